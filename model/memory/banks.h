@@ -3,9 +3,11 @@
 #define MEMWALL_MODEL_MEMORY_BANKS_H
 
 #include "model/memory/coalescer.h"
+#include "model/memory/mapping.h"
 
 typedef struct {
-    unsigned count, word_shift, tag_banks, line_shift;
+    unsigned count, word_shift, line_shift;
+    mw_places tag_banks;
     bool counts_increments;
 } mw_banks;
 

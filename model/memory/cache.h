@@ -14,6 +14,9 @@
 
 #define MW_MAX_WAYS 16
 
+/* A set is searched with the compiler's vector types, which need no particular processor. */
+typedef uint8_t mw_way_bytes __attribute__((vector_size(MW_MAX_WAYS), aligned(1), may_alias));
+
 typedef struct {
     uint8_t valid, dirty, partial; /* a bit for each sector */
     uint8_t fill_source;           /* the mw_source of the latest fill */
@@ -51,9 +54,6 @@ static inline uint32_t mw_tag_of(uint32_t line)
     return line == UINT32_MAX ? line : line + 1;
 }
 
-/* A set is searched with the compiler's vector types, which need no particular processor. */
-typedef uint8_t mw_way_bytes __attribute__((vector_size(MW_MAX_WAYS), aligned(1), may_alias));
-
 /* The one way whose byte is set, or MW_MAX_WAYS. */
 static inline unsigned mw_marked_way(mw_way_bytes marks)
 {
@@ -72,16 +72,22 @@ static inline unsigned mw_marked_way(mw_way_bytes marks)
 
 static inline unsigned mw_find_tag(const mw_cache_set *set, uint32_t tag)
 {
-    uint8_t matches[MW_MAX_WAYS];
-#pragma GCC unroll 1
+#ifdef __SSE2__
+    const __m128i *tags = (const __m128i *)set->tags, sought = _mm_set1_epi32((int)tag);
+    const __m128i low = _mm_packs_epi32(_mm_cmpeq_epi32(tags[0], sought), _mm_cmpeq_epi32(tags[1], sought)),
+                  high = _mm_packs_epi32(_mm_cmpeq_epi32(tags[2], sought), _mm_cmpeq_epi32(tags[3], sought));
+    return mw_marked_way((mw_way_bytes)_mm_packs_epi16(low, high));
+#else
+    mw_way_bytes matches;
     for (unsigned way = 0; way < MW_MAX_WAYS; way++)
         matches[way] = set->tags[way] == tag ? UINT8_MAX : 0;
-    return mw_marked_way(*(const mw_way_bytes *)matches);
+    return mw_marked_way(matches);
+#endif
 }
 
-/* Finds the line in its set, and makes it the most recent. If absent, it replaces the oldest, with no sector
- * valid. */
-static inline mw_cache_entry mw_cache_touch_set(mw_cache *cache, uint32_t index, uint32_t line)
+/* Finds the line in its set, and makes it the most recent. If absent, it takes the place of the oldest, whose
+ * mw_line is left for the caller to clear. */
+static inline mw_cache_entry mw_cache_claim(mw_cache *cache, uint32_t index, uint32_t line)
 {
     mw_cache_set *set = &cache->sets[index];
     const mw_way_bytes ages = *(const mw_way_bytes *)set->ages;
@@ -92,7 +98,6 @@ static inline mw_cache_entry mw_cache_touch_set(mw_cache *cache, uint32_t index,
         way = mw_marked_way((mw_way_bytes)(ages == (uint8_t)(cache->ways - 1)));
         took_empty_slot = set->tags[way] == 0;
         set->tags[way] = mw_tag_of(line);
-        set->lines[way] = (mw_line){0};
         cache->insertions++;
     }
     /* Younger lines age by one (a true comparison is -1), and this one becomes the youngest. */
@@ -100,6 +105,20 @@ static inline mw_cache_entry mw_cache_touch_set(mw_cache *cache, uint32_t index,
     *(mw_way_bytes *)set->ages = (ages - (mw_way_bytes)(ages < age)) & (mw_way_bytes)(ages != age);
     return (mw_cache_entry){&set->lines[way], index * MW_MAX_WAYS + way, took_empty_slot,
                             misses && !took_empty_slot};
+}
+
+static inline bool mw_cache_missed(mw_cache_entry entry)
+{
+    return entry.took_empty_slot || entry.evicted;
+}
+
+/* The same, but a line that was absent has no sector valid. */
+static inline mw_cache_entry mw_cache_touch_set(mw_cache *cache, uint32_t index, uint32_t line)
+{
+    const mw_cache_entry entry = mw_cache_claim(cache, index, line);
+    if (mw_cache_missed(entry))
+        *entry.line = (mw_line){0};
+    return entry;
 }
 
 static inline mw_cache_entry mw_cache_touch(mw_cache *cache, uint32_t line)

@@ -11,28 +11,33 @@ mw_coalescer mw_coalescer_for(const mw_hardware *hardware)
                           .aggregates_atomics = hardware->compiler.aggregates_atomics != 0};
 }
 
+enum { FILTER_SHIFT = 11 };
+
 /* The transactions that a lane may still join. */
 typedef struct {
-    const mw_coalescer *coalescer;
     mw_transactions *out;
-    bool writes;
-    unsigned first;
-    uint64_t seen[4]; /* a filter on the lines from `first` on: most lanes of a gather are new */
+    unsigned line_shift, sector_shift;
+    unsigned first, count, sectors;
+    uint64_t *seen; /* a filter on the lines from `first` on: most lanes of a gather are new */
 } merger;
+
+static inline mw_transaction *new_transaction(merger *m, uint64_t address)
+{
+    m->out->addresses[m->count] = address;
+    m->out->lines[m->count] = (mw_transaction){.address = address};
+    return &m->out->lines[m->count++];
+}
 
 static inline mw_transaction *transaction_for(merger *m, uint64_t line)
 {
-    mw_transactions *out = m->out;
-    const uint64_t address = line << m->coalescer->line_shift;
-    const unsigned bit = (uint32_t)line * 0x9e3779b1U >> 24;
+    const uint64_t address = line << m->line_shift;
+    const unsigned bit = (uint32_t)line * 0x9e3779b1U >> (32 - FILTER_SHIFT);
     if (m->seen[bit / 64] >> bit % 64 & 1)
-        for (unsigned k = out->count; k-- > m->first;)
-            if (out->lines[k].address == address)
-                return &out->lines[k];
+        for (unsigned k = m->count; k-- > m->first;)
+            if (m->out->addresses[k] == address)
+                return &m->out->lines[k];
     m->seen[bit / 64] |= UINT64_C(1) << bit % 64;
-    mw_transaction *fresh = &out->lines[out->count++];
-    *fresh = (mw_transaction){.address = address};
-    return fresh;
+    return new_transaction(m, address);
 }
 
 /* The bits for bytes `first` to `last` of a sector. */
@@ -42,37 +47,43 @@ static inline uint32_t part_of_sector(uint64_t first, uint64_t last, unsigned se
     return (uint32_t)((UINT64_C(2) << high) - (UINT64_C(1) << low));
 }
 
-static inline void add_bytes(merger *m, uint64_t address, uint64_t bytes)
+/* For bytes that are all in one sector. */
+static inline void add_word(merger *m, uint64_t address, uint64_t bytes, bool writes)
 {
-    const unsigned sector_shift = m->coalescer->sector_shift, line_shift = m->coalescer->line_shift;
-    const uint64_t in_sector = (UINT64_C(1) << sector_shift) - 1, in_line = (UINT64_C(1) << line_shift) - 1;
-    while (bytes > 0) {
-        const uint64_t offset = address & in_sector, room = in_sector + 1 - offset;
-        const uint64_t taken = bytes < room ? bytes : room;
-        const unsigned sector = (unsigned)((address & in_line) >> sector_shift);
-        mw_transaction *transaction = transaction_for(m, address >> line_shift);
-        m->out->sectors += !(transaction->sectors >> sector & 1);
-        transaction->sectors |= 1U << sector;
-        if (m->writes)
-            transaction->written[sector] |= part_of_sector(offset, offset + taken - 1, sector_shift);
-        address += taken;
-        bytes -= taken;
-    }
+    const uint64_t line = address >> m->line_shift, offset = address & ((UINT64_C(1) << m->sector_shift) - 1);
+    const unsigned sector = (unsigned)((address - (line << m->line_shift)) >> m->sector_shift);
+    mw_transaction *transaction = transaction_for(m, line);
+    m->sectors += !(transaction->sectors >> sector & 1);
+    transaction->sectors |= 1U << sector;
+    if (writes)
+        transaction->written[sector] |= part_of_sector(offset, offset + bytes - 1, m->sector_shift);
 }
 
-/* The same for a long run of bytes that is read, a line at a time. */
-static void add_range(merger *m, uint64_t address, uint64_t bytes)
+static inline void add_bytes(merger *m, uint64_t address, uint64_t bytes, bool writes)
 {
-    const unsigned sector_shift = m->coalescer->sector_shift, line_shift = m->coalescer->line_shift;
-    const uint64_t in_line = (UINT64_C(1) << line_shift) - 1;
+    const uint64_t in_sector = (UINT64_C(1) << m->sector_shift) - 1;
+    for (uint64_t room; bytes > (room = in_sector + 1 - (address & in_sector));
+         address += room, bytes -= room)
+        add_word(m, address, room, writes);
+    add_word(m, address, bytes, writes);
+}
+
+/* The same for a long run of bytes, a line at a time. */
+static inline void add_range(merger *m, uint64_t address, uint64_t bytes, bool writes)
+{
+    const unsigned shift = m->sector_shift;
+    const uint64_t in_sector = (UINT64_C(1) << shift) - 1, in_line = (UINT64_C(1) << m->line_shift) - 1;
     while (bytes > 0) {
         const uint64_t offset = address & in_line, room = in_line + 1 - offset,
-                       taken = bytes < room ? bytes : room;
-        const unsigned first = (unsigned)(offset >> sector_shift),
-                       last = (unsigned)((offset + taken - 1) >> sector_shift);
-        m->out->lines[m->out->count++] =
-            (mw_transaction){.address = address - offset, .sectors = (2U << last) - (1U << first)};
-        m->out->sectors += last - first + 1;
+                       taken = bytes < room ? bytes : room, end = offset + taken - 1;
+        const unsigned first = (unsigned)(offset >> shift), last = (unsigned)(end >> shift);
+        mw_transaction *transaction = new_transaction(m, address - offset);
+        transaction->sectors = (2U << last) - (1U << first);
+        for (unsigned sector = first; writes && sector <= last; sector++)
+            transaction->written[sector] =
+                part_of_sector(sector == first ? offset & in_sector : 0,
+                               sector == last ? end & in_sector : in_sector, shift);
+        m->sectors += last - first + 1;
         address += taken;
         bytes -= taken;
     }
@@ -91,28 +102,38 @@ static bool is_aligned_and_in_order(const mw_event *request, uint64_t mask, unsi
     return width >= 4 && block % (lanes * width) == 0;
 }
 
-static void merge_lanes(merger *m, const mw_event *request, uint64_t mask, unsigned width)
+static inline void add_lanes(merger *m, const mw_event *request, uint64_t mask, unsigned width, bool apart,
+                             bool writes)
 {
-    const bool apart =
-        m->coalescer->strict && !is_aligned_and_in_order(request, mask, m->coalescer->lanes, width);
-    const unsigned leader = (unsigned)__builtin_ctzll(mask);
-    const uint64_t run = mask >> leader;
-    const bool is_one_range =
-        request->is_affine && (request->stride == 0 || (request->stride == width && !(run & (run + 1))));
-    if (is_one_range && !apart) {
-        const uint64_t last = 63U - (unsigned)__builtin_clzll(run);
-        const uint64_t bytes = last * (uint64_t)request->stride + width;
-        if (m->writes)
-            add_bytes(m, mw_lane_address(request, leader), bytes);
-        else
-            add_range(m, mw_lane_address(request, leader), bytes);
-        return;
-    }
+    uint64_t seen[(1 << FILTER_SHIFT) / 64] = {0};
+    m->seen = seen;
     for (; mask; mask &= mask - 1) {
         if (apart)
-            m->first = m->out->count;
-        add_bytes(m, mw_lane_address(request, (unsigned)__builtin_ctzll(mask)), width);
+            m->first = m->count;
+        add_bytes(m, mw_lane_address(request, (unsigned)__builtin_ctzll(mask)), width, writes);
     }
+    m->seen = NULL;
+}
+
+static void merge_lanes(const mw_coalescer *coalescer, const mw_site *site, const mw_event *request,
+                        uint64_t mask, mw_transactions *out)
+{
+    merger m = {out, coalescer->line_shift, coalescer->sector_shift, out->count, out->count, out->sectors,
+                NULL};
+    const unsigned width = site->width_bytes, leader = (unsigned)__builtin_ctzll(mask);
+    const bool writes = site->access != MW_LOAD,
+               apart = coalescer->strict && !is_aligned_and_in_order(request, mask, coalescer->lanes, width);
+    const uint64_t run = mask >> leader, last = 63U - (unsigned)__builtin_clzll(run);
+    const bool is_one_range =
+        request->is_affine && (request->stride == 0 || (request->stride == width && !(run & (run + 1))));
+    if (is_one_range && !apart)
+        add_range(&m, mw_lane_address(request, leader), last * (uint64_t)request->stride + width, writes);
+    else if (!writes && !apart) /* the commonest case gets a loop of its own */
+        add_lanes(&m, request, mask, width, false, false);
+    else
+        add_lanes(&m, request, mask, width, apart, writes);
+    out->count = m.count;
+    out->sectors = m.sectors;
 }
 
 /* An atomic unit updates a sector's words together, but lanes on the same word take turns. */
@@ -148,18 +169,14 @@ static void count_atomic_passes(const mw_coalescer *coalescer, const mw_event *r
             aggregated || out->count >= count ? 1 : passes_over(coalescer, &out->lines[k], addresses, count);
 }
 
-void mw_coalesce(const mw_coalescer *coalescer, const mw_site *site, const mw_event *request,
-                 mw_transactions *out)
+__attribute__((flatten)) void mw_coalesce(const mw_coalescer *coalescer, const mw_site *site,
+                                          const mw_event *request, mw_transactions *out)
 {
     out->count = out->sectors = 0;
-    merger m = {.coalescer = coalescer, .out = out, .writes = site->access != MW_LOAD};
     const uint64_t together = UINT64_MAX >> (MW_MAX_LANES - coalescer->lanes);
-    for (unsigned lane = 0; lane < MW_MAX_LANES; lane += coalescer->lanes) {
-        const uint64_t mask = request->mask & together << lane;
-        m.first = out->count;
-        if (mask)
-            merge_lanes(&m, request, mask, site->width_bytes);
-    }
+    for (unsigned lane = 0; lane < MW_MAX_LANES; lane += coalescer->lanes)
+        if (request->mask & together << lane)
+            merge_lanes(coalescer, site, request, request->mask & together << lane, out);
     if (site->access == MW_ATOMIC)
         count_atomic_passes(coalescer, request, out);
 }

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     unsigned count, sectors;
     mw_transaction lines[MW_MAX_TRANSACTIONS];
+    uint64_t addresses[MW_MAX_TRANSACTIONS]; /* of those lines again, side by side for vector code */
 } mw_transactions;
 
 typedef struct {

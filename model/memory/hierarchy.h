@@ -12,17 +12,12 @@ typedef struct {
     uint64_t low, high;
 } mw_span;
 
-/* Where a line belongs in each cache. */
-typedef struct {
-    mw_l2_place l2;
-    uint32_t l1_set;
-} mw_route;
-
 typedef struct {
     const mw_workload *workload;
     mw_coalescer coalescer;
     mw_banks banks;
-    unsigned units, cluster_units, fetch_sectors, page_shift;
+    unsigned units, cluster_units, page_shift;
+    uint8_t fetches[1 << MW_MAX_SECTORS]; /* the sectors that an L1 asks for, by those that it misses */
     mw_cache *l1, *clusters, tlb;
     mw_store_buffer stores; /* of the unit that is running */
     uint32_t store_requests;
@@ -36,7 +31,6 @@ typedef struct {
     bool *is_read;  /* by site: some site loads from its buffer */
     mw_span *spans; /* by site */
     mw_transactions transactions;
-    mw_route routes[MW_MAX_TRANSACTIONS];
 } mw_hierarchy;
 
 typedef struct {

@@ -8,6 +8,15 @@
 /* An L2 that cleans early leaves only the youngest quarter of a set dirty. */
 enum { YOUNG_SHARE = 4 };
 
+/* A look at the tags alone takes one. */
+static void count_passes(mw_l2 *l2, unsigned port_sectors)
+{
+    l2->passes[0] = 1;
+    for (unsigned sectors = 1; sectors < sizeof l2->passes; sectors++)
+        l2->passes[sectors] =
+            (uint8_t)(mw_sector_count(mw_whole_blocks(sectors, port_sectors)) / port_sectors);
+}
+
 bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error)
 {
     const unsigned partitions = (unsigned)hardware->l2.partitions, slices = (unsigned)hardware->l2.slices;
@@ -18,13 +27,13 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error)
                   .interleave_shift = mw_log2(fmax(hardware->l2.interleave_bytes, line_bytes)),
                   .line_sectors = (unsigned)(line_bytes / sector_bytes),
                   .fetch_sectors = (unsigned)(fmin(hardware->l2.fetch_bytes, line_bytes) / sector_bytes),
-                  .port_shift = mw_log2(fmax(fmin(hardware->l2.port_bytes, line_bytes) / sector_bytes, 1)),
                   .partitions = mw_places_of(partitions),
                   .slices = mw_places_of(slices),
                   .partition_slices = mw_places_of(slices / partitions),
                   .has_l1_lines = line_bytes == hardware->l1.line_bytes,
                   .cleans_early = hardware->l2.cleans_early != 0,
                   .round = 1};
+    count_passes(l2, (unsigned)fmax(fmin(hardware->l2.port_bytes, line_bytes) / sector_bytes, 1));
     for (unsigned k = 0; k < partitions; k++) {
         mw_cache *cache = &l2->caches[k];
         if (!mw_cache_init(cache, hardware->l2.bytes / line_bytes / partitions, (unsigned)hardware->l2.ways,
@@ -93,18 +102,19 @@ typedef struct {
     unsigned set, home, home_slice, near_slice;
 } visit;
 
-static visit visit_to(const mw_l2 *l2, const mw_l2_client *client, uint64_t address, mw_l2_place place,
-                      unsigned sectors, const uint32_t *written)
+static visit visit_to(const mw_l2 *l2, const mw_l2_client *client, uint64_t address, uint32_t set,
+                      uint32_t slice, unsigned sectors, const uint32_t *written)
 {
+    const uint32_t home = mw_lap(l2->partition_slices, slice);
     return (visit){.client = client,
                    .counts = &client->sites[client->site],
                    .address = address,
                    .sectors = sectors,
                    .written = written,
-                   .set = place.set,
-                   .home = place.home,
-                   .home_slice = place.slice,
-                   .near_slice = place.slice + (client->partition - place.home) * l2->partition_slices.count};
+                   .set = set,
+                   .home = home,
+                   .home_slice = slice,
+                   .near_slice = slice + (client->partition - home) * l2->partition_slices.count};
 }
 
 static mw_l2_reply reply_of(mw_source wait, unsigned from_far, unsigned from_dram)
@@ -125,8 +135,7 @@ static mw_cache_entry touch(mw_l2 *l2, unsigned partition, const visit *v)
 
 static void charge_lookup(mw_l2 *l2, const visit *v, unsigned slice, unsigned sectors)
 {
-    const unsigned passes =
-        sectors ? mw_sector_count(mw_whole_blocks(sectors, 1U << l2->port_shift)) >> l2->port_shift : 1;
+    const double passes = l2->passes[sectors];
     v->counts->n[MW_N_L2_LOOKUPS] += passes;
     mw_balance_add(&l2->pipelines, slice, passes * l2->hardware->l2.request_ns);
 }
@@ -160,28 +169,31 @@ static unsigned fetch(mw_l2 *l2, const visit *v, mw_line *line, unsigned sectors
     return missing;
 }
 
-static mw_l2_reply read_home(mw_l2 *l2, const visit *v, unsigned sectors, mw_source if_present)
+static mw_l2_reply read_from_home(mw_l2 *l2, const visit *v, mw_line *copy, unsigned missing)
 {
-    charge_lookup(l2, v, v->home_slice, sectors);
-    mw_line *line = touch(l2, v->home, v).line;
-    const unsigned missing = fetch(l2, v, line, sectors, l2->fetch_sectors);
-    return reply_of(wait_on(l2, line, if_present), 0, missing);
-}
-
-static mw_l2_reply read_line(mw_l2 *l2, const visit *v)
-{
-    if (v->home == v->client->partition)
-        return read_home(l2, v, v->sectors, MW_FROM_L2);
-    charge_lookup(l2, v, v->near_slice, v->sectors);
-    mw_line *copy = touch(l2, v->client->partition, v).line;
-    const unsigned missing = v->sectors & ~(unsigned)copy->valid;
-    if (!missing)
-        return reply_of(wait_on(l2, copy, MW_FROM_L2), 0, 0);
     const unsigned fetched = mw_whole_blocks(missing, l2->fetch_sectors) & ~(unsigned)copy->valid;
     v->counts->n[MW_N_LINK_SECTORS] += mw_sector_count(fetched);
-    const mw_l2_reply reply = read_home(l2, v, fetched, MW_FROM_FAR_L2);
-    fill(l2, copy, fetched, reply.wait);
-    return reply_of(reply.wait, missing & ~(unsigned)reply.from_dram, missing & reply.from_dram);
+    charge_lookup(l2, v, v->home_slice, fetched);
+    mw_line *line = touch(l2, v->home, v).line;
+    const unsigned from_dram = fetch(l2, v, line, fetched, l2->fetch_sectors);
+    const mw_source wait = wait_on(l2, line, MW_FROM_FAR_L2);
+    fill(l2, copy, fetched, wait);
+    return reply_of(wait, missing & ~from_dram, missing & from_dram);
+}
+
+/* A read looks first in its own partition, whether that is the line's home or not. */
+static mw_l2_reply read_line(mw_l2 *l2, const visit *v)
+{
+    charge_lookup(l2, v, v->near_slice, v->sectors);
+    mw_line *line = touch(l2, v->client->partition, v).line;
+    const unsigned missing = v->sectors & ~(unsigned)line->valid;
+    if (!missing)
+        return reply_of(wait_on(l2, line, MW_FROM_L2), 0, 0);
+    l2->is_missing = true;
+    if (v->home != v->client->partition)
+        return read_from_home(l2, v, line, missing);
+    fetch(l2, v, line, missing, l2->fetch_sectors);
+    return reply_of(MW_FROM_DRAM, 0, missing);
 }
 
 /* A dirty sector is written back exactly once before it is clean, so the write is charged when the sector
@@ -313,24 +325,25 @@ static mw_l2_reply visit_line(mw_l2 *l2, const visit *v, mw_access access)
 }
 
 /* The L1's line may be part of one of ours, or span several. */
-static __attribute__((noinline)) mw_l2_reply visit_lines(mw_l2 *l2, const mw_l2_client *client,
-                                                         mw_access access, const mw_transaction *transaction,
-                                                         unsigned sectors)
+static __attribute__((noinline, flatten)) mw_l2_reply
+visit_lines(mw_l2 *l2, const mw_l2_client *client, const mw_transaction *transaction, unsigned sectors)
 {
     const unsigned skipped = (unsigned)(transaction->address >> l2->sector_shift) & (l2->line_sectors - 1);
     uint32_t written[2 * MW_MAX_SECTORS];
-    for (unsigned k = 0; access == MW_STORE && k < MW_MAX_SECTORS; k++)
+    for (unsigned k = 0; client->access == MW_STORE && k < MW_MAX_SECTORS; k++)
         written[skipped + k] = transaction->written[k];
     mw_l2_reply all = {.wait = MW_FROM_L2};
     for (unsigned first = 0; sectors << skipped >> first; first += l2->line_sectors) {
         const uint64_t address =
             (transaction->address >> l2->line_shift << l2->line_shift) + (first << l2->sector_shift);
+        uint32_t set, slice;
+        mw_l2_locate(l2, &address, 1, &set, &slice);
         const visit v =
-            visit_to(l2, client, address, mw_l2_locate(l2, address),
+            visit_to(l2, client, address, set, slice,
                      sectors << skipped >> first & ((1U << l2->line_sectors) - 1), written + first);
         if (!v.sectors)
             continue;
-        const mw_l2_reply reply = visit_line(l2, &v, access);
+        const mw_l2_reply reply = visit_line(l2, &v, client->access);
         all = reply_of(reply.wait > all.wait ? reply.wait : all.wait,
                        all.from_far | (unsigned)reply.from_far << first >> skipped,
                        all.from_dram | (unsigned)reply.from_dram << first >> skipped);
@@ -338,17 +351,28 @@ static __attribute__((noinline)) mw_l2_reply visit_lines(mw_l2 *l2, const mw_l2_
     return all;
 }
 
-/* Flattened, so that the visit stays in registers. */
-__attribute__((flatten)) mw_l2_reply mw_l2_access(mw_l2 *l2, const mw_l2_client *client, mw_access access,
-                                                  const mw_transaction *transaction, mw_l2_place place,
-                                                  unsigned sectors)
+static void serve_packets(mw_l2 *l2, const mw_l2_client *client, mw_access access, mw_packet *packets,
+                          size_t count)
 {
-    if (access == MW_ATOMIC) {
-        client->sites[client->site].n[MW_N_L2_ATOMIC_PASSES] += transaction->atomic_passes;
-        mw_balance_add(&l2->atomic_units, place.slice, transaction->atomic_passes);
+    for (mw_packet *p = packets; p < packets + count; p++) {
+        if (access == MW_ATOMIC) {
+            client->sites[client->site].n[MW_N_L2_ATOMIC_PASSES] += p->line->atomic_passes;
+            mw_balance_add(&l2->atomic_units, p->slice, p->line->atomic_passes);
+        }
+        const visit v =
+            visit_to(l2, client, p->line->address, p->set, p->slice, p->sectors, p->line->written);
+        p->reply =
+            l2->has_l1_lines ? visit_line(l2, &v, access) : visit_lines(l2, client, p->line, p->sectors);
     }
-    if (!l2->has_l1_lines)
-        return visit_lines(l2, client, access, transaction, sectors);
-    const visit v = visit_to(l2, client, transaction->address, place, sectors, transaction->written);
-    return visit_line(l2, &v, access);
+}
+
+/* Flattened, so that the visit stays in registers, and with a loop for loads alone. */
+__attribute__((flatten)) void mw_l2_serve(mw_l2 *l2, const mw_l2_client *client, mw_packet *packets,
+                                          size_t count)
+{
+    l2->is_missing = false;
+    if (client->access == MW_LOAD)
+        serve_packets(l2, client, MW_LOAD, packets, count);
+    else
+        serve_packets(l2, client, client->access, packets, count);
 }

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     const mw_hardware *hardware;
     unsigned line_shift, sector_shift, interleave_shift, line_sectors, fetch_sectors;
-    unsigned port_shift; /* of the sectors in one pass */
+    uint8_t passes[1 << MW_MAX_SECTORS]; /* through a slice's port, for each mask of sectors */
     mw_places partitions, slices, partition_slices;
     mw_cache caches[MW_MAX_PARTITIONS];
     mw_partial_sector *partial[MW_MAX_PARTITIONS]; /* by slot and sector */
@@ -34,6 +34,8 @@ typedef struct {
     mw_dram dram;
     uint16_t round;
     bool has_l1_lines, cleans_early;
+    bool is_missing; /* the latest packets were not all in their own partition; only prefetching depends on it
+                      */
 
     /* An empty slot stands for data that the previous launch left there. For launches that fit in the cache
      * but are too long to simulate twice. */
@@ -42,6 +44,7 @@ typedef struct {
 
 /* Who asks, and whom to charge. */
 typedef struct {
+    mw_access access;
     unsigned unit, partition;
     uint32_t site;
     bool may_have_copies; /* some site reads this buffer */
@@ -54,6 +57,15 @@ typedef struct {
     uint8_t from_far, from_dram; /* masks of the sectors that came, or will go, so far */
 } mw_l2_reply;
 
+/* Part of an L1 line that leaves its unit, and the answer. Sectors count from the line's address. */
+typedef struct {
+    const mw_transaction *line;
+    uint32_t set; /* the same in every partition */
+    uint16_t slice;
+    uint8_t sectors, wanted; /* those that move, and those of them that lanes asked for */
+    mw_l2_reply reply;
+} mw_packet;
+
 bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error);
 void mw_l2_release(mw_l2 *l2);
 void mw_l2_clear(mw_l2 *l2);
@@ -63,21 +75,27 @@ void mw_l2_restart_counts(mw_l2 *l2);
 /* Lines brought in since it was cleared, as a multiple of its capacity. */
 double mw_l2_turnover(const mw_l2 *l2);
 
-/* Where a line lives. Its set is the same in every partition. */
-typedef struct {
-    uint32_t set;
-    uint16_t slice, home;
-} mw_l2_place;
-
-static inline mw_l2_place mw_l2_locate(const mw_l2 *l2, uint64_t address)
+/* Finds the set and the slice of each address. */
+static inline void mw_l2_locate(const mw_l2 *l2, const uint64_t *addresses, size_t count, uint32_t *sets,
+                                uint32_t *slices)
 {
-    const uint32_t slice = mw_place(l2->slices, (uint32_t)(address >> l2->interleave_shift));
-    return (mw_l2_place){mw_place(l2->caches[0].places, (uint32_t)(address >> l2->line_shift)),
-                         (uint16_t)slice, (uint16_t)mw_lap(l2->partition_slices, slice)};
+    mw_place_all(l2->caches[0].places, addresses, l2->line_shift, count, sets);
+    mw_place_all(l2->slices, addresses, l2->interleave_shift, count, slices);
 }
 
-/* `sectors` counts from the transaction's address, which is that of an L1 line and lives at `place`. */
-mw_l2_reply mw_l2_access(mw_l2 *l2, const mw_l2_client *client, mw_access access,
-                         const mw_transaction *transaction, mw_l2_place place, unsigned sectors);
+/* Has the host fetch the tags that the packet will need. */
+static inline __attribute__((always_inline)) void mw_l2_prefetch(const mw_l2 *l2, const mw_l2_client *client,
+                                                                 const mw_packet *packet)
+{
+    if (!l2->caches[0].sets)
+        return;
+    if (client->access == MW_LOAD)
+        mw_cache_prefetch(&l2->caches[client->partition], packet->set);
+    if (client->access != MW_LOAD || l2->is_missing)
+        mw_cache_prefetch(&l2->caches[mw_lap(l2->partition_slices, packet->slice)], packet->set);
+}
+
+/* Serves the packets in order, and fills in their replies. */
+void mw_l2_serve(mw_l2 *l2, const mw_l2_client *client, mw_packet *packets, size_t count);
 
 #endif

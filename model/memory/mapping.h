@@ -2,6 +2,7 @@
 #ifndef MEMWALL_MODEL_MEMORY_MAPPING_H
 #define MEMWALL_MODEL_MEMORY_MAPPING_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 static inline unsigned mw_log2(double power_of_two)
@@ -9,12 +10,12 @@ static inline unsigned mw_log2(double power_of_two)
     return (unsigned)__builtin_ctzll((uint64_t)power_of_two);
 }
 
-/* Without a call, on processors for which the compiler assumes no such instruction. */
+/* A table, since the compiler may not assume an instruction that counts bits. */
+extern const uint8_t mw_bits_in_byte[256];
+
 static inline unsigned mw_sector_count(unsigned sector_mask)
 {
-    const uint64_t bits_in_nibble = 0x4332322132212110;
-    return (unsigned)((bits_in_nibble >> 4 * (sector_mask & 15) & 15) +
-                      (bits_in_nibble >> 4 * (sector_mask >> 4 & 15) & 15));
+    return mw_bits_in_byte[(uint8_t)sector_mask];
 }
 
 static inline unsigned mw_lane_count(uint64_t mask)
@@ -49,12 +50,30 @@ static inline uint32_t mw_lap(mw_places places, uint32_t item)
 
 /* Vendors do not publish their hashes, but all aim at two things, and so does this one: neighbouring items go
  * to different places, evenly, and no stride favours one place. Each lap starts at a pseudo-random place. */
-static inline uint32_t mw_place(mw_places places, uint32_t item)
+static inline uint32_t mw_place_in_lap(mw_places places, uint32_t item, uint32_t lap)
 {
-    const uint32_t lap = mw_lap(places, item);
     const uint32_t place =
         item - lap * places.count + (uint32_t)((uint64_t)mw_scramble(lap) * places.count >> 32);
     return place < places.count ? place : place - places.count;
+}
+
+static inline uint32_t mw_place(mw_places places, uint32_t item)
+{
+    return mw_place_in_lap(places, item, mw_lap(places, item));
+}
+
+void mw_place_many(mw_places places, const uint64_t *restrict addresses, unsigned shift, size_t count,
+                   uint32_t *restrict out);
+
+/* The place of each `addresses[k] >> shift`. Vector code pays only for several. */
+static inline void mw_place_all(mw_places places, const uint64_t *addresses, unsigned shift, size_t count,
+                                uint32_t *out)
+{
+    if (count >= 8)
+        mw_place_many(places, addresses, shift, count, out);
+    else
+        for (size_t k = 0; k < count; k++)
+            out[k] = mw_place(places, (uint32_t)(addresses[k] >> shift));
 }
 
 /* Widens a mask of sectors to whole aligned blocks of `block` sectors, a power of two. */

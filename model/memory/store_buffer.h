@@ -8,6 +8,8 @@
 
 typedef struct {
     mw_transaction line;
+    uint32_t set; /* in the L2 */
+    uint16_t slice;
     uint32_t site;                 /* of its first store */
     uint32_t turn, request, clock; /* of its last */
 } mw_buffered_store;

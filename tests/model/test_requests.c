@@ -65,7 +65,7 @@ static void atomics_on_one_word_take_turns(void)
     CU_ASSERT_EQUAL(lines.lines[0].atomic_passes, 1); /* the compiler sums a uniform address in the warp */
 }
 
-static const mw_banks banks = {.count = 32, .word_shift = 2, .tag_banks = 4, .line_shift = 7};
+static const mw_banks banks = {.count = 32, .word_shift = 2};
 
 static unsigned wavefronts(mw_access access, unsigned width, int64_t stride)
 {
@@ -90,10 +90,11 @@ static void conflicts_follow_the_common_divisor(void)
 
 static void tags_are_looked_up_four_at_a_time(void)
 {
+    const mw_banks tags = {.line_shift = 7, .tag_banks = mw_places_of(4)};
     coalesce("", MW_LOAD, 4, strided_request(0, 0, 16));
-    CU_ASSERT_EQUAL(mw_tag_wavefronts(&banks, &lines), 1);
+    CU_ASSERT_EQUAL(mw_tag_wavefronts(&tags, &lines), 1);
     coalesce("", MW_LOAD, 4, strided_request(0, 0, 128));
-    CU_ASSERT_EQUAL(mw_tag_wavefronts(&banks, &lines), 8);
+    CU_ASSERT_EQUAL(mw_tag_wavefronts(&tags, &lines), 8);
 }
 
 static void closed_forms_agree_with_lanes(void)

@@ -31,11 +31,6 @@ INLINE const uint64_t *lanes_of(const warp_value *value, size_t count, uint64_t 
     return out;
 }
 
-INLINE uint64_t low_product(uint64_t x, uint64_t y)
-{
-    return (uint64_t)(uint32_t)x * (uint32_t)y;
-}
-
 /* AVX2 has no arithmetic shift of 64 bits. */
 INLINE uint64_t shift_signed(uint64_t x, uint64_t amount)
 {
@@ -113,7 +108,7 @@ INLINE bool arithmetic_lanes(ir_operation how, const uint64_t *restrict a, const
     case OP_SUB: SET_LANES((a[k] - b[k]) & mask); return true;
     case OP_MUL:
         if (how.bits <= 32)
-            SET_LANES(low_product(a[k], b[k]) & mask);
+            SET_LANES(mw_low_product(a[k], b[k]) & mask);
         else
             SET_LANES(a[k] * b[k] & mask);
         return true;
@@ -132,7 +127,7 @@ INLINE bool arithmetic_lanes(ir_operation how, const uint64_t *restrict a, const
 /* A multiplication by the reciprocal (Lemire, Kaser and Kurz, 2019). */
 INLINE uint64_t quotient_by_reciprocal(uint64_t x, uint64_t reciprocal)
 {
-    return (low_product(x, reciprocal >> 32) + (low_product(x, reciprocal) >> 32)) >> 32;
+    return (mw_low_product(x, reciprocal >> 32) + (mw_low_product(x, reciprocal) >> 32)) >> 32;
 }
 
 /* Vector units divide only reals. An integer below 2^52 is the low bits of the double 2^52 more. */
@@ -144,7 +139,7 @@ INLINE uint64_t quotient_by_doubles(uint64_t x, uint64_t y)
     } pun;
     const pun shift = {.real = 0x1p52}, top = {shift.bits | x}, bottom = {shift.bits | y};
     const pun nearest = {.real = (top.real - shift.real) / (bottom.real - shift.real) + shift.real};
-    const uint64_t quotient = nearest.bits - shift.bits - ((x - low_product(nearest.bits, y)) >> 63);
+    const uint64_t quotient = nearest.bits - shift.bits - ((x - mw_low_product(nearest.bits, y)) >> 63);
     return quotient & (0 - (uint64_t)(y != 0));
 }
 
@@ -166,12 +161,12 @@ INLINE bool divide_lanes(ir_operation how, const uint64_t *restrict a, const uin
         SET_LANES(quotient_by_doubles(a[k], b[k]));
     }
     if (how.op == OP_UREM || how.op == OP_SREM)
-        SET_LANES((a[k] - low_product(out[k], b[k])) & (0 - (uint64_t)(b[k] != 0)));
+        SET_LANES((a[k] - mw_low_product(out[k], b[k])) & (0 - (uint64_t)(b[k] != 0)));
     return true;
 }
 
-VECTORISED void mw_compute_lanes(ir_operation how, const warp_value *a, const warp_value *b,
-                                 const warp_value *c, unsigned lanes, warp_value *out)
+MW_VECTORISED void mw_compute_lanes(ir_operation how, const warp_value *a, const warp_value *b,
+                                    const warp_value *c, unsigned lanes, warp_value *out)
 {
     _Alignas(32) uint64_t spare[3][MW_MAX_LANES];
     const size_t count = padded_lanes(lanes);
@@ -198,7 +193,7 @@ INLINE void blend_lanes(const uint64_t *restrict from, uint64_t mask, size_t cou
     SET_LANES(out[k] ^ ((out[k] ^ from[k]) & (0 - (mask >> k & 1))));
 }
 
-VECTORISED void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes)
+MW_VECTORISED void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes)
 {
     _Alignas(32) uint64_t spare[MW_MAX_LANES];
     if (to->is_affine && from->is_affine && to->base == from->base && to->stride == from->stride)
@@ -209,7 +204,7 @@ VECTORISED void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, 
     blend_lanes(lanes_of(from, count, spare), mask, count, to->lane);
 }
 
-VECTORISED uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes)
+MW_VECTORISED uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes)
 {
     _Alignas(32) uint64_t spare[MW_MAX_LANES];
     const size_t count = padded_lanes(lanes);

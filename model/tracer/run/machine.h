@@ -2,16 +2,10 @@
 #ifndef MEMWALL_MODEL_TRACER_RUN_MACHINE_H
 #define MEMWALL_MODEL_TRACER_RUN_MACHINE_H
 
+#include "common/vectorised.h"
 #include "model/tracer/inspect.h"
 #include "model/tracer/plan/program.h"
 #include "model/tracer/run/overlay.h"
-
-/* The loader picks between two builds of such a function. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 #define FOR_EACH_LANE(lane, mask)                                                                \
     for (uint64_t rest = (mask), lane; rest && ((lane) = (uint64_t)__builtin_ctzll(rest), true); \

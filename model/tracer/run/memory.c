@@ -41,8 +41,8 @@ static bool check_each_lane(const context *c, const reach *r, uint64_t mask, con
 }
 
 /* Adds `shift` to every lane, and gives a mask of the lanes that then fall outside [low, low + room]. */
-VECTORISED static uint64_t shift_lanes(const uint64_t *restrict pointers, uint64_t shift, uint64_t low,
-                                       uint64_t room, size_t count, uint64_t *restrict out)
+MW_VECTORISED static uint64_t shift_lanes(const uint64_t *restrict pointers, uint64_t shift, uint64_t low,
+                                          uint64_t room, size_t count, uint64_t *restrict out)
 {
     uint64_t outside = 0;
     for (size_t k = 0; k < count; k++) {
