@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void *mw_alloc(size_t count, size_t item_bytes, mw_error *error)
 {
@@ -12,6 +13,23 @@ void *mw_alloc(size_t count, size_t item_bytes, mw_error *error)
     if (!items)
         mw_error_set(error, false, "out of memory: %zu items of %zu bytes", count, item_bytes);
     return items;
+}
+
+void *mw_alloc_lines(size_t bytes, mw_error *error)
+{
+    const size_t huge_page = (size_t)2 << 20,
+                 alignment = bytes >= huge_page / 2 ? huge_page : MW_HOST_LINE_BYTES;
+    const size_t rounded = ((bytes ? bytes : 1) + alignment - 1) / alignment * alignment;
+    void *room = rounded >= bytes ? aligned_alloc(alignment, rounded) : NULL;
+    if (!room) {
+        mw_error_set(error, false, "out of memory: %zu bytes", bytes);
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    if (alignment == huge_page)
+        madvise(room, rounded, MADV_HUGEPAGE);
+#endif
+    return memset(room, 0, bytes);
 }
 
 bool mw_reserve(void *items, size_t *capacity, size_t count, size_t item_bytes, mw_error *error)

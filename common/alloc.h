@@ -12,6 +12,11 @@
 /* Zeroed room for `count` items; never NULL on success, even for none. */
 void *mw_alloc(size_t count, size_t item_bytes, mw_error *error);
 
+#define MW_HOST_LINE_BYTES 64
+
+/* Zeroed, and aligned to a cache line. For hot data: a large block asks for huge pages. */
+void *mw_alloc_lines(size_t bytes, mw_error *error);
+
 /* Grows the array that `items` points to (pass &array) to hold `count` items. New items are zeroed. */
 bool mw_reserve(void *items, size_t *capacity, size_t count, size_t item_bytes, mw_error *error);
 

@@ -1,35 +1,26 @@
 #include "model/memory/cache.h"
 
+#include "common/alloc.h"
+
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum { NEVER_OLDEST = 0xff };
 
-/* Large tag arrays are read at random, so they are worth the host's huge pages. */
-static mw_cache_set *allocate_sets(size_t count)
+bool mw_cache_init_many(mw_cache *caches, size_t count, double lines, unsigned ways, mw_error *error)
 {
-    const size_t huge_page = (size_t)2 << 20, bytes = count * sizeof(mw_cache_set);
-    const size_t alignment = bytes >= huge_page / 2 ? huge_page : 64,
-                 rounded = (bytes + alignment - 1) / alignment * alignment;
-    mw_cache_set *sets = aligned_alloc(alignment, rounded);
-#ifdef MADV_HUGEPAGE
-    if (sets && alignment == huge_page)
-        madvise(sets, rounded, MADV_HUGEPAGE);
-#endif
-    return sets;
+    const uint32_t set_count = (uint32_t)(lines / ways);
+    mw_cache_set *sets = set_count ? mw_alloc_lines(count * set_count * sizeof *sets, error) : NULL;
+    for (size_t k = 0; k < count; k++) {
+        caches[k] = sets ? (mw_cache){sets + k * set_count, mw_places_of(set_count), ways, 0}
+                         : (mw_cache){.ways = ways};
+        mw_cache_clear(&caches[k]);
+    }
+    return sets || !set_count;
 }
 
 bool mw_cache_init(mw_cache *cache, double lines, unsigned ways, mw_error *error)
 {
-    *cache = (mw_cache){.ways = ways};
-    if (lines < ways)
-        return true;
-    cache->places = mw_places_of((uint32_t)(lines / ways));
-    cache->sets = allocate_sets(cache->places.count);
-    if (!cache->sets)
-        return mw_fail(error, "out of memory for a cache of %.0f lines", lines);
-    mw_cache_clear(cache);
-    return true;
+    return mw_cache_init_many(cache, 1, lines, ways, error);
 }
 
 void mw_cache_release(mw_cache *cache)

@@ -39,6 +39,9 @@ typedef struct {
 
 /* Less than one set of lines makes an absent cache. */
 bool mw_cache_init(mw_cache *cache, double lines, unsigned ways, mw_error *error);
+
+/* Equal caches in one block of memory, which is released with the first. */
+bool mw_cache_init_many(mw_cache *caches, size_t count, double lines, unsigned ways, mw_error *error);
 void mw_cache_release(mw_cache *cache);
 void mw_cache_clear(mw_cache *cache);
 

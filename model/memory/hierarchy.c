@@ -5,17 +5,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+static unsigned count_clusters(const mw_hierarchy *memory)
+{
+    return (memory->units + memory->cluster_units - 1) / memory->cluster_units;
+}
+
 static bool init_caches(mw_hierarchy *memory, const mw_hardware *hardware, double l1_bytes, mw_error *error)
 {
     const double line_bytes = hardware->l1.line_bytes;
-    const unsigned ways = (unsigned)hardware->l1.ways;
-    for (unsigned unit = 0; unit < memory->units; unit++) {
-        const bool leads_cluster = unit % memory->cluster_units == 0;
-        if (!mw_cache_init(&memory->l1[unit], l1_bytes / line_bytes, ways, error) ||
-            (leads_cluster && !mw_cache_init(&memory->clusters[unit], hardware->cluster.bytes / line_bytes,
-                                             MW_MAX_WAYS, error)))
-            return false;
-    }
+    if (!mw_cache_init_many(memory->l1, memory->units, l1_bytes / line_bytes, (unsigned)hardware->l1.ways,
+                            error) ||
+        !mw_cache_init_many(memory->clusters, count_clusters(memory), hardware->cluster.bytes / line_bytes,
+                            MW_MAX_WAYS, error))
+        return false;
     double allocated_bytes = 0;
     for (size_t k = 0; k < memory->workload->buffer_count; k++)
         allocated_bytes += (double)memory->workload->buffers[k].bytes;
@@ -55,7 +57,7 @@ mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *w
         memory->fetches[missing] = (uint8_t)mw_whole_blocks(missing, (unsigned)fetch_sectors);
     memory->page_shift = mw_log2(hardware->tlb.page_bytes);
     memory->l1 = mw_alloc(memory->units, sizeof *memory->l1, error);
-    memory->clusters = mw_alloc(memory->units, sizeof *memory->clusters, error);
+    memory->clusters = mw_alloc(count_clusters(memory), sizeof *memory->clusters, error);
     memory->stores.capacity = (unsigned)hardware->l1.store_lines;
     memory->is_read = mw_alloc(workload->site_count, sizeof *memory->is_read, error);
     memory->spans = mw_alloc(workload->site_count, sizeof *memory->spans, error);
@@ -72,9 +74,9 @@ void mw_hierarchy_free(mw_hierarchy *memory)
 {
     if (!memory)
         return;
-    for (unsigned unit = 0; memory->l1 && memory->clusters && unit < memory->units; unit++) {
-        mw_cache_release(&memory->l1[unit]);
-        mw_cache_release(&memory->clusters[unit]);
+    if (memory->l1 && memory->clusters) {
+        mw_cache_release(memory->l1);
+        mw_cache_release(memory->clusters);
     }
     mw_cache_release(&memory->tlb);
     mw_l2_release(&memory->l2);
@@ -87,8 +89,8 @@ void mw_hierarchy_free(mw_hierarchy *memory)
 
 void mw_hierarchy_start_launch(mw_hierarchy *memory)
 {
-    for (unsigned unit = 0; unit < memory->units; unit++) {
+    for (unsigned unit = 0; unit < memory->units; unit++)
         mw_cache_clear(&memory->l1[unit]);
-        mw_cache_clear(&memory->clusters[unit]);
-    }
+    for (unsigned cluster = 0; cluster < count_clusters(memory); cluster++)
+        mw_cache_clear(&memory->clusters[cluster]);
 }

@@ -25,7 +25,7 @@ static journey start_journey(mw_hierarchy *memory, unsigned unit, uint32_t site_
                      .header_bytes = site->atomic_form == MW_ATOMIC_COMPARE ? 0 : 4,
                      .in_host = placement == MW_IN_HOST || placement == MW_IN_SVM_FINE,
                      .l1 = &memory->l1[unit],
-                     .cluster = &memory->clusters[unit - unit % memory->cluster_units],
+                     .cluster = &memory->clusters[unit / memory->cluster_units],
                      .client = {site->access, unit, unit % memory->l2.partitions.count, site_index,
                                 memory->is_read[site_index], memory->is_in_step, sites},
                      .n = sites[site_index].n};

@@ -10,7 +10,7 @@
 
 /* A warp that never waits still gives way, as it would when the queues to the L2 fill. */
 enum { TURN_EVENTS = 256, TURN_LINES = 128 };
-enum { STAGGER_REQUESTS = 48, HOST_LINE_BYTES = 64 };
+enum { STAGGER_REQUESTS = 48 };
 
 /* A round is one wait for memory, in which an L1 makes about this many passes. Schedulers favour the same
  * warps each time, so the groups that come after that starve, and leave the cache to the others. */
@@ -65,7 +65,7 @@ mw_machine *mw_machine_new(mw_workload *workload, mw_hierarchy *memory, unsigned
     *machine = (mw_machine){
         .workload = workload, .memory = memory, .slot_count = (size_t)unit_groups * memory->units};
     machine->slots = mw_alloc(machine->slot_count, sizeof *machine->slots, error);
-    machine->warps = mw_alloc(machine->slot_count * workload->group_warps + 1, sizeof *machine->warps, error);
+    machine->warps = mw_alloc_lines((machine->slot_count * workload->group_warps + 1) * sizeof(warp), error);
     machine->unit_wavefronts = mw_alloc(memory->units, sizeof(double), error);
     if (machine->slots && machine->warps && machine->unit_wavefronts &&
         mw_issue_order_init(&machine->order, workload, error))
@@ -253,7 +253,7 @@ static bool finish_group(mw_machine *machine, slot *s, mw_tally *tally, mw_error
 /* Thousands of warps take turns, so that the host's caches have long forgotten the next one. */
 static inline __attribute__((always_inline)) void prefetch_warp(const warp *w)
 {
-    for (size_t at = 0; at < offsetof(warp, queue.newest) + 2 * HOST_LINE_BYTES; at += HOST_LINE_BYTES)
+    for (size_t at = 0; at < offsetof(warp, queue.newest) + 2 * MW_HOST_LINE_BYTES; at += MW_HOST_LINE_BYTES)
         __builtin_prefetch((const char *)w + at, 1);
 }
 

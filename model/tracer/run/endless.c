@@ -3,6 +3,8 @@
  * on its own. Most endless loops then soon come back to a state that they were in before (Brent, 1980). */
 #include "model/tracer/run/machine.h"
 
+#include "common/alloc.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -7,26 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    CACHE_LINE_BYTES = 64,
-    PREFETCHED_REGISTERS = 16,
-    MAX_GROUP_ITEMS = 65536,
-    PATIENCE_INSTRUCTIONS = 2000000
-};
+enum { PREFETCHED_REGISTERS = 16, MAX_GROUP_ITEMS = 65536, PATIENCE_INSTRUCTIONS = 2000000 };
 
 /* Beyond these, a loop counts as endless. The second bounds the wait when barriers keep a group's warps in
  * step. */
 enum { MAX_WARP_INSTRUCTIONS = 100000000, MAX_GROUP_INSTRUCTIONS = 400000000 };
-
-void *mw_alloc_lines(size_t bytes, mw_error *error)
-{
-    bytes = round_up(bytes ? bytes : 1, CACHE_LINE_BYTES);
-    void *room = aligned_alloc(CACHE_LINE_BYTES, bytes);
-    if (room)
-        return memset(room, 0, bytes);
-    mw_error_set(error, false, "out of memory: %zu bytes for the tracer", bytes);
-    return NULL;
-}
 
 /* A work-item that writes to a struct argument has a copy of its own. */
 static void reset_private_memory(const machine *m, warp *w)
@@ -178,8 +163,8 @@ static void lay_out_groups(machine *m)
         round_up(sizeof(warp) + m->program->clock_count * sizeof(uint32_t), _Alignof(warp_value));
     m->waiting_at = m->registers_at + m->program->own_bytes;
     m->private_at = m->waiting_at + (blocks < lanes ? blocks : lanes) * sizeof(waiting_lanes);
-    m->warp_bytes = round_up(m->private_at + lanes * m->item_bytes, CACHE_LINE_BYTES);
-    m->warps_at = round_up(sizeof(mw_group), CACHE_LINE_BYTES);
+    m->warp_bytes = round_up(m->private_at + lanes * m->item_bytes, MW_HOST_LINE_BYTES);
+    m->warps_at = round_up(sizeof(mw_group), MW_HOST_LINE_BYTES);
     m->local_at = m->warps_at + m->workload.group_warps * m->warp_bytes;
     m->group_bytes = m->local_at + m->local_bytes;
 }

@@ -197,7 +197,4 @@ static inline uint64_t round_up(uint64_t value, uint64_t unit)
     return (value + unit - 1) / unit * unit;
 }
 
-/* Zeroed, and aligned to a cache line. */
-void *mw_alloc_lines(size_t bytes, mw_error *error);
-
 #endif
