@@ -4,11 +4,13 @@
 
 #include <stdint.h> /* defines __GLIBC__ */
 
-/* The loader picks between two builds of such a function. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define MW_VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
+/* The loader picks among builds of such a function: for AVX-512, for AVX2, and for any processor. */
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
 #define MW_VECTORISED
+#elif __GNUC__ >= 12
+#define MW_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define MW_VECTORISED __attribute__((target_clones("avx2", "default")))
 #endif
 
 /* Vector units multiply 32 bits by 32 much faster than 64 by 64. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Times `memwall predict --exact`, with the whole memory model on, against Oclgrind on the same kernel and launch.
-# Each runs once, on one thread, compilation included. Times are CPU seconds, user plus system.
+# Times are CPU seconds on one thread, user plus system, compilation included. Oclgrind runs once; memwall's runs are
+# short enough to be noisy, so its time is the median of three.
 set -euo pipefail
 export LC_ALL=C
 
@@ -44,7 +45,9 @@ compare() {
     local pattern=$1 options=$2 ours theirs
     shift 2
     cat >"$scratch/launch.sim"
-    ours=$(cpu_seconds "$memwall" predict "$kernels/$pattern.ini" "${@/#/--set=}" --exact --profile h100 --jobs 1)
+    ours=$(for _ in 1 2 3; do
+        cpu_seconds "$memwall" predict "$kernels/$pattern.ini" "${@/#/--set=}" --exact --profile h100 --jobs 1 || exit
+    done | sort -n | sed -n 2p)
     theirs=$(cd "$scratch" && cpu_seconds oclgrind-kernel --num-threads 1 --global-mem-size $((1 << 30)) \
         --build-options "$options" launch.sim)
     awk -v name="exact $pattern" -v ours="$ours" -v theirs="$theirs" 'BEGIN {

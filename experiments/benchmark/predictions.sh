@@ -48,13 +48,16 @@ grow() {
     }' <<<"$small $large"
 }
 
+# The runs alternate, so that a slow spell of the machine meets both kinds.
 compare_cores() {
     local one two
-    one=$(least_cost stride-read --jobs 1)
-    mv "$scratch/rows" "$scratch/rows-of-one"
-    two=$(least_cost stride-read --jobs 2)
-    cmp "$scratch/rows" "$scratch/rows-of-one" >&2
-    awk '{ printf "stride-read on two cores with identical output: speed-up,%.2f,times\n", $1 / $3 }' <<<"$one $two"
+    for _ in 1 2 3 4 5; do
+        one=$(cost stride-read --jobs 1)
+        mv "$scratch/rows" "$scratch/rows-of-one"
+        two=$(cost stride-read --jobs 2)
+        cmp "$scratch/rows" "$scratch/rows-of-one" >&2
+        awk '{ print $1 / $3 }' <<<"$one $two"
+    done | sort -n | awk 'NR == 3 { printf "stride-read on two cores with identical output: speed-up,%.2f,times\n", $1 }'
 }
 
 echo figure,value,unit
