@@ -95,9 +95,13 @@ static void add_full_row(mw_table *table, const row *r)
     mw_table_set_number(table, "dram_write_bytes", r->dram_write_bytes);
 }
 
-static double to_tenths(double value)
+/* Tenths line up down a column, but would show a small value as nothing. */
+static void set_tenths(mw_table *table, const char *column, double value)
 {
-    return round(value * 10) / 10;
+    if (value < 1)
+        mw_table_set_number(table, column, value);
+    else
+        mw_table_set_rounded(table, column, value, 1);
 }
 
 /* For a terminal: it fits 100 columns, and warnings go to stderr. */
@@ -106,9 +110,9 @@ static void add_short_row(mw_table *table, const row *r, bool names_profile)
     if (names_profile)
         mw_table_set_text(table, "profile", r->profile);
     mw_table_set_text(table, "time", mw_seconds_text(r->seconds).text);
-    mw_table_set_number(table, "GB/s", gbps_of(r) < 1 ? gbps_of(r) : to_tenths(gbps_of(r)));
-    mw_table_set_number(table, "% of peak", to_tenths(100 * gbps_of(r) / r->peak_gbps));
-    mw_table_set_number(table, "sectors/request", to_tenths(r->sectors_per_request));
+    set_tenths(table, "GB/s", gbps_of(r));
+    set_tenths(table, "% of peak", 100 * gbps_of(r) / r->peak_gbps);
+    set_tenths(table, "sectors/request", r->sectors_per_request);
     mw_table_set_text(table, "limiter", r->limiter);
     if (*r->warning)
         fprintf(stderr, "memwall: %s%s%s: %s\n", r->case_name, *r->label ? " " : "", r->label, r->warning);

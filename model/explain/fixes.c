@@ -56,6 +56,8 @@ static void print_no_fix(const mw_advice *advice, const mw_prediction *p, FILE *
         is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
     if (is_limited_by(p, "launch"))
         fputs("  Nothing in the accesses: the kernel is too short. Give each launch more work.\n", out);
+    else if (is_limited_by(p, "dispatch"))
+        fputs("  Nothing in the accesses: launch fewer work-groups, and give each more work.\n", out);
     else if (is_limited_by(p, "instruction"))
         fputs("  Nothing in the accesses: only fewer instructions would help.\n", out);
     else if (waits_on_caches && advice->reuse >= NOTABLE_REUSE && advice->scattered_share < 0.5)

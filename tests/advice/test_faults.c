@@ -279,12 +279,24 @@ static void one_warp_groups(uint64_t group, unsigned warp, unsigned step, mw_eve
     streaming(group / WARPS, (unsigned)(group % WARPS) + warp, step, event);
 }
 
+static void eight_warp_groups(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    streaming(2 * group + warp / WARPS, warp % WARPS, step, event);
+}
+
 static void too_small_a_group(void)
 {
     const outcome result =
         advise(scripted(one_warp_groups, GROUPS * WARPS, 1), 16 * ITEMS, "dispatch.group_ns=10000");
     CHECK_NEAR(best_gain(&result, MW_FAULT_SMALL_GROUPS), 8, 0.05);
     check_says(&result, "Use work-groups of 256 instead of 32");
+}
+
+static void full_groups_that_wait_for_dispatch(void)
+{
+    const outcome result =
+        advise(scripted(eight_warp_groups, GROUPS / 2, 2 * WARPS), 16 * ITEMS, "dispatch.group_ns=100000");
+    check_says(&result, "launch fewer work-groups");
 }
 
 static void one_word(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -322,5 +334,6 @@ const mw_test mw_tests[] = {TEST(a_kernel_at_the_limit_is_told_so),
                             TEST(a_hot_address),
                             TEST(too_little_parallelism),
                             TEST(too_small_a_group),
+                            TEST(full_groups_that_wait_for_dispatch),
                             TEST(narrow_accesses),
                             {0}};

@@ -44,6 +44,11 @@ grep -qE 'load samples.* L2 100%' "$out" || fail "the larger L2 does not serve t
 awk -F, 'NR > 1 { seconds[NR] = $3 } END { exit !(NR == 4 && seconds[3] > 1.8 * seconds[2] && seconds[4] < 1.1 * seconds[3]) }' "$out" ||
     fail "a read every 64 B should cost twice as much when 64 B are fetched, and no more at 128: $(cat "$out")"
 
+# The terminal's table shows tenths, also of a whole number, but does not round a small share to nothing.
+"$memwall" predict fixes/stride-after -p $paper --set n=1Mi --set dram.peak_gbps=10,1000000 >"$out"
+grep -qE '=10 .* [0-9]+\.[0-9] +[0-9]+\.[0-9] +4\.0 ' "$out" || fail "not in tenths: $(cat "$out")"
+grep -qE '=1000000 .* 0\.0+[1-9][0-9]* +4\.0 ' "$out" || fail "a small share is lost: $(cat "$out")"
+
 explain fixes/stride-before -p $paper --set n=64Ki --format csv
 expect_text "$out" 'stride-before,,4,load,global,samples,2048,32,,262144,4194304,DRAM,1,'
 
