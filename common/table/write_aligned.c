@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     size_t width;
-    bool is_numeric;
+    bool is_numeric, is_in_tenths;
 } column_layout;
 
 static const char *escape_markdown(const char *text, size_t at, char *room)
@@ -98,24 +98,43 @@ static size_t put_text(const char *text, const row_style *style, FILE *out)
     return width;
 }
 
+/* Padding such a column to four digits would claim a precision that it was rounded to avoid. */
+static bool is_in_tenths(const mw_table *table, size_t column)
+{
+    bool has_fraction = false;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const mw_cell *cell = mw_table_cell(table, row, column);
+        if (!cell->is_number)
+            continue;
+        if (fabs(cell->number) >= 1000 || round(10 * cell->number) / 10 != cell->number)
+            return false;
+        has_fraction |= cell->number != trunc(cell->number);
+    }
+    return has_fraction;
+}
+
 /* Line 0 is the header. */
-static const char *shown_text(const mw_table *table, size_t line, size_t column, mw_short_text *room)
+static const char *shown_text(const mw_table *table, size_t line, size_t column, const column_layout *layout,
+                              mw_short_text *room)
 {
     if (line == 0)
         return table->columns[column].name;
     const mw_cell *cell = mw_table_cell(table, line - 1, column);
     if (!cell->is_number || cell->is_rounded || !isfinite(cell->number))
         return cell->text ? cell->text : "";
-    *room = rounded(cell->number);
+    if (layout->is_in_tenths)
+        snprintf(room->text, sizeof room->text, "%.1f", cell->number);
+    else
+        *room = rounded(cell->number);
     return room->text;
 }
 
 static column_layout lay_out(const mw_table *table, size_t column, const row_style *style)
 {
-    column_layout layout = {style == &styles[MW_FORMAT_MARKDOWN] ? 3 : 0, false};
+    column_layout layout = {style == &styles[MW_FORMAT_MARKDOWN] ? 3 : 0, false, is_in_tenths(table, column)};
     for (size_t line = 0; line <= table->row_count; line++) {
         mw_short_text room;
-        const size_t width = put_text(shown_text(table, line, column, &room), style, NULL);
+        const size_t width = put_text(shown_text(table, line, column, &layout, &room), style, NULL);
         layout.width = width > layout.width ? width : layout.width;
         layout.is_numeric |= line > 0 && mw_table_cell(table, line - 1, column)->is_number;
     }
@@ -132,7 +151,7 @@ static void put_line(const mw_table *table, size_t line, const column_layout *la
     fputs(style->start, out);
     for (size_t c = 0; c < count; c++) {
         mw_short_text room;
-        const char *text = shown_text(table, line, c, &room);
+        const char *text = shown_text(table, line, c, &layouts[c], &room);
         const int padding = (int)(layouts[c].width - put_text(text, style, NULL));
         fprintf(out, "%s%*s", c ? style->between : "", layouts[c].is_numeric ? padding : 0, "");
         put_text(text, style, out);

@@ -45,6 +45,16 @@ static void each_format_of_one_table(void)
     mw_table_free(table);
 }
 
+static void tenths_are_not_padded(void)
+{
+    mw_table *table = mw_table_parse_csv("a,b,c\n1.3,1.3,1\n25,2.25,2\n", "f", NULL, &test_error);
+    REQUIRE(table);
+    CHECK_TEXT(written(table, MW_FORMAT_TABLE), "   a      b  c\n"
+                                                " 1.3  1.300  1\n"
+                                                "25.0  2.250  2\n");
+    mw_table_free(table);
+}
+
 static void random_text(uint64_t *seed, char *text, size_t bytes)
 {
     static const char *const pieces[] = {"=",  "+", "-", "@", "'", "\"", ",", ";",  "\n",
@@ -137,6 +147,10 @@ static void bad_csv_names_its_line(void)
                 "f:3: column 'seconds': '5 ms' is not a number");
 }
 
-const mw_test mw_tests[] = {TEST(each_format_of_one_table), TEST(any_text_survives_csv_and_json),
-                            TEST(csv_as_people_save_it),    TEST(other_rows_settle_an_ambiguous_number),
-                            TEST(bad_csv_names_its_line),   {0}};
+const mw_test mw_tests[] = {TEST(each_format_of_one_table),
+                            TEST(tenths_are_not_padded),
+                            TEST(any_text_survives_csv_and_json),
+                            TEST(csv_as_people_save_it),
+                            TEST(other_rows_settle_an_ambiguous_number),
+                            TEST(bad_csv_names_its_line),
+                            {0}};
