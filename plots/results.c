@@ -13,6 +13,8 @@
 const char *const mw_traffic_columns[MW_TRAFFIC_LEVELS] = {"local_bytes", "l1_bytes", "l2_bytes",
                                                            "dram_bytes", "host_bytes"};
 
+static const char *const point_columns[] = {"case", "params", NULL};
+
 bool mw_table_has_column(const mw_table *table, const char *column)
 {
     for (size_t k = 0; k < mw_table_columns(table); k++)
@@ -85,10 +87,23 @@ static bool check_conditions(const mw_table *table, const char *path, const char
     return true;
 }
 
+/* `predict` and `measure` keep swept values in `params`, so a required column may be missing until then. */
+static mw_table *read_with_params(const char *path, const char *const *required, mw_error *error)
+{
+    mw_error ignored;
+    mw_table *table = mw_table_read_csv(path, required, error);
+    if (!table)
+        table = mw_table_read_csv(path, point_columns, &ignored);
+    if (!table || mw_table_spread(table, "params", error))
+        return table;
+    mw_table_free(table);
+    return NULL;
+}
+
 mw_table *mw_table_where(const char *path, const char *const *required, const char *const *conditions,
                          mw_error *error)
 {
-    mw_table *whole = mw_table_read_csv(path, required, error);
+    mw_table *whole = read_with_params(path, required, error);
     if (!whole || !conditions || !*conditions)
         return whole;
     mw_table *kept = check_conditions(whole, path, conditions, error) ? mw_table_new(error) : NULL;
@@ -225,13 +240,14 @@ mw_results *mw_results_open(const char *path, const char *const *conditions, mw_
     const bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     char *file = mw_format(error, "%s%s", path, is_folder ? "/" MW_RESULTS_FILE : "");
     mw_results *results = file ? mw_alloc(1, sizeof *results, error) : NULL;
-    const bool ok = results &&
-                    (results->table =
-                         mw_table_where(file, (const char *[]){"case", "params", NULL}, conditions, error)) &&
-                    read_rows(results, file, error) &&
-                    (results->waterfall = read_details(path, MW_WATERFALL_FILE, error)) &&
-                    (results->accesses = read_details(path, MW_ACCESSES_FILE, error)) &&
-                    (results->sources = read_details(path, MW_SOURCES_FILE, error));
+    const bool ok =
+        results &&
+        (results->table = conditions && *conditions ? mw_table_where(file, point_columns, conditions, error)
+                                                    : mw_table_read_csv(file, point_columns, error)) &&
+        read_rows(results, file, error) &&
+        (results->waterfall = read_details(path, MW_WATERFALL_FILE, error)) &&
+        (results->accesses = read_details(path, MW_ACCESSES_FILE, error)) &&
+        (results->sources = read_details(path, MW_SOURCES_FILE, error));
     free(file);
     if (ok)
         return results;

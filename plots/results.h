@@ -47,7 +47,7 @@ mw_results *mw_results_open(const char *path, const char *const *conditions, mw_
 void mw_results_free(mw_results *results);
 
 /* Reads a CSV, and keeps the rows that meet the conditions, a list of "COLUMN=VALUE" that ends with NULL or
- * is NULL. Several values for one column are alternatives. */
+ * is NULL. Several values for one column are alternatives. Each key in `params` counts as a column. */
 mw_table *mw_table_where(const char *path, const char *const *required, const char *const *conditions,
                          mw_error *error);
 

@@ -76,22 +76,25 @@ void mw_table_add_row(mw_table *table)
     table->row_count++;
 }
 
-void mw_table_set_cell(mw_table *table, size_t column, const char *text, double number)
+static void set_cell_at(mw_table *table, size_t row, size_t column, const char *text, double number)
 {
-    if (table->row_count == 0)
-        return;
     mw_column *c = &table->columns[column];
     mw_error ignored;
     char *copy = *text ? strdup(text) : NULL;
-    if ((*text && !copy) ||
-        !mw_reserve(&c->cells, &c->capacity, table->row_count, sizeof *c->cells, &ignored)) {
+    if ((*text && !copy) || !mw_reserve(&c->cells, &c->capacity, row + 1, sizeof *c->cells, &ignored)) {
         free(copy);
         table->out_of_memory = true;
         return;
     }
-    mw_cell *cell = &c->cells[table->row_count - 1];
+    mw_cell *cell = &c->cells[row];
     free(cell->text);
     *cell = (mw_cell){.text = copy, .is_number = !isnan(number), .number = number};
+}
+
+void mw_table_set_cell(mw_table *table, size_t column, const char *text, double number)
+{
+    if (table->row_count > 0)
+        set_cell_at(table, table->row_count - 1, column, text, number);
 }
 
 static void set_named_cell(mw_table *table, const char *name, const char *text, double number)
@@ -127,6 +130,33 @@ void mw_table_set_rounded(mw_table *table, const char *column, double value, int
     set_named_cell(table, column, shown.text, value);
     if (table->row_count > 0 && !table->out_of_memory)
         table->columns[find_column(table, column)].cells[table->row_count - 1].is_rounded = true;
+}
+
+/* Cuts `words` up. Columns before `first_new` are left as they are. */
+static void spread_row(mw_table *table, size_t row, char *words, size_t first_new)
+{
+    for (char *rest, *key = strtok_r(words, " ", &rest); key; key = strtok_r(NULL, " ", &rest)) {
+        char *value = strchr(key, '=');
+        if (!value || value == key)
+            continue;
+        *value++ = '\0';
+        const size_t column = find_column(table, key);
+        if (column >= first_new && (column < table->column_count || mw_table_add_column(table, key)))
+            set_cell_at(table, row, column, value, mw_is_plain_number(value) ? mw_strtod(value, NULL) : NAN);
+    }
+}
+
+bool mw_table_spread(mw_table *table, const char *column, mw_error *error)
+{
+    const size_t first_new = table->column_count;
+    for (size_t row = 0; row < table->row_count; row++) {
+        char *words = mw_format(error, "%s", mw_table_text(table, row, column));
+        if (!words)
+            return false;
+        spread_row(table, row, words, first_new);
+        free(words);
+    }
+    return !table->out_of_memory || mw_fail(error, "out of memory");
 }
 
 size_t mw_table_rows(const mw_table *table)

@@ -33,6 +33,13 @@ expect_failure 1 "one bar would hide another" "$memwall" plot any.csv -x who -y 
 expect_failure 1 "any.csv:2" "$memwall" plot any.csv -x size_bytes -y who
 expect_failure 1 "no data for that kind" "$memwall" plot "$sample" --chart heatmap --where case=fill -o none
 
+# Swept values serve as columns, but never replace one.
+printf '%s\n' case,params,gbps 'a,n=1 T=int gbps=9,10' 'a,n=4 T=int,30' 'a,n=4 T=char,20' >swept.csv
+PATH=/nowhere succeed plot swept.csv -x n -y gbps --where T=int
+expect_column swept-chart.csv x "1|4"
+expect_column swept-chart.csv y "10|30"
+expect_failure 2 "the columns are case, params, gbps, n, T" "$memwall" plot swept.csv -x m -y gbps
+
 command -v gnuplot >/dev/null || exit 77
 
 succeed plot "$sample" -o all
