@@ -32,7 +32,8 @@ typedef struct {
 
 static bool find_unknowns(const mw_ini *ini, const char *path, search *s, mw_error *error)
 {
-    for (const mw_ini_entry *entry = ini->entries; entry < ini->entries + ini->count; entry++) {
+    for (size_t k = 0; k < ini->count; k++) {
+        const mw_ini_entry *entry = &ini->entries[k];
         if (strncmp(entry->comment, "fitted:", strlen("fitted:")) != 0 || s->count == MAX_UNKNOWNS)
             continue;
         const mw_fpga_field *field = mw_fpga_board_field(entry, error);

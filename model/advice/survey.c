@@ -67,7 +67,7 @@ static double rising_share_of(const mw_site_survey *site)
                      mw_lane_address(request, (unsigned)__builtin_ctzll(lanes));
         }
     }
-    return pairs ? rises / pairs : 0;
+    return pairs > 0 ? rises / pairs : 0;
 }
 
 static void summarise(mw_site_survey *site, unsigned width_bytes)

@@ -74,7 +74,8 @@ bool mw_fpga_board_check(const mw_fpga_board *board, mw_error *error)
 static bool read_entries(const mw_ini *ini, const char *path, mw_fpga_board *board, mw_error *error)
 {
     mw_fpga_fields_reset(mw_fpga_board_fields, board);
-    for (const mw_ini_entry *entry = ini->entries; entry < ini->entries + ini->count; entry++) {
+    for (size_t k = 0; k < ini->count; k++) {
+        const mw_ini_entry *entry = &ini->entries[k];
         const mw_fpga_field *field = mw_fpga_board_field(entry, error);
         if (!field || !mw_fpga_fields_set(mw_fpga_board_fields, board, field->key, entry->value, error)) {
             mw_error_locate(error, path, entry->line);

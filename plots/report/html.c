@@ -93,7 +93,8 @@ bool mw_html_charts(FILE *out, const mw_gallery *gallery, const char *case_name,
     if (!gallery->is_drawn || !(gallery->options.formats & (MW_CHART_PNG | MW_CHART_SVG)))
         return true;
     fprintf(out, "\n<div class=\"charts%s\">\n", gallery->options.columns > 1 ? " wide" : "");
-    for (const mw_chart *chart = gallery->charts; chart < gallery->charts + gallery->count; chart++) {
+    for (size_t k = 0; k < gallery->count; k++) {
+        const mw_chart *chart = &gallery->charts[k];
         const bool belongs = case_name && chart->case_name ? strcmp(chart->case_name, case_name) == 0
                                                            : chart->case_name == case_name;
         if (belongs && !write_picture(out, gallery, chart, error))

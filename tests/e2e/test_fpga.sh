@@ -31,6 +31,8 @@ expect_failure 2 "no kernel, port or channel 'inn'" "$memwall" fpga $design --se
 expect_failure 2 "NAME.KEY=VALUES" "$memwall" fpga $design --set in.count
 expect_failure 2 "more than 4096 points" "$memwall" fpga $design --set in.run=1..5000
 expect_failure 1 "absent.ini" "$memwall" fpga absent.ini
+: >"$scratch/empty.ini"
+expect_failure 1 "empty.ini: board.version is missing" "$memwall" fpga $design --profile "$scratch/empty.ini"
 
 # fit_with UNSEEN: figures worked out on paper for banks that refresh for a tenth of the time, with anything in
 # the unseen columns.
