@@ -85,8 +85,11 @@ stage_sanitize() {
 stage_tidy() {
     has_linter clang-tidy || return 0
     stage_build
+    # A third of the analyser's usual budget of paths for a function: the whole costs CI over two minutes more.
+    local budget=(-Xclang -analyzer-config -Xclang max-nodes=75000)
     # A process for each file: given several, the analyser loses track of va_start after the first.
-    sources -name '*.c' | xargs -0 -n 1 -P "$cores" "clang-tidy-$lint_version" -p build --quiet 2>&1 |
+    sources -name '*.c' |
+        xargs -0 -n 1 -P "$cores" "clang-tidy-$lint_version" -p build --quiet "${budget[@]/#/--extra-arg=}" 2>&1 |
         sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
