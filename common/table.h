@@ -28,8 +28,8 @@ void mw_table_set_number(mw_table *table, const char *column, double value);
 /* A number that every format shows with just this many decimals. */
 void mw_table_set_rounded(mw_table *table, const char *column, double value, int decimals);
 
-/* Where a column's cells hold words like "n=4 T=float", gives each such key a column, unless it has one. */
-bool mw_table_spread(mw_table *table, const char *column, mw_error *error);
+/* Gives each parameter in the `params` column a column of its own, unless it has one. */
+bool mw_table_spread_params(mw_table *table, mw_error *error);
 
 bool mw_table_write(const mw_table *table, mw_format_kind format, FILE *out, mw_error *error);
 bool mw_table_save(const mw_table *table, mw_format_kind format, const char *path, mw_error *error);

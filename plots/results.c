@@ -94,7 +94,7 @@ static mw_table *read_with_params(const char *path, const char *const *required,
     mw_table *table = mw_table_read_csv(path, required, error);
     if (!table)
         table = mw_table_read_csv(path, point_columns, &ignored);
-    if (!table || mw_table_spread(table, "params", error))
+    if (!table || mw_table_spread_params(table, error))
         return table;
     mw_table_free(table);
     return NULL;

@@ -1,6 +1,7 @@
 /* Building a table, and looking things up in it. */
 #include "common/alloc.h"
 #include "common/files.h"
+#include "common/params.h"
 #include "common/table/cells.h"
 #include "common/text.h"
 
@@ -132,29 +133,29 @@ void mw_table_set_rounded(mw_table *table, const char *column, double value, int
         table->columns[find_column(table, column)].cells[table->row_count - 1].is_rounded = true;
 }
 
-/* Cuts `words` up. Columns before `first_new` are left as they are. */
-static void spread_row(mw_table *table, size_t row, char *words, size_t first_new)
+/* Columns before `first_new` are left as they are. */
+static void spread_param(mw_table *table, size_t row, mw_param_span param, size_t first_new)
 {
-    for (char *rest, *key = strtok_r(words, " ", &rest); key; key = strtok_r(NULL, " ", &rest)) {
-        char *value = strchr(key, '=');
-        if (!value || value == key)
-            continue;
-        *value++ = '\0';
-        const size_t column = find_column(table, key);
-        if (column >= first_new && (column < table->column_count || mw_table_add_column(table, key)))
+    char *name = strndup(param.name, (size_t)param.name_length);
+    char *value = strndup(param.value, (size_t)param.value_length);
+    if (!name || !value) {
+        table->out_of_memory = true;
+    } else if (*name) {
+        const size_t column = find_column(table, name);
+        if (column >= first_new && (column < table->column_count || mw_table_add_column(table, name)))
             set_cell_at(table, row, column, value, mw_is_plain_number(value) ? mw_strtod(value, NULL) : NAN);
     }
+    free(name);
+    free(value);
 }
 
-bool mw_table_spread(mw_table *table, const char *column, mw_error *error)
+bool mw_table_spread_params(mw_table *table, mw_error *error)
 {
     const size_t first_new = table->column_count;
     for (size_t row = 0; row < table->row_count; row++) {
-        char *words = mw_format(error, "%s", mw_table_text(table, row, column));
-        if (!words)
-            return false;
-        spread_row(table, row, words, first_new);
-        free(words);
+        const char *params = mw_table_text(table, row, "params");
+        for (mw_param_span param; mw_next_param(&params, &param);)
+            spread_param(table, row, param, first_new);
     }
     return !table->out_of_memory || mw_fail(error, "out of memory");
 }

@@ -1,5 +1,6 @@
 #include "plots/charts/sweep_space.h"
 
+#include "common/params.h"
 #include "common/text.h"
 
 #include <stdlib.h>
@@ -12,27 +13,13 @@ double mw_number_in(const char *text)
     return end != text && !*end && fabs(value) < 1e100 ? value : NAN;
 }
 
-/* A value may hold spaces, as in "T=unsigned int n=4", so it ends only where a name and "=" follow. */
-static const char *value_end(const char *value)
-{
-    for (const char *at = value; (at = strchr(at, ' ')); at++)
-        if (at[1 + strcspn(at + 1, " =")] == '=')
-            return at;
-    return value + strlen(value);
-}
-
 static bool next_param(const char **params, mw_label *name, mw_label *value)
 {
-    const char *start = *params + strspn(*params, " "), *equals = strchr(start, '=');
-    if (!equals) { /* a label from elsewhere, which names no parameter */
-        *params = start + strlen(start);
-        *name = mw_label_of("params");
-        *value = mw_label_of("%s", start);
-        return *start != '\0';
-    }
-    *params = value_end(equals);
-    *name = mw_label_of("%.*s", (int)(equals - start), start);
-    *value = mw_label_of("%.*s", (int)(*params - equals - 1), equals + 1);
+    mw_param_span param;
+    if (!mw_next_param(params, &param))
+        return false;
+    *name = mw_label_of("%.*s", param.name_length, param.name);
+    *value = mw_label_of("%.*s", param.value_length, param.value);
     return true;
 }
 

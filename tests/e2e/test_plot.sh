@@ -39,6 +39,9 @@ PATH=/nowhere succeed plot swept.csv -x n -y gbps --where T=int
 expect_column swept-chart.csv x "1|4"
 expect_column swept-chart.csv y "10|30"
 expect_failure 2 "the columns are case, params, gbps, n, T" "$memwall" plot swept.csv -x m -y gbps
+printf '%s\n' case,params,gbps 'a,T=unsigned int n=1,10' 'a,T=unsigned char n=4,20' >spaced.csv
+PATH=/nowhere succeed plot spaced.csv -x n -y gbps --where 'T=unsigned char'
+expect_column spaced-chart.csv y 20
 
 command -v gnuplot >/dev/null || exit 77
 
