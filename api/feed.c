@@ -2,7 +2,7 @@
  * that warp's steps; they are then played back one by one. */
 #include "api/launch.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 
@@ -211,9 +211,11 @@ static void close_workload(mw_workload *workload)
     free(workload);
 }
 
-mw_workload *mw_api_workload(const memwall_launch *launch, unsigned warp_lanes, memwall_feed feed, void *user,
-                             mw_error *error)
+mw_workload *mw_api_workload(const void *source, mw_error *error)
 {
+    const mw_api_source *given = source;
+    const memwall_launch *launch = given->launch;
+    const unsigned warp_lanes = given->warp_lanes;
     static const mw_workload_ops ops = {.open_group = open_group,
                                         .next = next,
                                         .close_group = close_group,
@@ -222,7 +224,7 @@ mw_workload *mw_api_workload(const memwall_launch *launch, unsigned warp_lanes, 
     fed_workload *fed = mw_alloc(1, sizeof *fed, error);
     if (!fed)
         return NULL;
-    *fed = (fed_workload){.launch = launch, .feed = feed, .user = user};
+    *fed = (fed_workload){.launch = launch, .feed = given->feed, .user = given->user};
     fed->workload = (mw_workload){.ops = &ops,
                                   .group_count = launch->groups,
                                   .group_items = launch->group_items,

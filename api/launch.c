@@ -1,7 +1,7 @@
 /* Declaring a launch, its buffers and its sites. */
 #include "api/launch.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 

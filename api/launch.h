@@ -3,7 +3,7 @@
 #define MEMWALL_API_LAUNCH_H
 
 #include "api/memwall.h"
-#include "model/trace/workload.h"
+#include "trace/workload.h"
 
 /* Where a buffer of either space lies. */
 typedef struct {
@@ -28,7 +28,14 @@ struct memwall_launch {
 /* What memwall_error() reports, one for each thread. */
 mw_error *mw_api_error(void);
 
-mw_workload *mw_api_workload(const memwall_launch *launch, unsigned warp_lanes, memwall_feed feed, void *user,
-                             mw_error *error);
+typedef struct {
+    const memwall_launch *launch;
+    unsigned warp_lanes;
+    memwall_feed feed;
+    void *user;
+} mw_api_source;
+
+/* For an mw_subject whose source is an mw_api_source. */
+mw_workload *mw_api_workload(const void *source, mw_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 /* Errors, profiles and predictions, as the API shows them. */
 #include "api/launch.h"
 
-#include "common/alloc.h"
-#include "model/predict.h"
+#include "base/alloc.h"
+#include "engine/analysis.h"
 
 #include <locale.h>
 #include <math.h>
@@ -13,7 +13,7 @@ struct memwall_profile {
 };
 
 struct memwall_prediction {
-    mw_prediction inner;
+    mw_analysis analysis; /* its workload is only ever closed: the user may have freed the launch */
 };
 
 const char *memwall_version(void)
@@ -88,27 +88,26 @@ memwall_prediction *memwall_predict(const memwall_profile *profile, const memwal
         mw_error_set(error, false, "unknown prediction flags %#x", flags);
         return NULL;
     }
-    const mw_predict_options options = {.exact = flags & MEMWALL_EXACT};
-    mw_workload *workload = mw_api_workload(launch, memwall_profile_warp_lanes(profile), feed, user, error);
-    memwall_prediction *prediction = workload ? mw_alloc(1, sizeof *prediction, error) : NULL;
-    const bool ok = prediction && mw_predict(workload, profile->inner, &options, &prediction->inner, error);
-    mw_workload_close(workload);
-    if (ok)
+    const mw_api_source source = {launch, memwall_profile_warp_lanes(profile), feed, user};
+    const mw_subject subject = {.open = mw_api_workload, .source = &source, .profile = profile->inner};
+    memwall_prediction *prediction = mw_alloc(1, sizeof *prediction, error);
+    if (prediction &&
+        mw_analyse(&subject, flags & MEMWALL_EXACT ? MW_ANALYSE_EXACT : 0, &prediction->analysis, error))
         return prediction;
-    free(prediction);
+    memwall_prediction_free(prediction);
     return NULL;
 }
 
 void memwall_prediction_free(memwall_prediction *prediction)
 {
     if (prediction)
-        mw_prediction_free(&prediction->inner);
+        mw_analysis_release(&prediction->analysis);
     free(prediction);
 }
 
 double memwall_prediction_get(const memwall_prediction *prediction, memwall_figure figure)
 {
-    const mw_prediction *inner = &prediction->inner;
+    const mw_prediction *inner = &prediction->analysis.prediction;
     const double figures[] = {[MEMWALL_SECONDS] = inner->seconds,
                               [MEMWALL_USEFUL_BYTES] = inner->useful_bytes,
                               [MEMWALL_GBPS] = inner->useful_bytes / inner->seconds / 1e9,
@@ -122,16 +121,16 @@ double memwall_prediction_get(const memwall_prediction *prediction, memwall_figu
 
 double memwall_prediction_site_share(const memwall_prediction *prediction, int site)
 {
-    const mw_prediction *inner = &prediction->inner;
+    const mw_prediction *inner = &prediction->analysis.prediction;
     return site >= 0 && (size_t)site < inner->site_count ? inner->sites[site].time_share : NAN;
 }
 
 const char *memwall_prediction_limiter(const memwall_prediction *prediction)
 {
-    return prediction->inner.limiter;
+    return prediction->analysis.prediction.limiter;
 }
 
 const char *memwall_prediction_warning(const memwall_prediction *prediction)
 {
-    return prediction->inner.warning;
+    return prediction->analysis.prediction.warning;
 }

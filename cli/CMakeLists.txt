@@ -11,7 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 # Apart from main(), since the man page and the completion are made from the same tables.
 add_library(mw_cli STATIC ${sources} ${command_sources} commands.c)
-target_link_libraries(mw_cli PUBLIC mw_experiments)
+target_link_libraries(mw_cli PUBLIC mw_engine)
 
 add_executable(memwall main.c)
 target_link_libraries(memwall PRIVATE mw_cli)

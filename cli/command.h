@@ -2,7 +2,7 @@
 #ifndef MEMWALL_CLI_COMMAND_H
 #define MEMWALL_CLI_COMMAND_H
 
-#include "common/table.h"
+#include "base/table.h"
 
 typedef struct {
     const char *name;  /* without the dashes */
@@ -46,6 +46,10 @@ const char *mw_argument(const mw_arguments *arguments, const mw_option *option);
 
 /* Its value the index-th time it was given, or NULL. */
 const char *mw_argument_at(const mw_arguments *arguments, const mw_option *option, size_t index);
+
+/* All its values, in order, and then NULL. `count` may be NULL. Free the list with free(). */
+const char **mw_argument_list(const mw_arguments *arguments, const mw_option *option, size_t *count,
+                              mw_error *error);
 
 /* Leaves *value alone if the option was not given. */
 bool mw_argument_integer(const mw_arguments *arguments, const mw_option *option, unsigned long long min,

@@ -1,6 +1,6 @@
 #include "cli/inputs.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 
@@ -12,17 +12,6 @@ const mw_option mw_option_arg = {"arg", 0, "NAME=VALUE",
 const mw_option mw_option_entry = {"entry", 0, "KERNEL", "for a .cl input: which of its kernels"};
 const mw_option mw_option_build = {"options", 0, "TEXT", "for a .cl input: OpenCL build options"};
 
-/* Every value that the option was given, in order. */
-static const char **values_of(const mw_arguments *arguments, const mw_option *option, size_t *count,
-                              mw_error *error)
-{
-    const char **values = mw_alloc(arguments->given_count + 1, sizeof *values, error);
-    *count = 0;
-    while (values && (values[*count] = mw_argument_at(arguments, option, *count)))
-        ++*count;
-    return values;
-}
-
 mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_error *error)
 {
     if (needs_profile && !mw_argument(arguments, &mw_option_profile)) {
@@ -30,13 +19,13 @@ mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_e
         return NULL;
     }
     mw_points_request request = {.inputs = arguments->inputs, .input_count = arguments->input_count};
-    const char **settings = values_of(arguments, &mw_option_set, &request.setting_count, error);
-    const char **profiles = values_of(arguments, &mw_option_profile, &request.profile_count, error);
+    const char **settings = mw_argument_list(arguments, &mw_option_set, &request.setting_count, error);
+    const char **profiles = mw_argument_list(arguments, &mw_option_profile, &request.profile_count, error);
     mw_case_flags flags = {.entry = mw_argument(arguments, &mw_option_entry),
                            .options = mw_argument(arguments, &mw_option_build),
                            .global = mw_argument(arguments, &mw_option_global),
                            .local = mw_argument(arguments, &mw_option_local)};
-    const char **args = values_of(arguments, &mw_option_arg, &flags.arg_count, error);
+    const char **args = mw_argument_list(arguments, &mw_option_arg, &flags.arg_count, error);
     flags.args = args;
     request.settings = settings;
     request.profiles = profiles;

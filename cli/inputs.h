@@ -3,7 +3,7 @@
 #define MEMWALL_CLI_INPUTS_H
 
 #include "cli/command.h"
-#include "experiments/points.h"
+#include "engine/points.h"
 
 extern const mw_option mw_option_global, mw_option_local, mw_option_arg, mw_option_entry, mw_option_build;
 

@@ -1,7 +1,7 @@
 /* Finds the command, parses its options and turns its result into an exit status. */
 #include "cli/command.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,7 +1,7 @@
 /* The shared options, and reading their values. */
 #include "cli/command.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -30,6 +30,18 @@ const char *mw_argument_at(const mw_arguments *arguments, const mw_option *optio
         if (arguments->given[k].option == option && index-- == 0)
             return arguments->given[k].value;
     return NULL;
+}
+
+const char **mw_argument_list(const mw_arguments *arguments, const mw_option *option, size_t *count,
+                              mw_error *error)
+{
+    const char **values = mw_alloc(arguments->given_count + 1, sizeof *values, error);
+    size_t found = 0;
+    while (values && (values[found] = mw_argument_at(arguments, option, found)))
+        found++;
+    if (count)
+        *count = found;
+    return values;
 }
 
 bool mw_argument_integer(const mw_arguments *arguments, const mw_option *option, unsigned long long min,

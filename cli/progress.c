@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
-#include "common/text.h"
-#include "experiments/batch/workers.h"
+#include "base/clock.h"
+#include "base/text.h"
 #include "plots/figure/label.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef MEMWALL_CLI_PROGRESS_H
 #define MEMWALL_CLI_PROGRESS_H
 
-#include "experiments/batch/batch.h"
+#include "engine/batch/batch.h"
 
 /* Starts zeroed. */
 typedef struct {

@@ -1,11 +1,10 @@
 #include "cli/publish.h"
 
-#include "common/alloc.h"
-#include "common/files.h"
-#include "experiments/accuracy.h"
-#include "experiments/batch/manifest.h"
-#include "experiments/batch/tables.h"
+#include "base/alloc.h"
+#include "base/files.h"
 #include "plots/report/brief.h"
+#include "results/accuracy.h"
+#include "results/manifest.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "cli/targets.h"
 
-#include "common/alloc.h"
-#include "common/text.h"
-#include "experiments/batch/manifest.h"
+#include "base/alloc.h"
+#include "base/text.h"
+#include "results/manifest.h"
 
 #include <stdlib.h>
 #include <string.h>

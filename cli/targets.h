@@ -3,7 +3,7 @@
 #define MEMWALL_CLI_TARGETS_H
 
 #include "cli/inputs.h"
-#include "experiments/batch/batch.h"
+#include "engine/batch/batch.h"
 
 extern const mw_option mw_option_observed, mw_option_predict_only, mw_option_timeout;
 

@@ -1,4 +1,4 @@
-# Writes OUTPUT, the C table behind common/embedded.h, from FILES (relative to ROOT, separated by "|").
+# Writes OUTPUT, the C table behind base/embedded.h, from FILES (relative to ROOT, separated by "|").
 string(REPLACE "|" ";" files "${FILES}")
 set(arrays "")
 set(rows "")
@@ -10,5 +10,5 @@ foreach(name IN LISTS files)
   string(APPEND rows "    {\"${name}\", (const char *)file${index}},\n")
   math(EXPR index "${index} + 1")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"common/embedded.h\"\n${arrays}"
+file(WRITE "${OUTPUT}" "#include \"base/embedded.h\"\n${arrays}"
      "const mw_embedded_file mw_embedded_files[] = {\n${rows}    {0, 0}};\n")

@@ -7,8 +7,14 @@ function(memwall_require prefix module package)
   endif()
 endfunction()
 
-# memwall_library(<name> <glob>...) builds a static library from the sources that match.
-function(memwall_library name)
+# memwall_add_sources(<target> <glob>...) adds the sources that match.
+function(memwall_add_sources target)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  add_library(${name} STATIC ${sources})
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+# memwall_library(<name> <glob>...) builds a static library from them.
+function(memwall_library name)
+  add_library(${name} STATIC)
+  memwall_add_sources(${name} ${ARGN})
 endfunction()

@@ -1,9 +1,12 @@
-memwall_require(MEASURE_GSL gsl libgsl-dev)
+memwall_require(GSL gsl libgsl-dev)
+memwall_library(mw_measure *.c stream/*.c)
+target_link_libraries(mw_measure PUBLIC mw_case PRIVATE PkgConfig::GSL)
+
+# A back end needs only its headers here. Its library is loaded when a device is first wanted.
 if(MEMWALL_OPENCL)
   memwall_require(OPENCL OpenCL ocl-icd-opencl-dev)
-  memwall_library(mw_measure *.c opencl/*.c)
-  target_link_libraries(mw_measure PRIVATE PkgConfig::OPENCL)
-else()
-  memwall_library(mw_measure *.c null/*.c)
+  memwall_add_sources(mw_measure opencl/*.c)
+  target_include_directories(mw_measure SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})
+  target_compile_definitions(mw_measure PRIVATE MEMWALL_HAS_OPENCL)
 endif()
-target_link_libraries(mw_measure PUBLIC mw_common PRIVATE PkgConfig::MEASURE_GSL m)
+add_subdirectory(counters)

@@ -1,8 +1,8 @@
-/* The harness: times a launch on a real OpenCL device. */
+/* The harness: times a launch on a real device. */
 #ifndef MEMWALL_MEASURE_MEASURE_H
 #define MEMWALL_MEASURE_MEASURE_H
 
-#include "common/launch.h"
+#include "case/launch.h"
 
 /* What the driver reports. Sizes of caches in particular may be wrong. */
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
     bool has_doubles, has_coarse_svm, has_fine_svm;
 } mw_device_info;
 
-/* Every device of every platform. Having none is no error. Free the list with free(). */
+/* Every device of every back end. Having none is no failure, but `error` then says what to install. Free the
+ * list with free(). */
 bool mw_devices_list(mw_device_info **devices, size_t *count, mw_error *error);
 
 typedef struct mw_device mw_device;

@@ -2,6 +2,7 @@
 #ifndef MEMWALL_MEASURE_PREPARED_H
 #define MEMWALL_MEASURE_PREPARED_H
 
+#include "base/clock.h"
 #include "measure/measure.h"
 
 typedef struct mw_prepared mw_prepared;
@@ -18,9 +19,6 @@ typedef struct {
     double device_start, device_end;
     double host_start, host_end;
 } mw_launch_times;
-
-/* The host's clock. */
-double mw_host_seconds(void);
 
 /* Launches once and waits. First, outside the timing, it puts back the buffers marked `restore` and flushes
  * the caches of a cold launch. `times` may be NULL. */

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
 enum {
     MAX_SAMPLES = 255,
@@ -29,13 +28,6 @@ static const double noisy_share = 0.05;
 
 static const double timer_tolerance = 0.1;
 static const double max_launch_overhead_seconds = 0.005;
-
-double mw_host_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 void mw_timer_check_add(mw_timer_check *check, const mw_launch_times *times)
 {

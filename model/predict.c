@@ -1,6 +1,6 @@
 #include "model/predict.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 #include "model/profile_keys.h"
 #include "model/waterfall.h"
 

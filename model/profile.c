@@ -1,17 +1,17 @@
 #include "model/profile_keys.h"
 
-#include "common/alloc.h"
-#include "common/embedded.h"
-#include "common/files.h"
-#include "common/ini_file.h"
-#include "common/text.h"
+#include "base/alloc.h"
+#include "base/document.h"
+#include "base/embedded.h"
+#include "base/files.h"
+#include "base/ini_file.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #define BUILT_IN_FOLDER "model/profiles/"
 
@@ -169,7 +169,7 @@ mw_profile *mw_profile_open(const char *input, mw_error *error)
     const char *built_in = mw_embedded_text(path);
     if (built_in)
         return mw_profile_parse(built_in, path, error);
-    if (access(input, F_OK) != 0) {
+    if (!mw_path_exists(input)) {
         snprintf(path, sizeof path, BUILT_IN_FOLDER "fpga/%s.ini", input);
         if (mw_embedded_text(path))
             mw_error_set(error, false, "%s is an FPGA board: use it with 'memwall fpga'", input);
@@ -291,19 +291,13 @@ static void write_values(const mw_profile *profile, FILE *out)
 
 char *mw_profile_text(const mw_profile *profile, mw_error *error)
 {
-    char *text = NULL;
-    size_t bytes;
-    FILE *out = open_memstream(&text, &bytes);
-    if (out) {
-        fprintf(out, "[profile]\nformat = %d\n", FORMAT_VERSION);
-        for (size_t k = 0; k < LABEL_COUNT; k++)
-            if (*profile->labels[k])
-                fprintf(out, "%s = %s\n", label_keys[k], profile->labels[k]);
-        write_values(profile, out);
-    }
-    if (out && fclose(out) == 0)
-        return text;
-    free(text);
-    mw_error_set(error, false, "out of memory");
-    return NULL;
+    mw_document text;
+    if (!mw_document_open(&text, error))
+        return NULL;
+    fprintf(text.out, "[profile]\nformat = %d\n", FORMAT_VERSION);
+    for (size_t k = 0; k < LABEL_COUNT; k++)
+        if (*profile->labels[k])
+            fprintf(text.out, "%s = %s\n", label_keys[k], profile->labels[k]);
+    write_values(profile, text.out);
+    return mw_document_finish(&text, true, error);
 }

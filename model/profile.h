@@ -2,7 +2,7 @@
 #ifndef MEMWALL_MODEL_PROFILE_H
 #define MEMWALL_MODEL_PROFILE_H
 
-#include "model/tracer/tracer.h"
+#include "trace/workload.h"
 
 typedef struct mw_profile mw_profile;
 

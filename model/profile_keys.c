@@ -1,6 +1,6 @@
 #include "model/profile_keys.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <math.h>
 #include <strings.h>

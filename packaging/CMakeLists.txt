@@ -36,7 +36,7 @@ install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../CITATION.cff ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
-# The .deb. dpkg-shlibdeps finds the libraries; the programs that memwall runs are named here.
+# The .deb. dpkg-shlibdeps finds the libraries; those that memwall loads or runs are named here.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The memwall developers")
 set(CPACK_PACKAGE_DESCRIPTION "memwall predicts a kernel's time from its memory accesses, measures it on a real
@@ -51,8 +51,11 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, slurm-client")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-x11 | gnuplot-qt")
-get_directory_property(llvm_major DIRECTORY ${PROJECT_SOURCE_DIR}/model/tracer DEFINITION llvm_major)
+get_directory_property(llvm_major DIRECTORY ${PROJECT_SOURCE_DIR}/trace/kernel/opencl DEFINITION llvm_major)
 if(llvm_major)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${llvm_major}")
+endif()
+if(MEMWALL_OPENCL)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ocl-icd-libopencl1 | libopencl1")
 endif()
 include(CPack)

@@ -3,7 +3,7 @@
  * @COMMANDS@, so that the man page and the completion cannot go stale. */
 #include "cli/command.h"
 
-#include "common/files.h"
+#include "base/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,2 +1,2 @@
 memwall_library(mw_plots *.c */*.c)
-target_link_libraries(mw_plots PUBLIC mw_common)
+target_link_libraries(mw_plots PUBLIC mw_results)

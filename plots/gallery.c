@@ -1,10 +1,10 @@
 #include "plots/gallery.h"
 
-#include "common/alloc.h"
-#include "common/files.h"
-#include "common/parallel.h"
+#include "base/alloc.h"
+#include "base/files.h"
+#include "base/parallel.h"
+#include "base/process.h"
 #include "plots/figure/script.h"
-#include "plots/process.h"
 
 #include <ctype.h>
 #include <stdlib.h>

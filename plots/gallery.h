@@ -2,8 +2,8 @@
 #ifndef MEMWALL_PLOTS_GALLERY_H
 #define MEMWALL_PLOTS_GALLERY_H
 
+#include "base/names.h"
 #include "plots/figure/figure.h"
-#include "plots/names.h"
 #include "plots/plots.h"
 
 typedef struct {

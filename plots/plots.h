@@ -2,7 +2,7 @@
 #ifndef MEMWALL_PLOTS_PLOTS_H
 #define MEMWALL_PLOTS_PLOTS_H
 
-#include "plots/results.h"
+#include "results/results.h"
 
 /* Formats and kinds are sets of bits. */
 enum { MW_CHART_PDF = 1, MW_CHART_PNG = 2, MW_CHART_SVG = 4, MW_CHART_LATEX = 8, MW_CHART_TERMINAL = 16 };

@@ -3,7 +3,7 @@
 memwall_require(CUNIT cunit libcunit1-dev)
 
 memwall_library(mw_test_support support/*.c)
-target_link_libraries(mw_test_support PUBLIC mw_experiments PkgConfig::CUNIT)
+target_link_libraries(mw_test_support PUBLIC mw_engine PkgConfig::CUNIT)
 
 file(GLOB_RECURSE tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c test_*.sh)
 foreach(test IN LISTS tests)

@@ -8,6 +8,7 @@ usage() {
   build       build/memwall and the tests, with warnings as errors
   format      clang-format
   shellcheck  every script
+  layers      includes run one way
   test        every test
   must-fail   a failed CUnit assertion fails the run
   minimal     a build without LLVM and OpenCL, in build-minimal/
@@ -15,7 +16,7 @@ usage() {
   tidy        clang-tidy"
 }
 
-readonly all_stages=(build format shellcheck test must-fail minimal sanitize tidy)
+readonly all_stages=(build format shellcheck layers test must-fail minimal sanitize tidy)
 readonly lint_version=14
 cores=$(nproc)
 
@@ -50,6 +51,10 @@ stage_shellcheck() {
     sources -name '*.sh' -o -name '*.bash' -o -path ./.ci/run | xargs -0 shellcheck --external-sources
 }
 
+stage_layers() {
+    scripts/check-layers.sh
+}
+
 stage_test() {
     stage_build
     run_ctest build
@@ -69,11 +74,9 @@ stage_must-fail() {
 stage_minimal() {
     scripts/build.sh build-minimal -DMEMWALL_WERROR=ON -DMEMWALL_LLVM=OFF -DMEMWALL_OPENCL=OFF \
         -DCMAKE_BUILD_TYPE=Debug
-    build-minimal/memwall --version
-    if ldd build-minimal/memwall | grep -E 'LLVM|OpenCL'; then
-        echo "the minimal build links what it was told to leave out" >&2
-        return 1
-    fi
+    build-minimal/memwall predict tests/data/traces/strided.csv --profile h100
+    { build-minimal/memwall predict size-copy --profile h100 2>&1 || true; } | grep -F 'built without LLVM'
+    build-minimal/memwall devices 2>&1 | grep -F 'built without OpenCL'
 }
 
 stage_sanitize() {

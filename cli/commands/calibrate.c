@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
-#include "common/alloc.h"
-#include "common/files.h"
-#include "experiments/calibration/calibration.h"
+#include "base/alloc.h"
+#include "base/files.h"
+#include "engine/calibration/calibration.h"
 
 #include <stdlib.h>
 #include <string.h>

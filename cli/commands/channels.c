@@ -21,11 +21,11 @@ static void add_rows(mw_table *table, const mw_point *point, const mw_prediction
 static bool add_point(mw_table *table, const mw_points *points, size_t index, bool exact, mw_error *error)
 {
     mw_point *point = mw_points_get(points, index, error);
-    mw_prediction prediction = {0};
-    const bool ok = point && mw_point_predict(point, exact, &prediction, error);
+    mw_analysis analysis = {0};
+    const bool ok = point && mw_point_analyse(point, exact ? MW_ANALYSE_EXACT : 0, &analysis, error);
     if (ok)
-        add_rows(table, point, &prediction);
-    mw_prediction_free(&prediction);
+        add_rows(table, point, &analysis.prediction);
+    mw_analysis_release(&analysis);
     mw_point_free(point);
     return ok;
 }

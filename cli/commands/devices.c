@@ -25,14 +25,6 @@ static void add_row(mw_table *table, size_t index, const mw_device_info *info)
     free(profile);
 }
 
-/* Having no device is no failure here, but the reason that opening one gives says what to install. */
-static void say_what_is_missing(void)
-{
-    mw_error reason = {0};
-    mw_device_close(mw_device_open(NULL, &reason));
-    fprintf(stderr, "memwall: %s\n", reason.message);
-}
-
 static bool run(const mw_arguments *arguments, mw_error *error)
 {
     mw_device_info *devices;
@@ -40,7 +32,7 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     if (!mw_devices_list(&devices, &count, error))
         return false;
     if (count == 0)
-        say_what_is_missing();
+        fprintf(stderr, "memwall: %s\n", error->message);
     mw_table *table = mw_table_new(error);
     for (size_t k = 0; table && k < count; k++)
         add_row(table, k, &devices[k]);

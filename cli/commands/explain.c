@@ -1,10 +1,10 @@
 /* memwall explain: where one launch's bandwidth goes and what to change, or how two launches differ. */
 #include "cli/inputs.h"
 
-#include "model/explain/compare.h"
-#include "model/explain/draw.h"
-#include "model/explain/explain.h"
-#include "model/explain/fixes.h"
+#include "explain/compare.h"
+#include "explain/draw.h"
+#include "explain/explain.h"
+#include "explain/fixes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,43 +24,20 @@ typedef struct {
 /* One launch on one profile, and all that is found out about it. */
 typedef struct {
     mw_point *point;
-    mw_workload *workload;
-    mw_prediction prediction;
-    mw_access_row *rows;
-    size_t row_count;
-    mw_survey survey;
-    mw_advice advice;
+    mw_analysis found;
 } subject;
-
-static mw_workload *open_again(void *point, mw_error *error)
-{
-    return mw_point_workload(point, error);
-}
 
 static bool study(const mw_points *points, size_t index, const wishes *want, subject *s, mw_error *error)
 {
+    const unsigned flags = MW_ANALYSE_ACCESSES | (want->exact ? MW_ANALYSE_EXACT : 0) |
+                           (want->draws ? MW_ANALYSE_SURVEY : 0) | (want->advises ? MW_ANALYSE_ADVICE : 0);
     s->point = mw_points_get(points, index, error);
-    s->workload = s->point ? mw_point_workload(s->point, error) : NULL;
-    if (!s->workload)
-        return false;
-    const mw_profile *profile = s->point->profile;
-    const mw_predict_options options = {.exact = want->exact, .useful_bytes = s->point->useful_bytes};
-    if (!mw_predict(s->workload, profile, &options, &s->prediction, error))
-        return false;
-    s->rows = mw_access_rows(s->workload, profile, &s->prediction, &s->row_count, error);
-    if (!s->rows || ((want->draws || want->advises) && !mw_survey_take(s->workload, &s->survey, error)))
-        return false;
-    const mw_advice_request request = {s->workload, &s->survey, profile, &s->prediction,
-                                       want->exact, open_again, s->point};
-    return !want->advises || mw_advise(&request, &s->advice, error);
+    return s->point && mw_point_analyse(s->point, flags, &s->found, error);
 }
 
 static void release(subject *s)
 {
-    mw_survey_free(&s->survey);
-    free(s->rows);
-    mw_prediction_free(&s->prediction);
-    mw_workload_close(s->workload);
+    mw_analysis_release(&s->found);
     mw_point_free(s->point);
 }
 
@@ -90,16 +67,17 @@ static void print_title(const char *prefix, const mw_point *point, const wishes 
 
 static void print_details(const subject *s, const wishes *want)
 {
-    mw_explain_accesses(s->rows, s->row_count, stdout);
+    mw_explain_accesses(s->found.rows, s->found.row_count, stdout);
     putchar('\n');
     if (want->advises) {
-        mw_explain_fixes(&s->advice, &s->prediction, stdout);
+        mw_explain_fixes(&s->found.advice, &s->found.prediction, stdout);
         putchar('\n');
     }
-    mw_explain_footnote(&s->prediction, stdout);
+    mw_explain_footnote(&s->found.prediction, stdout);
     if (want->draws) {
         putchar('\n');
-        mw_draw_accesses(s->workload, &s->survey, s->point->profile, s->rows, s->row_count, stdout);
+        mw_draw_accesses(s->found.workload, &s->found.survey, s->point->profile, s->found.rows,
+                         s->found.row_count, stdout);
     }
 }
 
@@ -107,7 +85,7 @@ static void print_one(const subject *s, const wishes *want)
 {
     print_title("", s->point, want);
     putchar('\n');
-    mw_explain_summary(&s->prediction, stdout);
+    mw_explain_summary(&s->found.prediction, stdout);
     putchar('\n');
     print_details(s, want);
 }
@@ -117,7 +95,7 @@ static void print_pair(const subject *pair, const wishes *want)
     print_title("A: ", pair[0].point, want);
     print_title("B: ", pair[1].point, want);
     putchar('\n');
-    mw_explain_difference(&pair[0].prediction, &pair[1].prediction, stdout);
+    mw_explain_difference(&pair[0].found.prediction, &pair[1].found.prediction, stdout);
     for (size_t k = 0; k < 2; k++) {
         print_title(k ? "\nB: " : "\nA: ", pair[k].point, want);
         print_details(&pair[k], want);
@@ -131,9 +109,11 @@ static bool print_table(const subject *subjects, size_t count, const wishes *wan
         const mw_point *point = s->point;
         const char *profile = mw_profile_name(point->profile);
         if (want->lists_fixes)
-            mw_tabulate_fixes(&s->advice, &s->prediction, point->case_name, point->label, profile, table);
+            mw_tabulate_fixes(&s->found.advice, &s->found.prediction, point->case_name, point->label, profile,
+                              table);
         else
-            mw_tabulate_accesses(s->rows, s->row_count, point->case_name, point->label, profile, table);
+            mw_tabulate_accesses(s->found.rows, s->found.row_count, point->case_name, point->label, profile,
+                                 table);
     }
     if (table && want->lists_fixes && !mw_table_rows(table))
         fputs("None of the usual faults was found.\n", stderr);

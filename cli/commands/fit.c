@@ -1,8 +1,8 @@
 /* memwall fit: a profile's fitted values, from recorded times. */
 #include "cli/inputs.h"
 
-#include "common/files.h"
-#include "experiments/refit.h"
+#include "base/files.h"
+#include "engine/calibration/refit.h"
 
 #include <stdlib.h>
 #include <string.h>

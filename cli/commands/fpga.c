@@ -1,9 +1,9 @@
 /* memwall fpga: simulates a design's ports and channels, or checks and fits the board's profile. */
 #include "cli/command.h"
 
-#include "common/files.h"
-#include "experiments/fpga/designs.h"
-#include "experiments/fpga/fit.h"
+#include "base/files.h"
+#include "engine/fpga/designs.h"
+#include "engine/fpga/fit.h"
 #include "model/fpga/report.h"
 
 #include <stdlib.h>

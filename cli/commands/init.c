@@ -1,8 +1,9 @@
 /* memwall init: writes a case file for a kernel, and says which guesses to check. */
+#include "base/alloc.h"
+#include "base/document.h"
+#include "base/files.h"
 #include "cli/command.h"
-#include "cli/scaffold.h"
-#include "common/alloc.h"
-#include "common/files.h"
+#include "engine/inputs/scaffold.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -95,25 +96,22 @@ static bool compose(init_job *job, const mw_signature *kernel, const char *optio
     char *kernel_path = kernel_path_from_case(job, error);
     if (!kernel_path)
         return false;
-    size_t bytes;
-    FILE *out = open_memstream(&job->text, &bytes);
-    const bool ok =
-        out ? mw_scaffold_write(&(mw_scaffold){kernel, job->source, kernel_path, options}, out, error)
-            : mw_fail(error, "out of memory");
-    if (out)
-        fclose(out);
-    if (!ok)
+    mw_document text;
+    if (mw_document_open(&text, error)) {
+        const mw_scaffold scaffold = {kernel, job->source, kernel_path, options};
+        job->text = mw_document_finish(&text, mw_scaffold_write(&scaffold, text.out, error), error);
+    }
+    if (!job->text)
         mw_error_locate(error, job->kernel_path, kernel->line);
     free(kernel_path);
-    return ok;
+    return job->text != NULL;
 }
 
 static bool save(const init_job *job, bool force, mw_error *error)
 {
-    struct stat old, kernel;
+    struct stat old;
     const bool exists = stat(job->case_path, &old) == 0 && S_ISREG(old.st_mode) && old.st_size > 0;
-    if (exists && stat(job->kernel_path, &kernel) == 0 && kernel.st_dev == old.st_dev &&
-        kernel.st_ino == old.st_ino)
+    if (mw_is_same_file(job->kernel_path, job->case_path))
         return mw_fail_at(error, job->case_path, 0, "this is the kernel; give the case file another name");
     if (exists && !force)
         return mw_fail_at(error, job->case_path, 0,
@@ -162,7 +160,9 @@ static bool run_job(init_job *job, const mw_arguments *arguments, mw_error *erro
     job->source = mw_read_text(job->kernel_path, error);
     char *folder = job->source ? folder_of(job->kernel_path, error) : NULL;
     job->signatures =
-        folder ? mw_signatures_read(job->source, job->kernel_path, folder, options, error) : NULL;
+        folder
+            ? mw_signatures_read(&(mw_kernel_source){job->source, job->kernel_path, folder, options}, error)
+            : NULL;
     free(folder);
     if (job->source && !job->signatures &&
         (strstr(error->message, "unknown type name") || strstr(error->message, "undeclared identifier")))

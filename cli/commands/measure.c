@@ -1,7 +1,7 @@
 /* memwall measure: a row for each point, timed on a real device. */
 #include "cli/inputs.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdint.h>

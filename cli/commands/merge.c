@@ -1,5 +1,5 @@
 /* memwall merge: one results folder from the shards of a run. */
-#include "experiments/batch/merge.h"
+#include "results/merge.h"
 
 #include "cli/publish.h"
 

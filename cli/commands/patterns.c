@@ -1,7 +1,7 @@
 /* memwall patterns: lists the built-in cases, or shows one. */
+#include "base/embedded.h"
+#include "case/case.h"
 #include "cli/command.h"
-#include "common/case.h"
-#include "common/embedded.h"
 
 #include <string.h>
 

@@ -1,16 +1,14 @@
 /* memwall plot: charts, tables and the report again from saved results, or a plain chart of any CSV. */
+#include "base/alloc.h"
+#include "base/document.h"
+#include "base/files.h"
 #include "cli/publish.h"
-#include "common/alloc.h"
-#include "common/files.h"
-#include "experiments/accuracy.h"
-#include "experiments/batch/records.h"
-#include "plots/document.h"
 #include "plots/figure/label.h"
 #include "plots/report/brief.h"
+#include "results/accuracy.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const mw_option option_format = {"format", 'f', "FORMATS", "the same as --chart-format"};
 static const mw_option option_where = {"where", 0, "COLUMN=VALUE",
@@ -41,25 +39,10 @@ typedef struct {
     unsigned tables;
 } request;
 
-/* The list ends with NULL. */
-static const char **values_of(const mw_arguments *arguments, const mw_option *option, mw_error *error)
-{
-    const char **values = mw_alloc(arguments->given_count + 1, sizeof *values, error);
-    for (size_t k = 0; values && k < arguments->given_count; k++)
-        values[k] = mw_argument_at(arguments, option, k);
-    return values;
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static char *directory_for(const char *output, const char *input, mw_error *error)
 {
     const int folder_length = (int)(mw_file_name_of(input) - input) - 1;
-    if (output || is_folder(input))
+    if (output || mw_is_folder(input))
         return mw_format(error, "%s", output ? output : input);
     return folder_length < 0 ? mw_format(error, ".")
                              : mw_format(error, "%.*s", folder_length ? folder_length : 1, input);
@@ -162,12 +145,10 @@ static bool describe_plain_chart(const mw_arguments *arguments, mw_plain_chart *
 static bool check_input_survives(const request *r, const char *file, const char *name, mw_error *error)
 {
     char *data = mw_format(error, "%s/%s.csv", r->directory, mw_label_file_name(name).text);
-    struct stat a, b;
-    const bool is_same =
-        data && stat(data, &a) == 0 && stat(file, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+
     const bool ok =
         data &&
-        (!is_same ||
+        (!mw_is_same_file(data, file) ||
          mw_fail_usage(error, "the chart's data would replace %s; choose another --name or -o", file));
     free(data);
     return ok;
@@ -176,8 +157,8 @@ static bool check_input_survives(const request *r, const char *file, const char 
 static bool plot_plain(const request *r, mw_error *error)
 {
     const char *name = mw_argument(r->arguments, &option_name);
-    const char **columns = values_of(r->arguments, &option_y, error);
-    char *file = mw_format(error, "%s%s", r->input, is_folder(r->input) ? "/" MW_RESULTS_FILE : "");
+    const char **columns = mw_argument_list(r->arguments, &option_y, NULL, error);
+    char *file = mw_format(error, "%s%s", r->input, mw_is_folder(r->input) ? "/" MW_RESULTS_FILE : "");
     const char *stem = mw_file_name_of(file ? file : "");
     const mw_label usual_name =
         mw_label_of("%.*s-chart", (int)(strrchr(stem, '.') ? strrchr(stem, '.') - stem : 100), stem);
@@ -219,7 +200,7 @@ static bool run(const mw_arguments *arguments, mw_error *error)
         return mw_fail_usage(error, "--chart and --tables are for results, not for a plain chart");
     r.charts.title = mw_argument(arguments, &option_title);
     r.directory = directory_for(mw_argument(arguments, &mw_option_output), r.input, error);
-    r.conditions = values_of(arguments, &option_where, error);
+    r.conditions = mw_argument_list(arguments, &option_where, NULL, error);
     const bool ok =
         r.directory && r.conditions && (is_plain ? plot_plain(&r, error) : plot_results(&r, error));
     free(r.directory);

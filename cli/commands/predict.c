@@ -1,9 +1,9 @@
 /* memwall predict: a row for each point. */
 #include "cli/inputs.h"
 
-#include "common/alloc.h"
-#include "common/parallel.h"
-#include "common/text.h"
+#include "base/alloc.h"
+#include "base/parallel.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,16 +61,10 @@ static bool predict_point(void *context, size_t index, mw_error *error)
 {
     const batch *work = context;
     mw_point *point = mw_points_get(work->points, index, error);
-    mw_workload *workload = point ? mw_point_workload(point, error) : NULL;
-    bool ok = workload;
-    if (ok) {
-        const mw_predict_options options = {.exact = work->exact, .useful_bytes = point->useful_bytes};
-        mw_prediction prediction = {0};
-        ok = mw_predict(workload, point->profile, &options, &prediction, error) &&
-             keep_row(&work->rows[index], point, workload, &prediction, error);
-        mw_prediction_free(&prediction);
-    }
-    mw_workload_close(workload);
+    mw_analysis analysis = {0};
+    const bool ok = point && mw_point_analyse(point, work->exact ? MW_ANALYSE_EXACT : 0, &analysis, error) &&
+                    keep_row(&work->rows[index], point, analysis.workload, &analysis.prediction, error);
+    mw_analysis_release(&analysis);
     mw_point_free(point);
     return ok;
 }

@@ -1,9 +1,9 @@
 /* memwall stream: the STREAM kernels, with BabelStream's flags and output. */
 #include "cli/command.h"
 
-#include "common/alloc.h"
-#include "common/text.h"
-#include "experiments/stream/stream.h"
+#include "base/alloc.h"
+#include "base/text.h"
+#include "engine/stream.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -95,12 +95,12 @@ static bool predict(const mw_arguments *arguments, const mw_stream_request *requ
 {
     if (mw_argument(arguments, &mw_option_device) || request->host_clock)
         return mw_fail_usage(error, "--profile predicts, so it goes with neither --device nor --host-clock");
-    const char **settings = (const char **)mw_alloc(arguments->given_count + 1, sizeof(char *), error);
+    size_t count;
+    const char **settings = mw_argument_list(arguments, &option_set, &count, error);
     bool ok = settings != NULL;
-    size_t count = 0;
-    for (; ok && (settings[count] = mw_argument_at(arguments, &option_set, count)); count++)
-        if (settings[count][strcspn(settings[count], ".=")] != '.')
-            ok = mw_fail_usage(error, "--set takes a profile's SECTION.KEY=VALUE, not '%s'", settings[count]);
+    for (size_t k = 0; ok && k < count; k++)
+        if (settings[k][strcspn(settings[k], ".=")] != '.')
+            ok = mw_fail_usage(error, "--set takes a profile's SECTION.KEY=VALUE, not '%s'", settings[k]);
     const char *profile = mw_argument(arguments, &mw_option_profile);
     ok = ok && mw_stream_predict(profile, settings, count, request, result, error);
     free((void *)settings);

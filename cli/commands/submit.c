@@ -1,9 +1,9 @@
 /* memwall submit: a run as a Slurm job array, with a merge that follows it. */
+#include "base/alloc.h"
 #include "cli/publish.h"
 #include "cli/targets.h"
-#include "common/alloc.h"
-#include "experiments/batch/manifest.h"
-#include "experiments/batch/slurm.h"
+#include "engine/batch/slurm.h"
+#include "results/manifest.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,11 @@
 /* memwall trace: records an input's requests, to keep, to share or to read. */
 #include "cli/inputs.h"
 
-#include "common/alloc.h"
-#include "common/text.h"
-#include "model/trace/csv_writer.h"
-#include "model/trace/store/writer.h"
+#include "base/alloc.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "trace/file/csv_writer.h"
+#include "trace/file/store/writer.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -79,13 +80,6 @@ static bool record_to_file(const recording *job, mw_error *error)
     return ok;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static bool run(const mw_arguments *arguments, mw_error *error)
 {
     const char *path = mw_argument(arguments, &option_output);
@@ -94,7 +88,7 @@ static bool run(const mw_arguments *arguments, mw_error *error)
                      .as_csv = !path || mw_ends_with(path, ".csv")};
     if (!mw_argument_integer(arguments, &option_groups, 1, UINT64_MAX, &job.most_groups, error))
         return false;
-    if (path && is_same_file(path, arguments->inputs[0]))
+    if (path && mw_is_same_file(path, arguments->inputs[0]))
         return mw_fail_usage(error, "the output would replace the input, %s", path);
     if (mw_argument_at(arguments, &mw_option_profile, 1))
         return mw_fail_usage(error, "a trace is recorded for one --profile");

@@ -10,6 +10,7 @@ usage() {
 
 here=$(dirname "$(realpath "$0")")
 build=$here/../../build
+headers=$here/../../measure/counters
 metrics=gpu__time_duration.sum,dram__bytes_read.sum,dram__bytes_write.sum
 metrics+=,lts__t_sectors.sum,lts__t_sectors_lookup_hit.sum,lts__t_sectors_lookup_miss.sum
 for operation in ld st red atom; do
@@ -40,13 +41,13 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 raw=${raw:-$work/ncu.csv}
 
-"$build/memwall-cuda" compile "$work" "$architecture" "$here" "$@" >"$work/points"
+"$build/memwall-cuda" compile "$work" "$architecture" "$headers" "$@" >"$work/points"
 
 # Replaying the kernel alone would save and restore memory between passes, and so disturb the caches. Replaying
 # the program gives each pass its own warm-up.
 if ! ncu --cache-control none --clock-control none --replay-mode application --profile-from-start off \
     --metrics "$metrics$extra" --csv --page raw --print-units base --log-file "$raw" \
-    "$build/memwall-cuda" run "$work" "$architecture" "$here" "$@" >&2; then
+    "$build/memwall-cuda" run "$work" "$architecture" "$headers" "$@" >&2; then
     cat "$raw" >&2
     exit 1
 fi

@@ -1,4 +1,4 @@
-/* Replays a trace's global accesses. Each warp walks its own stretch of `requests`; experiments/inputs/replay.c
+/* Replays a trace's global accesses. Each warp walks its own stretch of `requests`; engine/inputs/replay.c
  * writes them, and names the bits. With `live` at 0 it only walks, which shows what the replay itself costs. */
 #define OFFSET_BITS 48
 #define IS_LISTED (1ul << 56)

@@ -1,7 +1,7 @@
 /* Passes a case's arguments to the kernel's parameters, by name. */
-#include "measure/opencl/backend.h"
+#include "measure/opencl/opencl.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,12 +23,14 @@ typedef struct {
 static bool describe(cl_kernel kernel, cl_uint index, parameter *out, mw_error *error)
 {
     cl_kernel_arg_address_qualifier space = 0;
-    cl_int status = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, NAME_BYTES - 1, out->name, NULL);
-    if (status == CL_SUCCESS)
-        status = clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, NAME_BYTES - 1, out->type, NULL);
+    cl_int status =
+        mw_cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, NAME_BYTES - 1, out->name, NULL);
     if (status == CL_SUCCESS)
         status =
-            clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+            mw_cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, NAME_BYTES - 1, out->type, NULL);
+    if (status == CL_SUCCESS)
+        status = mw_cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                                        NULL);
     out->index = index;
     out->kind = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? MW_ARG_VALUE
                 : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? MW_ARG_LOCAL
@@ -76,7 +78,7 @@ static char *packing_kernel(const mw_arg *arg, const char *type, mw_error *error
     return text;
 }
 
-static bool run_packing_kernel(mw_device *device, cl_kernel kernel, packed_value *value, mw_error *error)
+static bool run_packing_kernel(mw_cl_device *device, cl_kernel kernel, packed_value *value, mw_error *error)
 {
     const size_t one = 1;
     mw_buffer *buffer = mw_buffer_create(device, sizeof *value, MW_IN_DEVICE, error);
@@ -84,7 +86,7 @@ static bool run_packing_kernel(mw_device *device, cl_kernel kernel, packed_value
         return false;
     const bool ok =
         mw_buffer_bind(buffer, kernel, 0, error) &&
-        mw_cl_ok(clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &one, NULL, 0, NULL, NULL),
+        mw_cl_ok(mw_cl.EnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &one, NULL, 0, NULL, NULL),
                  "lay out the value", error) &&
         mw_buffer_read(device->queue, buffer, 0, sizeof *value, value, error);
     buffer->users--;
@@ -92,7 +94,7 @@ static bool run_packing_kernel(mw_device *device, cl_kernel kernel, packed_value
 }
 
 /* The driver gives only the name of a typedef or a struct, so its own compiler has to lay the value out. */
-static bool pack_on_device(mw_device *device, const mw_launch *launch, const mw_arg *arg, const char *type,
+static bool pack_on_device(mw_cl_device *device, const mw_launch *launch, const mw_arg *arg, const char *type,
                            packed_value *value, mw_error *error)
 {
     char *appendix = packing_kernel(arg, type, error);
@@ -106,13 +108,13 @@ static bool pack_on_device(mw_device *device, const mw_launch *launch, const mw_
     cl_kernel kernel = program ? mw_kernel_named(program, "mw_pack", error) : NULL;
     const bool ok = kernel && run_packing_kernel(device, kernel, value, error);
     if (kernel)
-        clReleaseKernel(kernel);
+        mw_cl.ReleaseKernel(kernel);
     if (!ok)
         mw_error_locate(error, launch->case_path, arg->line);
     return ok;
 }
 
-static bool set_one(mw_device *device, const mw_launch *launch, cl_kernel kernel, const parameter *wanted,
+static bool set_one(mw_cl_device *device, const mw_launch *launch, cl_kernel kernel, const parameter *wanted,
                     const mw_arg *arg, const mw_buffer *buffer, mw_error *error)
 {
     static const char *const kinds[] = {
@@ -134,19 +136,19 @@ static bool set_one(mw_device *device, const mw_launch *launch, cl_kernel kernel
         return false;
     const bool ok = arg->kind == MW_ARG_BUFFER
                         ? mw_buffer_bind(buffer, kernel, wanted->index, error)
-                        : mw_cl_ok(clSetKernelArg(kernel, wanted->index, value.bytes,
-                                                  arg->kind == MW_ARG_VALUE ? value.data : NULL),
+                        : mw_cl_ok(mw_cl.SetKernelArg(kernel, wanted->index, value.bytes,
+                                                      arg->kind == MW_ARG_VALUE ? value.data : NULL),
                                    "pass the argument", error);
     if (!ok)
         mw_error_locate(error, launch->case_path, arg->line);
     return ok;
 }
 
-bool mw_arguments_set(mw_device *device, const mw_launch *launch, cl_kernel kernel, mw_buffer *const *buffers,
-                      mw_error *error)
+bool mw_arguments_set(mw_cl_device *device, const mw_launch *launch, cl_kernel kernel,
+                      mw_buffer *const *buffers, mw_error *error)
 {
     cl_uint count;
-    if (!mw_cl_ok(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
+    if (!mw_cl_ok(mw_cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
                   "read the kernel's parameters", error))
         return false;
     parameter *parameters = mw_alloc(count, sizeof *parameters, error);

@@ -1,13 +1,13 @@
 /* Buffer contents. Computed ones are computed on the device: the host would take minutes over 16 GiB. */
-#include "measure/opencl/backend.h"
+#include "measure/opencl/opencl.h"
 
-#include "common/alloc.h"
-#include "common/embedded.h"
+#include "base/alloc.h"
+#include "base/embedded.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The parameters of mw_fill in measure/fill.cl. */
+/* The parameters of mw_fill in measure/opencl/fill.cl. */
 enum { ARG_WORDS, ARG_FIRST, ARG_END, ARG_CONSTANTS, ARG_FAULT };
 
 /* Only two sizes of launch, since some drivers compile a kernel again for each. */
@@ -17,18 +17,18 @@ static const size_t few_items = 1 << 10, many_items = 1 << 18;
 static const uint64_t scalars_a_launch = 1 << 28;
 
 struct mw_filler {
-    mw_device *device;
+    mw_cl_device *device;
     const mw_arg *arg;
     const mw_buffer *buffer;
     cl_kernel kernel; /* NULL where the host supplies the contents */
     cl_mem constants, fault;
 };
 
-static cl_kernel build_kernel(mw_device *device, const char *element, mw_scalar scalar, mw_error *error)
+static cl_kernel build_kernel(mw_cl_device *device, const char *element, mw_scalar scalar, mw_error *error)
 {
     static const char *const words[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
     char *source = mw_format(error, "%s\ntypedef %s mw_word;\n%s", element, words[mw_scalar_bytes(scalar)],
-                             mw_embedded_text("measure/fill.cl"));
+                             mw_embedded_text("measure/opencl/fill.cl"));
     cl_program program = source ? mw_program_build(device, source, "", error) : NULL;
     free(source);
     return program ? mw_kernel_named(program, "mw_fill", error) : NULL;
@@ -38,10 +38,10 @@ static bool pass_copy(mw_filler *filler, cl_uint index, const void *data, size_t
                       mw_error *error)
 {
     cl_int status;
-    *memory = clCreateBuffer(filler->device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes,
-                             (void *)data, &status);
+    *memory = mw_cl.CreateBuffer(filler->device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes,
+                                 (void *)data, &status);
     if (status == CL_SUCCESS)
-        status = clSetKernelArg(filler->kernel, index, sizeof(cl_mem), (const void *)memory);
+        status = mw_cl.SetKernelArg(filler->kernel, index, sizeof(cl_mem), (const void *)memory);
     return mw_cl_ok(status, "fill the buffer", error);
 }
 
@@ -53,7 +53,7 @@ static bool set_up_kernel(mw_filler *filler, mw_error *error)
     char *element = mw_contents_opencl(filler->arg->contents, error);
     if (!element)
         return false;
-    const bool left_to_host = !filler->device->info.has_doubles && strstr(element, "cl_khr_fp64");
+    const bool left_to_host = !filler->device->base.info.has_doubles && strstr(element, "cl_khr_fp64");
     if (!left_to_host)
         filler->kernel = build_kernel(filler->device, element, filler->arg->type.scalar, error);
     free(element);
@@ -65,7 +65,7 @@ static bool set_up_kernel(mw_filler *filler, mw_error *error)
            pass_copy(filler, ARG_FAULT, &zero, sizeof(cl_int), &filler->fault, error);
 }
 
-mw_filler *mw_filler_new(mw_device *device, const mw_arg *arg, const mw_buffer *buffer, mw_error *error)
+mw_filler *mw_filler_new(mw_cl_device *device, const mw_arg *arg, const mw_buffer *buffer, mw_error *error)
 {
     mw_filler *filler = mw_alloc(1, sizeof *filler, error);
     if (!filler)
@@ -82,11 +82,11 @@ void mw_filler_free(mw_filler *filler)
     if (!filler)
         return;
     if (filler->kernel)
-        clReleaseKernel(filler->kernel);
+        mw_cl.ReleaseKernel(filler->kernel);
     if (filler->constants)
-        clReleaseMemObject(filler->constants);
+        mw_cl.ReleaseMemObject(filler->constants);
     if (filler->fault)
-        clReleaseMemObject(filler->fault);
+        mw_cl.ReleaseMemObject(filler->fault);
     free(filler);
 }
 
@@ -95,17 +95,17 @@ static bool fill_range(mw_filler *filler, cl_ulong first, cl_ulong end, cl_int *
     static const cl_int no_fault = 0;
     const size_t items = end - first < many_items ? few_items : many_items;
     cl_command_queue queue = filler->device->queue;
-    cl_int status = clSetKernelArg(filler->kernel, ARG_FIRST, sizeof first, &first);
+    cl_int status = mw_cl.SetKernelArg(filler->kernel, ARG_FIRST, sizeof first, &first);
     if (status == CL_SUCCESS)
-        status = clSetKernelArg(filler->kernel, ARG_END, sizeof end, &end);
+        status = mw_cl.SetKernelArg(filler->kernel, ARG_END, sizeof end, &end);
     if (status == CL_SUCCESS)
-        status = clEnqueueNDRangeKernel(queue, filler->kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
+        status = mw_cl.EnqueueNDRangeKernel(queue, filler->kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
     if (status == CL_SUCCESS)
-        status =
-            clEnqueueReadBuffer(queue, filler->fault, CL_TRUE, 0, sizeof *faulted, faulted, 0, NULL, NULL);
+        status = mw_cl.EnqueueReadBuffer(queue, filler->fault, CL_TRUE, 0, sizeof *faulted, faulted, 0, NULL,
+                                         NULL);
     if (status == CL_SUCCESS && *faulted)
-        status =
-            clEnqueueWriteBuffer(queue, filler->fault, CL_TRUE, 0, sizeof no_fault, &no_fault, 0, NULL, NULL);
+        status = mw_cl.EnqueueWriteBuffer(queue, filler->fault, CL_TRUE, 0, sizeof no_fault, &no_fault, 0,
+                                          NULL, NULL);
     return mw_cl_ok(status, "fill the buffer", error);
 }
 

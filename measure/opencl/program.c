@@ -1,7 +1,7 @@
 /* Building programs, once for each source and set of options. */
-#include "measure/opencl/backend.h"
+#include "measure/opencl/opencl.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -13,37 +13,37 @@
 static void forget(mw_kept_program *kept)
 {
     if (kept->program)
-        clReleaseProgram(kept->program);
+        mw_cl.ReleaseProgram(kept->program);
     free(kept->source);
     free(kept->options);
     *kept = (mw_kept_program){0};
 }
 
-void mw_programs_release(mw_device *device)
+void mw_programs_release(mw_cl_device *device)
 {
     for (size_t k = 0; k < MW_KEPT_PROGRAMS; k++)
         forget(&device->programs[k]);
 }
 
-static bool fail_with_log(const mw_device *device, cl_program program, cl_int status, mw_error *error)
+static bool fail_with_log(const mw_cl_device *device, cl_program program, cl_int status, mw_error *error)
 {
     size_t bytes = 0;
-    clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    mw_cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     char *log = mw_alloc(bytes + 1, 1, error);
     if (!log)
         return false;
-    clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    mw_cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     for (size_t end = strlen(log); end > 0 && isspace((unsigned char)log[end - 1]); end--)
         log[end - 1] = '\0';
     if (*log)
-        mw_error_set(error, false, "the kernel does not compile for %s:\n%s", device->info.name, log);
+        mw_error_set(error, false, "the kernel does not compile for %s:\n%s", device->base.info.name, log);
     else
         mw_cl_ok(status, "compile the kernel", error);
     free(log);
     return false;
 }
 
-static bool build(mw_device *device, const char *source, const char *options, mw_kept_program *kept,
+static bool build(mw_cl_device *device, const char *source, const char *options, mw_kept_program *kept,
                   mw_error *error)
 {
     kept->source = mw_format(error, "%s", source);
@@ -51,14 +51,14 @@ static bool build(mw_device *device, const char *source, const char *options, mw
     if (!kept->source || !kept->options)
         return false;
     cl_int status;
-    kept->program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
+    kept->program = mw_cl.CreateProgramWithSource(device->context, 1, &source, NULL, &status);
     if (!mw_cl_ok(status, "load the kernel", error))
         return false;
-    status = clBuildProgram(kept->program, 1, &device->id, options, NULL, NULL);
+    status = mw_cl.BuildProgram(kept->program, 1, &device->id, options, NULL, NULL);
     return status == CL_SUCCESS || fail_with_log(device, kept->program, status, error);
 }
 
-cl_program mw_program_build(mw_device *device, const char *source, const char *options, mw_error *error)
+cl_program mw_program_build(mw_cl_device *device, const char *source, const char *options, mw_error *error)
 {
     for (size_t k = 0; k < MW_KEPT_PROGRAMS; k++) {
         const mw_kept_program *kept = &device->programs[k];
@@ -105,7 +105,7 @@ static char *build_options(const mw_launch *launch, int *descriptor, mw_error *e
                      *descriptor < 0 ? directory : alias, launch->options);
 }
 
-cl_program mw_program_of_launch(mw_device *device, const mw_launch *launch, const char *appendix,
+cl_program mw_program_of_launch(mw_cl_device *device, const mw_launch *launch, const char *appendix,
                                 mw_error *error)
 {
     int descriptor = -1;
@@ -122,7 +122,7 @@ cl_program mw_program_of_launch(mw_device *device, const mw_launch *launch, cons
 cl_kernel mw_kernel_named(cl_program program, const char *name, mw_error *error)
 {
     cl_int status;
-    cl_kernel kernel = clCreateKernel(program, name, &status);
+    cl_kernel kernel = mw_cl.CreateKernel(program, name, &status);
     return mw_cl_ok(status, "create the kernel", error) ? kernel : NULL;
 }
 
@@ -130,10 +130,10 @@ cl_kernel mw_kernel_named(cl_program program, const char *name, mw_error *error)
 static char *kernel_names(cl_program program, mw_error *error)
 {
     size_t bytes = 0;
-    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
+    mw_cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
     char *names = mw_alloc(bytes + 1, 1, error);
     if (names && bytes > 0)
-        clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL);
+        mw_cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL);
     return names;
 }
 
@@ -155,7 +155,7 @@ static cl_kernel find_entry(cl_program program, const mw_launch *launch, const c
     return kernel;
 }
 
-cl_kernel mw_kernel_of_launch(mw_device *device, const mw_launch *launch, mw_error *error)
+cl_kernel mw_kernel_of_launch(mw_cl_device *device, const mw_launch *launch, mw_error *error)
 {
     cl_program program = mw_program_of_launch(device, launch, "", error);
     char *names = program ? kernel_names(program, error) : NULL;

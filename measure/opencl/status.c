@@ -1,7 +1,7 @@
 /* OpenCL's status codes, in words. */
-#include "measure/opencl/backend.h"
+#include "measure/opencl/opencl.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 /* clang-format off */
 #define STATUS(code, hint) {code, #code, hint}

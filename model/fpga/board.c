@@ -1,13 +1,12 @@
 #include "model/fpga/board.h"
 
-#include "common/alloc.h"
-#include "common/embedded.h"
-#include "common/files.h"
+#include "base/alloc.h"
+#include "base/embedded.h"
+#include "base/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* clang-format off */
 #define FIELD(section, name, kind, min, max) \
@@ -51,7 +50,7 @@ char *mw_fpga_board_text(const char *input, mw_error *error)
     const char *built_in = mw_embedded_text(path);
     if (built_in)
         return mw_format(error, "%s", built_in);
-    if (!strpbrk(input, "/.") && access(input, F_OK) != 0) {
+    if (!strpbrk(input, "/.") && !mw_path_exists(input)) {
         mw_error_set(error, false, "'%s' is neither a file nor a built-in FPGA board, such as arria10",
                      input);
         return NULL;

@@ -3,7 +3,7 @@
 #ifndef MEMWALL_MODEL_FPGA_BOARD_H
 #define MEMWALL_MODEL_FPGA_BOARD_H
 
-#include "common/ini_file.h"
+#include "base/ini_file.h"
 #include "model/fpga/fields.h"
 
 #define MW_FPGA_MAX_BANKS 32

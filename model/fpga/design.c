@@ -1,7 +1,7 @@
 #include "model/fpga/design.h"
 
-#include "common/alloc.h"
-#include "common/ini_file.h"
+#include "base/alloc.h"
+#include "base/ini_file.h"
 
 #include <stdio.h>
 #include <string.h>

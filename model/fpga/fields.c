@@ -1,6 +1,6 @@
 #include "model/fpga/fields.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef MEMWALL_MODEL_FPGA_FIELDS_H
 #define MEMWALL_MODEL_FPGA_FIELDS_H
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <math.h>
 #include <stddef.h>

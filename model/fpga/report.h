@@ -2,7 +2,7 @@
 #ifndef MEMWALL_MODEL_FPGA_REPORT_H
 #define MEMWALL_MODEL_FPGA_REPORT_H
 
-#include "common/table.h"
+#include "base/table.h"
 #include "model/fpga/cause.h"
 
 /* To one decimal place, which is all that a simulation of this length supports. */

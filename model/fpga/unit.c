@@ -1,6 +1,6 @@
 #include "model/fpga/unit.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef MEMWALL_MODEL_MEMORY_BALANCE_H
 #define MEMWALL_MODEL_MEMORY_BALANCE_H
 
-#include "common/error.h"
+#include "base/error.h"
 
 typedef struct {
     unsigned servers;

@@ -1,6 +1,6 @@
 #include "model/memory/cache.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef MEMWALL_MODEL_MEMORY_CACHE_H
 #define MEMWALL_MODEL_MEMORY_CACHE_H
 
-#include "common/error.h"
+#include "base/error.h"
 #include "model/memory/mapping.h"
 
 #include <stddef.h>

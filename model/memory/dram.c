@@ -1,6 +1,6 @@
 #include "model/memory/dram.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "model/memory/hierarchy.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <math.h>
 #include <stdlib.h>

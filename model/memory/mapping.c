@@ -1,6 +1,6 @@
 #include "model/memory/mapping.h"
 
-#include "common/vectorised.h"
+#include "base/vectorised.h"
 
 #define COUNTS_2(n) (n), (n) + 1, (n) + 1, (n) + 2
 #define COUNTS_4(n) COUNTS_2(n), COUNTS_2((n) + 1), COUNTS_2((n) + 1), COUNTS_2((n) + 2)

@@ -1,6 +1,6 @@
 #include "model/simulation/issue_order.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 

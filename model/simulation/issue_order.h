@@ -4,7 +4,7 @@
 #ifndef MEMWALL_MODEL_SIMULATION_ISSUE_ORDER_H
 #define MEMWALL_MODEL_SIMULATION_ISSUE_ORDER_H
 
-#include "model/trace/workload.h"
+#include "trace/workload.h"
 
 #define MW_RECENT_REQUESTS 8
 

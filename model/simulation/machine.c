@@ -1,6 +1,6 @@
 #include "model/simulation/machine.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 #include "model/simulation/issue_order.h"
 #include "model/simulation/stages.h"
 

@@ -1,7 +1,7 @@
 #include "model/simulation/occupancy.h"
 
-#include "common/alloc.h"
-#include "common/text.h"
+#include "base/alloc.h"
+#include "base/text.h"
 
 #include <math.h>
 

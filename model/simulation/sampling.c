@@ -4,7 +4,7 @@
 #include "model/simulation/extrapolate.h"
 #include "model/simulation/machine.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <math.h>
 #include <stdlib.h>

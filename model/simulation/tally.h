@@ -3,7 +3,7 @@
 #define MEMWALL_MODEL_SIMULATION_TALLY_H
 
 #include "model/memory/counts.h"
-#include "model/trace/workload.h"
+#include "trace/workload.h"
 
 /* The kinds of step on a warp's path. */
 typedef enum { MW_STEP_GLOBAL, MW_STEP_LOCAL, MW_STEP_INSTRUCTION, MW_STEP_COUNT } mw_step;

@@ -1,7 +1,7 @@
 /* Predictions against observations over every case: the scatter, and the distribution of error. */
 #include "plots/charts/charts.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdint.h>
 #include <stdlib.h>

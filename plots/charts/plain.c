@@ -1,7 +1,7 @@
 /* A line, bar or point chart of any table's columns. */
 #include "plots/charts/charts.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
  * values. */
 #include "plots/charts/charts.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "plots/charts/sweep_space.h"
 
-#include "common/params.h"
-#include "common/text.h"
+#include "base/params.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

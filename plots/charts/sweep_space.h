@@ -2,9 +2,9 @@
 #ifndef MEMWALL_PLOTS_CHARTS_SWEEP_SPACE_H
 #define MEMWALL_PLOTS_CHARTS_SWEEP_SPACE_H
 
+#include "base/names.h"
 #include "plots/figure/figure.h"
-#include "plots/names.h"
-#include "plots/results.h"
+#include "results/results.h"
 
 enum { MW_MAX_DIMENSIONS = 16, MW_MAX_SOURCES = 12 };
 

@@ -1,6 +1,6 @@
 #include "plots/figure/figure.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "plots/figure/label.h"
 
-#include "common/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <math.h>

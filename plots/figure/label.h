@@ -2,7 +2,7 @@
 #ifndef MEMWALL_PLOTS_FIGURE_LABEL_H
 #define MEMWALL_PLOTS_FIGURE_LABEL_H
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 

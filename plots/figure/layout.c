@@ -1,6 +1,6 @@
 #include "plots/figure/layout.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 
 #include <string.h>
 

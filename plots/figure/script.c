@@ -1,8 +1,8 @@
 #include "plots/figure/script.h"
 
-#include "common/alloc.h"
-#include "common/embedded.h"
-#include "plots/document.h"
+#include "base/alloc.h"
+#include "base/document.h"
+#include "base/embedded.h"
 #include "plots/figure/layout.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef MEMWALL_PLOTS_REPORT_BRIEF_H
 #define MEMWALL_PLOTS_REPORT_BRIEF_H
 
-#include "plots/results.h"
+#include "results/results.h"
 
 mw_table *mw_brief_points(const mw_results *results, mw_error *error);
 

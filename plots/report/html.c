@@ -1,7 +1,7 @@
 #include "plots/report/html.h"
 
-#include "common/alloc.h"
-#include "common/files.h"
+#include "base/alloc.h"
+#include "base/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* report.html: the summary, the worst points, and a section for each case. */
-#include "common/embedded.h"
-#include "plots/document.h"
+#include "base/document.h"
+#include "base/embedded.h"
 #include "plots/report/html.h"
 
 #include <string.h>

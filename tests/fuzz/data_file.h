@@ -2,8 +2,8 @@
 #ifndef MEMWALL_TESTS_FUZZ_DATA_FILE_H
 #define MEMWALL_TESTS_FUZZ_DATA_FILE_H
 
-#include "common/alloc.h"
-#include "common/data/source.h"
+#include "base/alloc.h"
+#include "case/data/source.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

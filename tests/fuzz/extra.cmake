@@ -1,7 +1,7 @@
 # tests/fuzz/run.sh turns this on. Otherwise each target is a test, which mutate.c drives from the target's seeds.
 option(MEMWALL_FUZZ "Link the fuzz targets with libFuzzer (needs clang)" OFF)
 add_library(fuzz_mutate OBJECT ${CMAKE_CURRENT_LIST_DIR}/mutate.c)
-target_link_libraries(fuzz_mutate PUBLIC mw_experiments)
+target_link_libraries(fuzz_mutate PUBLIC mw_engine)
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/fuzz_*.c)
 foreach(source IN LISTS fuzz_sources)
@@ -9,7 +9,7 @@ foreach(source IN LISTS fuzz_sources)
   add_executable(${name} ${source})
   if(MEMWALL_FUZZ)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(${name} PRIVATE mw_experiments)
+    target_link_libraries(${name} PRIVATE mw_engine)
   else()
     target_link_libraries(${name} PRIVATE fuzz_mutate)
     file(STRINGS ${source} seeds REGEX "Seeds:")

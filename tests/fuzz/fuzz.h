@@ -2,7 +2,7 @@
 #ifndef MEMWALL_TESTS_FUZZ_FUZZ_H
 #define MEMWALL_TESTS_FUZZ_FUZZ_H
 
-#include "common/files.h"
+#include "base/files.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Case files, with their sweeps and expressions.
  * Seeds: kernels/[a-z]*.ini tests/data/cases/format-1.ini */
-#include "common/alloc.h"
-#include "common/case.h"
+#include "base/alloc.h"
+#include "case/case.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

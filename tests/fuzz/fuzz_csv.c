@@ -1,6 +1,6 @@
 /* CSV tables. Whatever is read must come back the same from our own CSV.
  * Seeds: tests/data/buffers/columns.csv */
-#include "common/table.h"
+#include "base/table.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

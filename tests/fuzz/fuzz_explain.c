@@ -1,14 +1,14 @@
 /* All that explain does with a trace that the readers accept, however odd its addresses.
  * Seeds: tests/data/traces/accesses.csv tests/data/traces/version-1.mwt tests/data/traces/strided.csv */
-#include "model/explain/draw.h"
-#include "model/explain/explain.h"
-#include "model/explain/fixes.h"
+#include "explain/draw.h"
+#include "explain/explain.h"
+#include "explain/fixes.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/trace_input.h"
 
 #include <math.h>
 
-static mw_workload *open_again(void *trace, mw_error *error)
+static mw_workload *open_again(const void *trace, mw_error *error)
 {
     return mw_trace_workload(trace, 0, error);
 }

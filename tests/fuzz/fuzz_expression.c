@@ -1,7 +1,7 @@
 /* Expressions, as a value and as a buffer's contents.
  * Seeds: tests/data/cases/expression.txt */
-#include "common/case/buffer.h"
-#include "common/text.h"
+#include "base/text.h"
+#include "case/buffer.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Spatter's files and generators. Seeds: tests/data/traces/spatter.json */
-#include "experiments/inputs/spatter.h"
+#include "engine/inputs/spatter.h"
 #include "tests/fuzz/trace_input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,10 +2,10 @@
 #ifndef MEMWALL_TESTS_FUZZ_TRACE_INPUT_H
 #define MEMWALL_TESTS_FUZZ_TRACE_INPUT_H
 
-#include "model/trace/import/import.h"
-#include "model/trace/store/reader.h"
-#include "model/trace/walk.h"
 #include "tests/fuzz/fuzz.h"
+#include "trace/file/import/import.h"
+#include "trace/file/store/reader.h"
+#include "trace/walk.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* The OpenCL back end, on PoCL. */
 #include "tests/measure/device.h"
 
-#include "common/alloc.h"
-#include "common/case.h"
+#include "base/alloc.h"
+#include "case/case.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* STREAM's verification passes correct runs and catches wrong ones. */
 #include "tests/measure/device.h"
 
-#include "common/case.h"
-#include "experiments/stream/verify.h"
+#include "case/case.h"
+#include "measure/stream/verify.h"
 
 static mw_launch *float_launch(const char *name)
 {

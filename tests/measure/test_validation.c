@@ -2,11 +2,11 @@
  */
 #include "tests/support/suite.h"
 
-#include "common/case.h"
-#include "common/embedded.h"
-#include "common/table.h"
-#include "model/trace/walk.h"
-#include "model/tracer/tracer.h"
+#include "base/embedded.h"
+#include "base/table.h"
+#include "case/case.h"
+#include "trace/kernel/tracer.h"
+#include "trace/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

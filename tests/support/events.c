@@ -1,7 +1,7 @@
 #include "tests/support/events.h"
 
-#include "model/trace/walk.h"
 #include "tests/support/suite.h"
+#include "trace/walk.h"
 
 typedef struct {
     unsigned warp;

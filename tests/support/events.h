@@ -2,7 +2,7 @@
 #ifndef MEMWALL_TESTS_SUPPORT_EVENTS_H
 #define MEMWALL_TESTS_SUPPORT_EVENTS_H
 
-#include "model/trace/workload.h"
+#include "trace/workload.h"
 
 /* Runs a group, and keeps up to `most` of one warp's events. Returns how many that warp had. */
 size_t test_warp_events(mw_workload *workload, uint64_t group, unsigned warp, mw_event *events, size_t most);

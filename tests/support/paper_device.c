@@ -1,6 +1,6 @@
 #include "tests/support/paper_device.h"
 
-#include "common/alloc.h"
+#include "base/alloc.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>

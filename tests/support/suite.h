@@ -2,7 +2,7 @@
 #ifndef MEMWALL_TESTS_SUPPORT_SUITE_H
 #define MEMWALL_TESTS_SUPPORT_SUITE_H
 
-#include "common/error.h"
+#include "base/error.h"
 
 #include <CUnit/CUnit.h>
 

@@ -1,0 +1,203 @@
+/* The formats that people read: plain text, Markdown and LaTeX. Columns line up and numbers are rounded. */
+#include "base/alloc.h"
+#include "base/table/cells.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *start, *between, *end;
+    /* What stands for the character at text[at], or NULL to keep it. `room` has 8 bytes. */
+    const char *(*escape)(const char *text, size_t at, char *room);
+} row_style;
+
+typedef struct {
+    size_t width;
+    bool is_numeric, is_in_tenths;
+} column_layout;
+
+static const char *escape_markdown(const char *text, size_t at, char *room)
+{
+    const bool inside_word =
+        at > 0 && isalnum((unsigned char)text[at - 1]) && isalnum((unsigned char)text[at + 1]);
+    if (!strchr("\\`*_[]<>|~$&", text[at]) || (text[at] == '_' && inside_word))
+        return NULL;
+    snprintf(room, 8, "\\%c", text[at]);
+    return room;
+}
+
+static const char *escape_latex(const char *text, size_t at, char *room)
+{
+    static const char *const named[128] = {
+        ['\\'] = "\\textbackslash{}", ['~'] = "\\textasciitilde{}",   ['^'] = "\\textasciicircum{}",
+        ['<'] = "\\textless{}",       ['>'] = "\\textgreater{}",      ['|'] = "\\textbar{}",
+        ['`'] = "\\textasciigrave{}", ['\''] = "\\textquotesingle{}", ['"'] = "\\texttt{\\char34}"};
+    const unsigned char c = (unsigned char)text[at];
+    if (c >= 128 || named[c])
+        return c < 128 ? named[c] : NULL;
+    if (strchr("&%$#_{}", c))
+        snprintf(room, 8, "\\%c", c);
+    else if (at == 0 && (c == '[' || c == '*')) /* would be taken for an argument of the \\ before it */
+        snprintf(room, 8, "{%c}", c);
+    else if (c == '-' && text[at + 1] == '-') /* would join into a dash */
+        return "-{}";
+    else
+        return NULL;
+    return room;
+}
+
+static const row_style styles[] = {
+    [MW_FORMAT_TABLE] = {"", "  ", "\n", NULL},
+    [MW_FORMAT_MARKDOWN] = {"| ", " | ", " |\n", escape_markdown},
+    [MW_FORMAT_LATEX] = {"", " & ", " \\\\\n", escape_latex},
+};
+
+/* Four significant digits, but all of those before the point. */
+static mw_short_text rounded(double value)
+{
+    const double size = fabs(value);
+    mw_short_text out;
+    if (value == trunc(value) && size < 1e15)
+        return mw_number_text(value);
+    if (size >= 1e15 || size < 1e-3)
+        snprintf(out.text, sizeof out.text, "%.3e", value);
+    else
+        snprintf(out.text, sizeof out.text, "%.*f",
+                 size >= 999.95 ? 0 : 3 - (int)floor(log10(size * 1.00005)), value);
+    return out;
+}
+
+static size_t terminal_width(uint32_t code)
+{
+    if (code >= 0x300 && code <= 0x36f) /* combining accents */
+        return 0;
+    const bool is_wide = (code >= 0x2e80 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff60) ||
+                         (code >= 0x1f300 && code <= 0x1faff);
+    return is_wide ? 2 : 1;
+}
+
+/* Returns the width of the escaped text. With `out` NULL it only measures. */
+static size_t put_text(const char *text, const row_style *style, FILE *out)
+{
+    size_t width = 0;
+    for (size_t at = 0, length; text[at]; at += length ? length : 1) {
+        uint32_t code;
+        char room[8];
+        length = mw_utf8_decode(text + at, 4, &code);
+        const char *replacement = length == 0                                    ? "?"
+                                  : code < 0x20 || (code >= 0x7f && code < 0xa0) ? " "
+                                  : style->escape ? style->escape(text, at, room)
+                                                  : NULL;
+        width += replacement ? strlen(replacement) : terminal_width(code);
+        if (out)
+            fwrite(replacement ? replacement : text + at, 1, replacement ? strlen(replacement) : length, out);
+    }
+    return width;
+}
+
+/* Padding such a column to four digits would claim a precision that it was rounded to avoid. */
+static bool is_in_tenths(const mw_table *table, size_t column)
+{
+    bool has_fraction = false;
+    for (size_t row = 0; row < table->row_count; row++) {
+        const mw_cell *cell = mw_table_cell(table, row, column);
+        if (!cell->is_number)
+            continue;
+        if (fabs(cell->number) >= 1000 || round(10 * cell->number) / 10 != cell->number)
+            return false;
+        has_fraction |= cell->number != trunc(cell->number);
+    }
+    return has_fraction;
+}
+
+/* Line 0 is the header. */
+static const char *shown_text(const mw_table *table, size_t line, size_t column, const column_layout *layout,
+                              mw_short_text *room)
+{
+    if (line == 0)
+        return table->columns[column].name;
+    const mw_cell *cell = mw_table_cell(table, line - 1, column);
+    if (!cell->is_number || cell->is_rounded || !isfinite(cell->number))
+        return cell->text ? cell->text : "";
+    if (layout->is_in_tenths)
+        snprintf(room->text, sizeof room->text, "%.1f", cell->number);
+    else
+        *room = rounded(cell->number);
+    return room->text;
+}
+
+static column_layout lay_out(const mw_table *table, size_t column, const row_style *style)
+{
+    column_layout layout = {style == &styles[MW_FORMAT_MARKDOWN] ? 3 : 0, false, is_in_tenths(table, column)};
+    for (size_t line = 0; line <= table->row_count; line++) {
+        mw_short_text room;
+        const size_t width = put_text(shown_text(table, line, column, &layout, &room), style, NULL);
+        layout.width = width > layout.width ? width : layout.width;
+        layout.is_numeric |= line > 0 && mw_table_cell(table, line - 1, column)->is_number;
+    }
+    return layout;
+}
+
+static void put_line(const mw_table *table, size_t line, const column_layout *layouts, const row_style *style,
+                     FILE *out)
+{
+    const bool is_plain = style == &styles[MW_FORMAT_TABLE];
+    size_t count = table->column_count;
+    while (is_plain && line > 0 && count > 0 && !mw_table_cell(table, line - 1, count - 1)->text)
+        count--;
+    fputs(style->start, out);
+    for (size_t c = 0; c < count; c++) {
+        mw_short_text room;
+        const char *text = shown_text(table, line, c, &layouts[c], &room);
+        const int padding = (int)(layouts[c].width - put_text(text, style, NULL));
+        fprintf(out, "%s%*s", c ? style->between : "", layouts[c].is_numeric ? padding : 0, "");
+        put_text(text, style, out);
+        if (!layouts[c].is_numeric && !(is_plain && c + 1 == count))
+            fprintf(out, "%*s", padding, "");
+    }
+    fputs(style->end, out);
+}
+
+static void put_markdown_rule(const column_layout *layouts, size_t count, FILE *out)
+{
+    for (size_t c = 0; c < count; c++) {
+        fputs("| ", out);
+        for (size_t k = 1; k < layouts[c].width; k++)
+            fputc('-', out);
+        fputs(layouts[c].is_numeric ? ": " : "- ", out);
+    }
+    fputs("|\n", out);
+}
+
+bool mw_table_write_aligned(const mw_table *table, mw_format_kind format, FILE *out, mw_error *error)
+{
+    if (table->column_count == 0)
+        return true;
+    const row_style *style = &styles[format];
+    column_layout *layouts = mw_alloc(table->column_count, sizeof *layouts, error);
+    if (!layouts)
+        return false;
+    for (size_t c = 0; c < table->column_count; c++)
+        layouts[c] = lay_out(table, c, style);
+
+    if (format == MW_FORMAT_LATEX) {
+        fputs("\\begin{tabular}{", out);
+        for (size_t c = 0; c < table->column_count; c++)
+            fputc(layouts[c].is_numeric ? 'r' : 'l', out);
+        fputs("}\n\\hline\n", out);
+    }
+    put_line(table, 0, layouts, style, out);
+    if (format == MW_FORMAT_MARKDOWN)
+        put_markdown_rule(layouts, table->column_count, out);
+    if (format == MW_FORMAT_LATEX)
+        fputs("\\hline\n", out);
+    for (size_t line = 1; line <= table->row_count; line++)
+        put_line(table, line, layouts, style, out);
+    if (format == MW_FORMAT_LATEX)
+        fputs("\\hline\n\\end{tabular}\n", out);
+    free(layouts);
+    return true;
+}

@@ -1,0 +1,22 @@
+/* For loops that the compiler turns into vector code. */
+#ifndef MEMWALL_BASE_VECTORISED_H
+#define MEMWALL_BASE_VECTORISED_H
+
+#include <stdint.h> /* defines __GLIBC__ */
+
+/* The loader picks among builds of such a function: for AVX-512, for AVX2, and for any processor. */
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
+#define MW_VECTORISED
+#elif __GNUC__ >= 12
+#define MW_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define MW_VECTORISED __attribute__((target_clones("avx2", "default")))
+#endif
+
+/* Vector units multiply 32 bits by 32 much faster than 64 by 64. */
+static inline uint64_t mw_low_product(uint64_t x, uint64_t y)
+{
+    return (uint64_t)(uint32_t)x * (uint32_t)y;
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* A case file: one kernel, its launch and its data, over a sweep of points. See docs/case-files.md. */
+#ifndef MEMWALL_CASE_CASE_H
+#define MEMWALL_CASE_CASE_H
+
+#include "case/launch.h"
+
+typedef struct mw_case mw_case;
+
+/* `input` is a path, or the name of a built-in case: "banks" is kernels/banks.ini, and "validation/spmv" is
+ * kernels/validation/spmv.ini. */
+mw_case *mw_case_open(const char *input, mw_error *error);
+
+/* Only a built-in case, whatever files the working directory has. */
+mw_case *mw_case_open_built_in(const char *name, mw_error *error);
+
+/* Whether an embedded file (see base/embedded.h) is a built-in case; if so, `name` is what opens it. */
+bool mw_case_built_in_name(const char *path, char *name, size_t name_bytes);
+
+/* A case from text. `path` names it in messages, and its files are found beside that path. */
+mw_case *mw_case_parse(const char *text, const char *path, mw_error *error);
+
+/* The same, with files in memory, which are copied. A name that the case uses is looked for among them first.
+ */
+typedef struct {
+    const char *name;
+    const void *data;
+    size_t bytes;
+} mw_case_file;
+
+mw_case *mw_case_parse_with_files(const char *text, const char *path, const mw_case_file *files, size_t count,
+                                  mw_error *error);
+
+/* A case from the command line, in place of a file. All but `kernel_path` and `global` may be NULL. */
+typedef struct {
+    const char *kernel_path;
+    const char *entry, *options, *global, *local; /* as under [case] */
+    const char *const *args; /* "NAME=VALUE" as under [args]. A scalar is a parameter too: the sizes may use
+                                it, and a list sweeps it. */
+    size_t arg_count;
+} mw_case_flags;
+
+mw_case *mw_case_from_flags(const mw_case_flags *flags, mw_error *error);
+void mw_case_free(mw_case *c);
+
+const char *mw_case_name(const mw_case *c);
+const char *mw_case_description(const mw_case *c);
+
+/* The file as it was read, or "" for a case from flags. */
+const char *mw_case_text(const mw_case *c);
+
+bool mw_case_has_param(const mw_case *c, const char *name);
+
+/* Replaces a parameter by a value, list or range. One that the file sweeps stays in the label even when it is
+ * set to a single value, so that the point still matches its recorded time. */
+bool mw_case_set(mw_case *c, const char *name, const char *values, mw_error *error);
+
+size_t mw_case_point_count(const mw_case *c);
+
+/* The point's label alone, for a point whose launch fails. */
+char *mw_case_label(const mw_case *c, size_t point, mw_error *error);
+
+/* The launch owns all it refers to, and may outlive the case. Safe from several threads. */
+mw_launch *mw_case_launch(const mw_case *c, size_t point, mw_error *error);
+
+#endif

@@ -1,0 +1,203 @@
+#include "case/data/store.h"
+
+#include "base/alloc.h"
+#include "base/embedded.h"
+#include "base/files.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough for the files of one point. A sweep over many matrices must not keep them all. */
+enum { MAX_ENTRIES = 32 };
+
+/* One of text, source and data is set. */
+typedef struct {
+    char *key;
+    char *text;
+    mw_source *source;
+    mw_blob *data;
+} store_entry;
+
+typedef struct {
+    char *name;
+    char *bytes;
+    size_t size;
+} memory_file;
+
+struct mw_store {
+    char *folder; /* with its final slash, or "" */
+    bool built_in;
+    memory_file *added;
+    size_t added_count, added_capacity;
+    pthread_mutex_t lock;
+    store_entry entries[MAX_ENTRIES]; /* the most recently used first */
+};
+
+mw_store *mw_store_new(const char *case_path, bool built_in, mw_error *error)
+{
+    const char *slash = strrchr(case_path, '/');
+    char *folder = mw_format(error, "%.*s", slash ? (int)(slash + 1 - case_path) : 0, case_path);
+    mw_store *store = folder ? mw_alloc(1, sizeof *store, error) : NULL;
+    if (!store) {
+        free(folder);
+        return NULL;
+    }
+    store->folder = folder;
+    store->built_in = built_in;
+    pthread_mutex_init(&store->lock, NULL);
+    return store;
+}
+
+static void free_entry(store_entry *entry)
+{
+    free(entry->key);
+    free(entry->text);
+    mw_source_free(entry->source);
+    mw_blob_release(entry->data);
+}
+
+void mw_store_free(mw_store *store)
+{
+    if (!store)
+        return;
+    for (size_t k = 0; k < MAX_ENTRIES; k++)
+        free_entry(&store->entries[k]);
+    for (size_t k = 0; k < store->added_count; k++) {
+        free(store->added[k].name);
+        free(store->added[k].bytes);
+    }
+    free(store->added);
+    pthread_mutex_destroy(&store->lock);
+    free(store->folder);
+    free(store);
+}
+
+/* With a NUL after it. */
+static char *copy_bytes(const void *data, size_t size, mw_error *error)
+{
+    char *copy = mw_alloc(size + 1, 1, error);
+    return copy && size ? memcpy(copy, data, size) : copy;
+}
+
+bool mw_store_add(mw_store *store, const char *file, const void *data, size_t size, mw_error *error)
+{
+    if (!mw_reserve(&store->added, &store->added_capacity, store->added_count + 1, sizeof *store->added,
+                    error))
+        return false;
+    memory_file *added = &store->added[store->added_count++];
+    *added = (memory_file){mw_format(error, "%s", file), copy_bytes(data, size, error), size};
+    return added->name && added->bytes;
+}
+
+bool mw_store_is_built_in(const mw_store *store)
+{
+    return store->built_in;
+}
+
+char *mw_store_path(const mw_store *store, const char *file, mw_error *error)
+{
+    size_t length = *file == '/' ? 0 : strlen(store->folder);
+    /* No file system resolves ".." among the embedded files. */
+    for (; store->built_in && length > 0 && strncmp(file, "../", 3) == 0; file += 3)
+        for (length--; length > 0 && store->folder[length - 1] != '/';)
+            length--;
+    return mw_format(error, "%.*s%s", (int)length, store->folder, file);
+}
+
+/* Moves the entry for `key`, perhaps a new and empty one, to the front. Takes over `key`. */
+static store_entry *find_entry(mw_store *store, char *key)
+{
+    if (!key)
+        return NULL;
+    size_t k = 0;
+    while (k + 1 < MAX_ENTRIES && store->entries[k].key && strcmp(store->entries[k].key, key) != 0)
+        k++;
+    store_entry entry = store->entries[k];
+    if (entry.key && strcmp(entry.key, key) == 0) {
+        free(key);
+    } else {
+        free_entry(&entry);
+        entry = (store_entry){.key = key};
+    }
+    memmove(store->entries + 1, store->entries, k * sizeof entry);
+    store->entries[0] = entry;
+    return &store->entries[0];
+}
+
+/* A built-in case finds its own files first, and those that --set names on disk. */
+static char *read_bytes(const mw_store *store, const char *file, const char *path, size_t *size,
+                        mw_error *error)
+{
+    for (size_t k = 0; k < store->added_count; k++) {
+        if (strcmp(store->added[k].name, file) == 0) {
+            *size = store->added[k].size;
+            return copy_bytes(store->added[k].bytes, *size, error);
+        }
+    }
+    const char *embedded = store->built_in ? mw_embedded_text(path) : NULL;
+    if (!embedded)
+        return mw_read_file(store->built_in ? file : path, size, error);
+    *size = strlen(embedded);
+    return mw_format(error, "%s", embedded);
+}
+
+static const store_entry *load(mw_store *store, const char *file, bool as_text, mw_error *error)
+{
+    store_entry *entry = find_entry(store, mw_format(error, "%s %s", as_text ? "text" : "source", file));
+    if (!entry || entry->text || entry->source)
+        return entry;
+    size_t size;
+    char *path = mw_store_path(store, file, error);
+    char *bytes = path ? read_bytes(store, file, path, &size, error) : NULL;
+    if (bytes && as_text) {
+        entry->text = mw_decode_text(bytes, size, path, error);
+        free(bytes);
+    } else if (bytes) {
+        entry->source = mw_source_parse(bytes, size, store->built_in ? file : path, error);
+    }
+    free(path);
+    return entry->text || entry->source ? entry : NULL;
+}
+
+char *mw_store_text(mw_store *store, const char *file, mw_error *error)
+{
+    pthread_mutex_lock(&store->lock);
+    const store_entry *entry = load(store, file, true, error);
+    char *text = entry ? mw_format(error, "%s", entry->text) : NULL;
+    pthread_mutex_unlock(&store->lock);
+    return text;
+}
+
+bool mw_store_extent(mw_store *store, const char *file, mw_extent extent, uint64_t *value, mw_error *error)
+{
+    pthread_mutex_lock(&store->lock);
+    const store_entry *entry = load(store, file, false, error);
+    const bool ok = entry && mw_source_extent(entry->source, extent, value, error);
+    pthread_mutex_unlock(&store->lock);
+    return ok;
+}
+
+static mw_blob *find_data(mw_store *store, const mw_data_request *request, mw_error *error)
+{
+    const store_entry *loaded = load(store, request->file, false, error);
+    if (!loaded)
+        return NULL;
+    const mw_source *source = loaded->source; /* the entry moves, but is too recent to be dropped */
+    store_entry *entry = find_entry(store, mw_format(error, "data %d %d %u %s\n%s", (int)request->part,
+                                                     (int)request->type.scalar, request->type.components,
+                                                     request->column, request->file));
+    if (entry && !entry->data)
+        entry->data = mw_source_extract(source, request, error);
+    return entry ? entry->data : NULL;
+}
+
+mw_blob *mw_store_data(mw_store *store, const mw_data_request *request, mw_error *error)
+{
+    pthread_mutex_lock(&store->lock);
+    mw_blob *data = find_data(store, request, error);
+    if (data)
+        data->users++;
+    pthread_mutex_unlock(&store->lock);
+    return data;
+}

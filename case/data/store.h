@@ -1,0 +1,28 @@
+/* The files that a case names. Each is read and converted once for the whole sweep. Safe from several
+ * threads. */
+#ifndef MEMWALL_CASE_DATA_STORE_H
+#define MEMWALL_CASE_DATA_STORE_H
+
+#include "case/data/source.h"
+
+typedef struct mw_store mw_store;
+
+/* Names are relative to the folder of `case_path`: on disk, or among the embedded files. */
+mw_store *mw_store_new(const char *case_path, bool built_in, mw_error *error);
+void mw_store_free(mw_store *store);
+
+/* Copies a file that exists only in memory. Call it before any other use of the store. */
+bool mw_store_add(mw_store *store, const char *file, const void *data, size_t size, mw_error *error);
+
+bool mw_store_is_built_in(const mw_store *store);
+char *mw_store_path(const mw_store *store, const char *file, mw_error *error);
+
+/* A copy of a text file. */
+char *mw_store_text(mw_store *store, const char *file, mw_error *error);
+
+bool mw_store_extent(mw_store *store, const char *file, mw_extent extent, uint64_t *value, mw_error *error);
+
+/* Release it with mw_blob_release. */
+mw_blob *mw_store_data(mw_store *store, const mw_data_request *request, mw_error *error);
+
+#endif

@@ -1,0 +1,70 @@
+/* One point of a case, with every expression worked out: all that the tracer or the harness needs. */
+#ifndef MEMWALL_CASE_LAUNCH_H
+#define MEMWALL_CASE_LAUNCH_H
+
+#include "base/number.h"
+#include "case/contents.h"
+
+#include <stdint.h>
+
+typedef enum { MW_ARG_BUFFER, MW_ARG_LOCAL, MW_ARG_VALUE } mw_arg_kind;
+
+typedef struct {
+    char *name;
+    int line; /* in the case file */
+    mw_arg_kind kind;
+
+    mw_type type;   /* buffers and local memory */
+    uint64_t bytes; /* buffers and local memory */
+    mw_contents *contents;
+    mw_placement placement;
+    bool restore; /* put the contents back between launches */
+
+    mw_number *values; /* one for a scalar; one for each component or field of a vector or struct */
+    size_t value_count;
+} mw_arg;
+
+typedef struct {
+    char *name;
+    char *text; /* integers in plain decimal */
+    bool swept;
+} mw_param;
+
+typedef struct {
+    char *case_name; /* the file's stem */
+    char *case_path; /* for messages */
+    char *label;     /* the swept parameters: "T=float4 bytes=16777216" */
+    mw_param *params;
+    size_t param_count;
+
+    char *kernel_path;       /* for messages */
+    char *include_directory; /* NULL for a built-in pattern */
+    char *source;
+    char *entry;    /* NULL: the file's only kernel */
+    int entry_line; /* in the case file */
+    char *options;  /* OpenCL build options, or "" */
+
+    unsigned dimensions;
+    uint64_t global[3], local[3]; /* unused dimensions are 1; each local size divides its global size */
+    bool local_is_default;        /* the case gave no local size */
+    mw_arg *args;
+    size_t arg_count;
+    int args_line; /* of [args] in the case file; 0 for a case from flags */
+
+    uint64_t useful_bytes; /* 0: not declared */
+    uint64_t seed;
+    bool cold_cache;
+} mw_launch;
+
+void mw_launch_free(mw_launch *launch);
+
+/* Checks that the case gives exactly the kernel's parameters, and sets args[k] to the one named names[k]. A
+ * missing or unknown argument fails with the case's file and line. */
+bool mw_launch_bind(const mw_launch *launch, const char *const *names, size_t count, const mw_arg **args,
+                    mw_error *error);
+
+/* Stores args->values[index] at `out` as a `scalar`; fails, with file and line, if it does not fit. */
+bool mw_arg_store_value(const mw_launch *launch, const mw_arg *arg, size_t index, mw_scalar scalar, void *out,
+                        mw_error *error);
+
+#endif

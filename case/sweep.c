@@ -1,0 +1,295 @@
+#include "case/sweep.h"
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "case/expression.h"
+#include "case/syntax.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The ".." of a range, but not that of "../a.mtx". */
+static char *find_range(char *text)
+{
+    for (char *dot = (char *)mw_find_outside(text, "."); *dot; dot = (char *)mw_find_outside(dot + 1, "."))
+        if (dot[1] == '.' && dot[2] != '/')
+            return dot;
+    return NULL;
+}
+
+/* Whether the x at `at` starts a factor, as in "1024 x2" and "1Kix2", but not in "0x100", "max2" or "n * x2".
+ */
+static bool starts_factor(const char *text, const char *at)
+{
+    if (tolower((unsigned char)*at) != 'x' || !(isdigit((unsigned char)at[1]) || at[1] == ' '))
+        return false;
+    const char *word = at;
+    while (word > text && (isalnum((unsigned char)word[-1]) || word[-1] == '_'))
+        word--;
+    if (word < at)
+        return isdigit((unsigned char)*word) && strncmp(word, "0", (size_t)(at - word)) != 0;
+    while (word > text && word[-1] == ' ')
+        word--;
+    return word > text && (isalnum((unsigned char)word[-1]) || strchr("_)}", word[-1]));
+}
+
+static void split_range(mw_sweep_item *item, char *dots)
+{
+    *dots = '\0';
+    item->last = dots + 2;
+    for (char *at = item->last; *(at = (char *)mw_find_outside(at, "xXsS")); at++) {
+        item->multiplies = starts_factor(item->last, at);
+        item->step = item->multiplies ? at + 1 : at[-1] == ' ' ? mw_after_word(at, "step") : NULL;
+        if (item->step) {
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+bool mw_sweep_param_parse(mw_sweep_param *param, const char *text, bool quoted, mw_error *error)
+{
+    char *rest = param->storage = mw_format(error, "%s", text);
+    if (!rest)
+        return false;
+    param->is_list = *mw_find_outside(text, ",");
+    for (size_t capacity = 0; rest;) {
+        char *typed;
+        if (!mw_next_item(&rest, &typed, error) ||
+            !mw_reserve(&param->items, &capacity, param->item_count + 1, sizeof *param->items, error))
+            return false;
+        mw_sweep_item *item = &param->items[param->item_count++];
+        char *dots = find_range(typed);
+        item->text = dots ? typed : mw_unquote(typed);
+        item->quoted = quoted || item->text != typed;
+        item->count = 1;
+        if (dots)
+            split_range(item, dots);
+        param->is_list |= dots != NULL;
+    }
+    return true;
+}
+
+void mw_sweep_param_free(mw_sweep_param *param)
+{
+    free(param->storage);
+    free(param->items);
+}
+
+void mw_sweep_locate(const mw_sweep *sweep, const mw_scope *scope, int line, const char *key, mw_error *error)
+{
+    if (scope && scope->to_blame)
+        line = scope->to_blame->line;
+    else
+        mw_error_set(error, false, "%s: %s", key, error->message);
+    if (line == 0)
+        mw_error_set(error, true, "on the command line: %s", error->message);
+    mw_error_locate(error, sweep->path, line);
+}
+
+static bool set_number(mw_variable *variable, mw_number number, mw_error *error)
+{
+    variable->number = number;
+    if (number.is_integer)
+        variable->text = mw_format(error, "%" PRId64, number.integer);
+    else
+        variable->text = mw_format(error, "%s", mw_number_text(number.real).text);
+    return variable->text != NULL;
+}
+
+static bool set_word(mw_variable *variable, const char *word, const char *problem, mw_error *error)
+{
+    variable->problem = mw_format(error, "%s", problem);
+    variable->text = variable->problem ? mw_format(error, "%s", word) : NULL;
+    return variable->text != NULL;
+}
+
+/* What is no expression may be meant as a word: a type, a file, a kernel's name or a build option. */
+static bool may_be_word(const char *text, const mw_scope *scope)
+{
+    if (mw_has_file_name(text) && !*mw_find_outside(text, "(*+"))
+        return true;
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || (text[length] && strchr("_-=", text[length])))
+        length++;
+    return scope->met_unknown_name && !text[length] && !isdigit((unsigned char)*text);
+}
+
+static bool evaluate_value(const mw_sweep_item *item, mw_scope *scope, mw_variable *variable, mw_error *error)
+{
+    char *text = mw_scope_paste(scope, item->text, error);
+    if (!text)
+        return false;
+    const mw_variable *other = mw_scope_find(scope, text, strlen(text));
+    mw_number number;
+    bool ok;
+    scope->met_unknown_name = false;
+    if (other && other->problem) {
+        scope->used_varying |= other->varies;
+        ok = set_word(variable, other->text, other->problem, error);
+    } else if (mw_evaluate(text, scope, &number, error)) {
+        ok = set_number(variable, number, error);
+    } else {
+        ok = (item->quoted || may_be_word(text, scope)) && set_word(variable, text, error->message, error);
+    }
+    if (ok)
+        scope->to_blame = NULL;
+    free(text);
+    return ok;
+}
+
+/* Leaves in *choice the position within the item. */
+static const mw_sweep_item *find_item(const mw_sweep_param *param, size_t *choice)
+{
+    const mw_sweep_item *item = param->items;
+    for (; *choice >= item->count; item++)
+        *choice -= item->count;
+    return item;
+}
+
+static bool evaluate_param(const mw_sweep_param *param, size_t choice, mw_scope *scope, mw_variable *variable,
+                           mw_error *error)
+{
+    const mw_sweep_item *item = find_item(param, &choice);
+    scope->used_varying = false;
+    if (!item->last) {
+        const bool ok = evaluate_value(item, scope, variable, error);
+        variable->varies = scope->used_varying || param->count > 1;
+        return ok;
+    }
+    uint64_t value =
+        (uint64_t)item->first_value + (item->multiplies ? 0 : choice * (uint64_t)item->step_value);
+    for (size_t k = 0; item->multiplies && k < choice; k++)
+        value *= (uint64_t)item->step_value;
+    variable->varies = param->count > 1;
+    return set_number(variable, mw_integer((int64_t)value), error);
+}
+
+static bool evaluate_bound(const char *text, mw_scope *scope, int64_t *value, mw_error *error)
+{
+    scope->used_varying = false;
+    char *pasted = mw_scope_paste(scope, text, error);
+    const bool ok = pasted && mw_evaluate_integer(pasted, scope, value, error);
+    free(pasted);
+    return ok && (!scope->used_varying ||
+                  mw_fail(error, "a range's ends and step cannot depend on a swept parameter"));
+}
+
+static bool plan_range(mw_sweep_item *item, mw_scope *scope, mw_error *error)
+{
+    int64_t first, last, step = 1;
+    if (!evaluate_bound(item->text, scope, &first, error) ||
+        !evaluate_bound(item->last, scope, &last, error) ||
+        (item->step && !evaluate_bound(item->step, scope, &step, error)))
+        return false;
+    if (last < first)
+        return mw_fail(error, "the range %" PRId64 "..%" PRId64 " is empty: the smaller end comes first",
+                       first, last);
+    if (item->multiplies && (first < 1 || step < 2))
+        return mw_fail(error, "a range that multiplies needs a start of 1 or more and a factor of 2 or more");
+    if (step < 1)
+        return mw_fail(error, "a range's step must be 1 or more");
+    item->first_value = first;
+    item->step_value = step;
+    uint64_t steps = item->multiplies ? 0 : ((uint64_t)last - (uint64_t)first) / (uint64_t)step;
+    for (int64_t value = first; item->multiplies && value <= last / step; value *= step)
+        steps++;
+    item->count = steps < MW_MAX_POINTS ? (size_t)steps + 1 : MW_MAX_POINTS + 1;
+    return true;
+}
+
+static bool plan_param(mw_sweep *sweep, mw_sweep_param *param, mw_scope *scope, mw_error *error)
+{
+    param->count = 0;
+    for (size_t k = 0; k < param->item_count; k++) {
+        if (param->items[k].last && !plan_range(&param->items[k], scope, error))
+            return false;
+        param->count += param->items[k].count;
+    }
+    if (param->count > MW_MAX_POINTS / sweep->point_count)
+        return mw_fail(error, "the sweep has too many points: the limit is %d", MW_MAX_POINTS);
+    sweep->point_count *= param->count;
+    return true;
+}
+
+static bool open_scope(const mw_sweep *sweep, mw_scope *scope, mw_error *error)
+{
+    *scope =
+        (mw_scope){.variables = mw_alloc(sweep->count, sizeof(mw_variable), error), .store = sweep->store};
+    if (!scope->variables)
+        return false;
+    for (; scope->count < sweep->count; scope->count++)
+        scope->variables[scope->count] =
+            (mw_variable){.name = sweep->params[scope->count].name, .line = sweep->params[scope->count].line};
+    return true;
+}
+
+static size_t last_with_range(const mw_sweep *sweep)
+{
+    size_t last = 0;
+    for (size_t p = 0; p < sweep->count; p++)
+        for (size_t k = 0; k < sweep->params[p].item_count; k++)
+            last = sweep->params[p].items[k].last ? p : last;
+    return last;
+}
+
+bool mw_sweep_plan(mw_sweep *sweep, mw_error *error)
+{
+    /* Only what a range might use is evaluated now: --set may yet replace the rest. */
+    const size_t needed = last_with_range(sweep);
+    mw_scope scope;
+    bool ok = open_scope(sweep, &scope, error);
+    sweep->point_count = 1;
+    for (size_t p = 0; ok && p < sweep->count; p++) {
+        mw_sweep_param *param = &sweep->params[p];
+        ok = plan_param(sweep, param, &scope, error) &&
+             (p >= needed || evaluate_param(param, 0, &scope, &scope.variables[p], error));
+        if (!ok)
+            mw_sweep_locate(sweep, &scope, param->line, param->name, error);
+    }
+    mw_scope_free(&scope);
+    return ok;
+}
+
+bool mw_sweep_point(const mw_sweep *sweep, size_t point, mw_scope *scope, mw_error *error)
+{
+    if (!open_scope(sweep, scope, error))
+        return false;
+    if (point >= sweep->point_count)
+        return mw_fail_at(error, sweep->path, 0, "there is no point %zu among %zu", point,
+                          sweep->point_count);
+    size_t stride = sweep->point_count;
+    for (size_t p = 0; p < sweep->count; p++) {
+        const mw_sweep_param *param = &sweep->params[p];
+        stride /= param->count;
+        if (!evaluate_param(param, point / stride % param->count, scope, &scope->variables[p], error)) {
+            mw_sweep_locate(sweep, scope, param->line, param->name, error);
+            return false;
+        }
+    }
+    return true;
+}
+
+char *mw_sweep_label(const mw_sweep *sweep, size_t point, mw_error *error)
+{
+    mw_scope scope;
+    char *label = open_scope(sweep, &scope, error) ? mw_alloc(1, 1, error) : NULL;
+    size_t stride = sweep->point_count;
+    for (size_t p = 0; label && p < sweep->count; p++) {
+        const mw_sweep_param *param = &sweep->params[p];
+        stride /= param->count;
+        size_t choice = point / stride % param->count;
+        mw_error ignored;
+        const bool has_value = evaluate_param(param, choice, &scope, &scope.variables[p], &ignored);
+        if (!param->is_list && !param->swept_in_file)
+            continue;
+        char *shorter = label;
+        label = mw_format(error, "%s%s%s=%s", shorter, *shorter ? " " : "", param->name,
+                          has_value ? scope.variables[p].text : find_item(param, &choice)->text);
+        free(shorter);
+    }
+    mw_scope_free(&scope);
+    return label;
+}

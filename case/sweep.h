@@ -1,0 +1,54 @@
+/* The [params] section: lists and ranges, and the points that they span. */
+#ifndef MEMWALL_CASE_SWEEP_H
+#define MEMWALL_CASE_SWEEP_H
+
+#include "case/scope.h"
+
+enum { MW_MAX_POINTS = 100000, MW_MAX_PARAMS = 256 };
+
+/* One item of a list: a value, or a range of integers. */
+typedef struct {
+    char *text;              /* the value, or the range's first */
+    char *last, *step;       /* NULL for a value; `step` may be NULL in a range too */
+    bool multiplies, quoted; /* `step` is a factor */
+    int64_t first_value, step_value;
+    size_t count;
+} mw_sweep_item;
+
+typedef struct {
+    const char *name;
+    int line;      /* 0 if it was set on the command line */
+    char *storage; /* the items point into it */
+    mw_sweep_item *items;
+    size_t item_count;
+    size_t count; /* of values */
+    bool is_list, swept_in_file;
+} mw_sweep_param;
+
+typedef struct {
+    const char *path; /* for messages */
+    mw_store *store;
+    mw_sweep_param *params;
+    size_t count;
+    size_t point_count;
+} mw_sweep;
+
+/* Splits `text` into the items of a parameter that has none yet. */
+bool mw_sweep_param_parse(mw_sweep_param *param, const char *text, bool quoted, mw_error *error);
+void mw_sweep_param_free(mw_sweep_param *param);
+
+/* Works out the ranges and counts the points. Call it after any change. */
+bool mw_sweep_plan(mw_sweep *sweep, mw_error *error);
+
+/* Evaluates every parameter. The caller frees the scope, even after a failure. */
+bool mw_sweep_point(const mw_sweep *sweep, size_t point, mw_scope *scope, mw_error *error);
+
+/* Evaluates only what it can: a swept value that fails is given as it was typed. */
+char *mw_sweep_label(const mw_sweep *sweep, size_t point, mw_error *error);
+
+/* Puts the place of a failed evaluation before its message: `line` and `key`, unless a parameter is to blame.
+ */
+void mw_sweep_locate(const mw_sweep *sweep, const mw_scope *scope, int line, const char *key,
+                     mw_error *error);
+
+#endif

@@ -1,0 +1,35 @@
+#include "engine/analysis.h"
+
+#include <stdlib.h>
+
+bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis, mw_error *error)
+{
+    const mw_profile *profile = subject->profile;
+    const mw_predict_options options = {.exact = flags & MW_ANALYSE_EXACT,
+                                        .useful_bytes = subject->useful_bytes};
+    mw_workload *workload = subject->open(subject->source, error);
+    *analysis = (mw_analysis){.workload = workload};
+    if (!workload || !mw_predict(workload, profile, &options, &analysis->prediction, error))
+        return false;
+    if (flags & MW_ANALYSE_ACCESSES) {
+        analysis->rows =
+            mw_access_rows(workload, profile, &analysis->prediction, &analysis->row_count, error);
+        if (!analysis->rows)
+            return false;
+    }
+    if ((flags & (MW_ANALYSE_SURVEY | MW_ANALYSE_ADVICE)) &&
+        !mw_survey_take(workload, &analysis->survey, error))
+        return false;
+    const mw_advice_request request = {
+        workload,      &analysis->survey, profile,        &analysis->prediction,
+        options.exact, subject->open,     subject->source};
+    return !(flags & MW_ANALYSE_ADVICE) || mw_advise(&request, &analysis->advice, error);
+}
+
+void mw_analysis_release(mw_analysis *analysis)
+{
+    mw_survey_free(&analysis->survey);
+    free(analysis->rows);
+    mw_prediction_free(&analysis->prediction);
+    mw_workload_close(analysis->workload);
+}

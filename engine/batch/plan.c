@@ -1,0 +1,254 @@
+#include "engine/batch/plan.h"
+
+#include "base/alloc.h"
+#include "base/files.h"
+#include "engine/batch/fingerprint.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    mw_plan *plan;
+    uint64_t model_hash;
+    mw_names identities; /* parallel to the rows */
+    mw_names units;      /* of sharding: rows that share one go to the same shard */
+} planner;
+
+static bool keep(mw_plan *plan, const char *text, const char **kept, mw_error *error)
+{
+    size_t number;
+    if (!mw_names_add(&plan->texts, text ? text : "", &number, error))
+        return false;
+    *kept = plan->texts.names[number];
+    return true;
+}
+
+/* The label without the profile's values: what the device sees, and what a recorded time is filed under. */
+static size_t own_params_length(const mw_point *point)
+{
+    size_t length = strlen(point->label);
+    for (size_t k = point->swept_count; k-- > 0 && strchr(point->swept[k].name, '.');) {
+        const size_t word = strlen(point->swept[k].name) + strlen("=") + strlen(point->swept[k].text);
+        length -= word < length ? word + strlen(" ") : length;
+    }
+    return length;
+}
+
+static bool hash_work(const mw_point *point, mw_planned_row *row, mw_error *error)
+{
+    mw_hash_text(&row->work_hash, point->case_name);
+    mw_hash_bytes(&row->work_hash, point->label, own_params_length(point));
+    if (point->launch)
+        return mw_hash_launch(&row->work_hash, point->launch, error);
+    uint64_t checksum;
+    if (!mw_trace_checksum(point->trace, &checksum, error))
+        return false;
+    mw_hash_number(&row->work_hash, checksum);
+    mw_hash_number(&row->work_hash, point->useful_bytes);
+    mw_hash_number(&row->work_hash, point->trace_kernel);
+    return true;
+}
+
+static bool plan_prediction(const planner *p, const mw_profile *profile, mw_planned_row *row, mw_error *error)
+{
+    char *text = mw_profile_text(profile, error);
+    if (!text)
+        return false;
+    mw_hash_text(&row->profile_hash, text);
+    free(text);
+    const uint64_t parts[] = {row->work_hash, row->profile_hash, p->model_hash, p->plan->batch->exact};
+    mw_hash_bytes(&row->prediction_key, parts, sizeof parts);
+    row->l1_bytes = mw_profile_get(profile, "l1.bytes");
+    row->l2_bytes = mw_profile_get(profile, "l2.bytes");
+    return true;
+}
+
+static bool plan_observation(const mw_plan *plan, const mw_point *point, mw_planned_row *row, mw_error *error)
+{
+    const mw_target *target = row->target;
+    if (target->observation == MW_OBSERVE_MEASURED) {
+        row->measurement_key = row->work_hash;
+        mw_hash_text(&row->measurement_key, target->device_name);
+        mw_hash_text(&row->measurement_key, target->device.driver);
+    }
+    if (target->observation != MW_OBSERVE_RECORDED)
+        return true;
+    char *params = mw_format(error, "%.*s", (int)own_params_length(point), point->label);
+    const mw_recorded *recorded = plan->batch->recorded;
+    const bool ok =
+        params &&
+        mw_recorded_find(recorded, target->device_name, point->case_name, params, &row->recorded, error) &&
+        (row->recorded || mw_recorded_find(recorded, target->device_name, point->case_name, point->label,
+                                           &row->recorded, error));
+    free(params);
+    return ok;
+}
+
+static bool note_launch(mw_plan *plan, const mw_launch *launch, mw_planned_row *row, mw_error *error)
+{
+    row->seed = launch->seed;
+    row->buffers = mw_alloc(launch->arg_count, sizeof *row->buffers, error);
+    bool ok = row->buffers != NULL;
+    for (size_t k = 0; ok && k < launch->arg_count; k++) {
+        if (launch->args[k].kind != MW_ARG_BUFFER)
+            continue;
+        mw_planned_buffer *buffer = &row->buffers[row->buffer_count++];
+        buffer->bytes = launch->args[k].bytes;
+        ok = keep(plan, launch->args[k].name, &buffer->name, error);
+    }
+    return ok && keep(plan, launch->source, &row->source, error) &&
+           keep(plan, mw_file_name_of(launch->kernel_path), &row->kernel_file, error);
+}
+
+static bool note_point(planner *p, const mw_point *point, mw_planned_row *row, mw_error *error)
+{
+    mw_plan *plan = p->plan;
+    row->useful_bytes = point->useful_bytes ? (double)point->useful_bytes : NAN;
+    row->swept = mw_alloc(point->swept_count, sizeof *row->swept, error);
+    bool ok =
+        row->swept && keep(plan, point->case_name, &row->case_name, error) &&
+        keep(plan, point->label, &row->params, error) &&
+        keep(plan, point->profile ? mw_profile_name(point->profile) : "", &row->profile, error) &&
+        keep(plan, point->launch ? point->launch->case_path : point->trace_path, &row->case_file, error);
+    for (; ok && row->swept_count < point->swept_count; row->swept_count++) {
+        const mw_param *param = &point->swept[row->swept_count];
+        mw_swept_value *value = &row->swept[row->swept_count];
+        ok = keep(plan, param->name, &value->name, error) && keep(plan, param->text, &value->text, error) &&
+             mw_names_add(&plan->swept_names, param->name, NULL, error);
+    }
+    return ok && (!point->launch || note_launch(plan, point->launch, row, error)) &&
+           hash_work(point, row, error) &&
+           (!point->profile || plan_prediction(p, point->profile, row, error)) &&
+           plan_observation(plan, point, row, error);
+}
+
+static bool note_broken_point(mw_plan *plan, const mw_error *cause, mw_planned_row *row, mw_error *error)
+{
+    const char *case_name;
+    char *label = mw_points_label(row->target->points, row->index, &case_name, error);
+    const bool ok = label && keep(plan, case_name, &row->case_name, error) &&
+                    keep(plan, label, &row->params, error) &&
+                    keep(plan, cause->message, &row->failure, error);
+    mw_hash_text(&row->work_hash, row->case_name);
+    mw_hash_text(&row->work_hash, row->params);
+    free(label);
+    return ok;
+}
+
+static void release_row(mw_planned_row *row)
+{
+    free(row->swept);
+    free(row->buffers);
+    json_decref(row->recorded);
+}
+
+/* Takes the newest row into the plan, unless it repeats an earlier one. */
+static bool admit(planner *p, mw_error *error)
+{
+    mw_plan *plan = p->plan;
+    mw_planned_row *row = &plan->rows[plan->count - 1];
+    char *identity = mw_format(error, "%s\n%s\n%s\n%s", row->case_name, row->params, row->profile,
+                               row->target->device_name);
+    size_t first = 0, unit = 0;
+    const bool ok = identity && mw_names_add(&p->identities, identity, &first, error);
+    free(identity);
+    if (!ok)
+        return false;
+    const mw_planned_row *earlier = &plan->rows[first];
+    if (earlier->work_hash != row->work_hash && !*earlier->failure && !*row->failure)
+        return mw_fail_usage(error, "%s and %s would both be '%s' in the results; rename one",
+                             earlier->case_file, row->case_file, row->case_name);
+    if (earlier->profile_hash != row->profile_hash && !*earlier->failure && !*row->failure)
+        return mw_fail_usage(error, "two different profiles are named '%s'; rename one", row->profile);
+    if (earlier != row) {
+        release_row(row);
+        plan->count--;
+        return true;
+    }
+    /* One measurement serves a point on every profile, so those rows must stay together. */
+    const uint64_t shared =
+        row->measurement_key || !row->prediction_key ? row->work_hash : row->prediction_key;
+    if (!mw_names_add(&p->units, mw_hash_digits(shared).text, &unit, error))
+        return false;
+    row->is_mine = unit % plan->batch->shard_count + 1 == plan->batch->shard;
+    return true;
+}
+
+static bool add_row(planner *p, const mw_target *target, size_t index, mw_error *error)
+{
+    mw_plan *plan = p->plan;
+    const char *none;
+    if (!keep(plan, "", &none, error) ||
+        !mw_reserve(&plan->rows, &plan->capacity, plan->count + 1, sizeof *plan->rows, error))
+        return false;
+    mw_planned_row *row = &plan->rows[plan->count++];
+    *row = (mw_planned_row){.target = target,
+                            .index = index,
+                            .useful_bytes = NAN,
+
+                            .l1_bytes = NAN,
+                            .l2_bytes = NAN};
+    row->case_name = row->params = row->profile = row->case_file = row->kernel_file = row->source =
+        row->failure = none;
+    mw_error cause = {0};
+    mw_point *point = mw_points_get(target->points, index, &cause);
+    const bool ok = point ? note_point(p, point, row, error) : note_broken_point(plan, &cause, row, error);
+    mw_point_free(point);
+    return ok && admit(p, error);
+}
+
+/* The rows are those of one case. */
+static void find_buffer_ranges(mw_planned_row *rows, size_t count)
+{
+    for (size_t buffer = 0;; buffer++) {
+        uint64_t least = UINT64_MAX, most = 0;
+        for (const mw_planned_row *row = rows; row < rows + count; row++) {
+            if (buffer >= row->buffer_count)
+                continue;
+            least = row->buffers[buffer].bytes < least ? row->buffers[buffer].bytes : least;
+            most = row->buffers[buffer].bytes > most ? row->buffers[buffer].bytes : most;
+        }
+        if (least > most)
+            return;
+        for (mw_planned_row *row = rows; row < rows + count; row++) {
+            if (buffer >= row->buffer_count)
+                continue;
+            row->buffers[buffer].least_bytes = least;
+            row->buffers[buffer].most_bytes = most;
+        }
+    }
+}
+
+bool mw_plan_make(const mw_batch *batch, mw_plan *plan, mw_error *error)
+{
+    *plan = (mw_plan){.batch = batch};
+    planner p = {.plan = plan};
+    /* Another build may hold another model, even under the same version. */
+    mw_error ignored;
+    mw_hash_text(&p.model_hash, MEMWALL_VERSION);
+    mw_hash_file(&p.model_hash, "/proc/self/exe", &ignored);
+
+    bool ok = true;
+    for (const mw_target *target = batch->targets; ok && target < batch->targets + batch->target_count;
+         target++)
+        for (size_t index = 0; ok && index < mw_points_count(target->points); index++)
+            ok = add_row(&p, target, index, error);
+    for (size_t first = 0, end = 0; ok && first < plan->count; first = end) {
+        while (end < plan->count && plan->rows[end].case_name == plan->rows[first].case_name)
+            end++;
+        find_buffer_ranges(plan->rows + first, end - first);
+    }
+    mw_names_free(&p.identities);
+    mw_names_free(&p.units);
+    return ok;
+}
+
+void mw_plan_free(mw_plan *plan)
+{
+    for (size_t k = 0; k < plan->count; k++)
+        release_row(&plan->rows[k]);
+    free(plan->rows);
+    mw_names_free(&plan->texts);
+    mw_names_free(&plan->swept_names);
+}

@@ -1,0 +1,52 @@
+/* Every row of a batch, in the order of results.csv, with the keys of its prediction and its measurement.
+ * Each shard makes the same plan, and does its own share of it. */
+#ifndef MEMWALL_ENGINE_BATCH_PLAN_H
+#define MEMWALL_ENGINE_BATCH_PLAN_H
+
+#include "engine/batch/batch.h"
+
+typedef struct {
+    const char *name, *text;
+} mw_swept_value;
+
+typedef struct {
+    const char *name;
+    uint64_t bytes;
+    uint64_t least_bytes, most_bytes; /* along the case's sweep */
+} mw_planned_buffer;
+
+/* Its texts are the plan's, which keeps one copy of each: equal texts have equal addresses. None is NULL. */
+typedef struct {
+    const mw_target *target;
+    size_t index; /* among the target's points */
+    bool is_mine; /* this shard's */
+
+    const char *case_name, *params, *profile;
+    const char *case_file, *kernel_file, *source;
+    const char *failure; /* why the point could not even be set up */
+    mw_swept_value *swept;
+    size_t swept_count;
+
+    uint64_t work_hash, profile_hash;
+    uint64_t prediction_key, measurement_key; /* 0: there is none to make */
+    json_t *recorded;                         /* or NULL */
+
+    uint64_t seed;
+    mw_planned_buffer *buffers;
+    size_t buffer_count;
+    double useful_bytes, l1_bytes, l2_bytes; /* NaN if unknown */
+} mw_planned_row;
+
+typedef struct {
+    const mw_batch *batch;
+    mw_planned_row *rows;
+    size_t count, capacity;
+    mw_names texts;
+    mw_names swept_names; /* of all rows */
+} mw_plan;
+
+/* Free it even after a failure. */
+bool mw_plan_make(const mw_batch *batch, mw_plan *plan, mw_error *error);
+void mw_plan_free(mw_plan *plan);
+
+#endif

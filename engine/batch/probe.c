@@ -1,0 +1,51 @@
+/* Asks a worker what a device is. */
+#include "engine/batch/batch.h"
+
+#include "base/json.h"
+#include "engine/batch/workers.h"
+
+typedef struct {
+    const char *choice;
+    mw_device_info *info;
+} probe;
+
+static json_t *describe(void *context, size_t task, mw_error *error)
+{
+    (void)task;
+    mw_device *device = mw_device_open(((const probe *)context)->choice, error);
+    if (!device)
+        return NULL;
+    const mw_device_info *info = mw_device_describe(device);
+    json_t *reply = json_object();
+    mw_json_set_text(reply, "name", info->name);
+    mw_json_set_text(reply, "vendor", info->vendor);
+    mw_json_set_text(reply, "platform", info->platform);
+    mw_json_set_text(reply, "driver", info->driver);
+    json_object_set_new(reply, "is_gpu", json_boolean(info->is_gpu));
+    mw_device_close(device);
+    return reply;
+}
+
+static bool take_reply(void *context, size_t task, json_t *reply, mw_error *error)
+{
+    (void)task;
+    mw_device_info *info = ((probe *)context)->info;
+    if (*mw_json_text(reply, "failure"))
+        return mw_fail(error, "cannot open the device: %s", mw_json_text(reply, "failure"));
+    *info = (mw_device_info){.is_gpu = json_is_true(json_object_get(reply, "is_gpu"))};
+    snprintf(info->name, sizeof info->name, "%s", mw_json_text(reply, "name"));
+    snprintf(info->vendor, sizeof info->vendor, "%s", mw_json_text(reply, "vendor"));
+    snprintf(info->platform, sizeof info->platform, "%s", mw_json_text(reply, "platform"));
+    snprintf(info->driver, sizeof info->driver, "%s", mw_json_text(reply, "driver"));
+    return true;
+}
+
+bool mw_batch_probe(const char *choice, mw_device_info *device, mw_error *error)
+{
+    const mw_workers workers = {.work = describe,
+                                .finish = take_reply,
+                                .context = &(probe){choice, device},
+                                .task_count = 1,
+                                .timeout_seconds = 120};
+    return mw_workers_run(&workers, error);
+}

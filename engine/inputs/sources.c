@@ -1,0 +1,182 @@
+#include "engine/inputs/sources.h"
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "engine/inputs/spatter.h"
+#include "engine/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static bool split_tags(mw_input_source *source, const char *tags, mw_error *error)
+{
+    source->tag_texts = mw_format(error, "%s", tags);
+    source->tags = mw_alloc(strlen(tags) / 2 + 1, sizeof *source->tags, error);
+    if (!source->tag_texts || !source->tags)
+        return false;
+    char *rest;
+    for (char *tag = strtok_r(source->tag_texts, " ", &rest); tag; tag = strtok_r(NULL, " ", &rest)) {
+        char *equals = strchr(tag, '=');
+        if (equals) {
+            *equals = '\0';
+            source->tags[source->tag_count++] = (mw_param){tag, equals + 1, true};
+        }
+    }
+    return true;
+}
+
+/* Takes ownership of the source's case, and of its trace if it is the first kernel. */
+static bool append(mw_sources *sources, mw_input_source source, const char *tags, mw_error *error)
+{
+    if (!mw_reserve(&sources->items, &sources->capacity, sources->count + 1, sizeof source, error)) {
+        mw_case_free(source.c);
+        mw_trace_close(source.kernel == 0 ? source.trace : NULL);
+        return false;
+    }
+    sources->items[sources->count] = source;
+    return split_tags(&sources->items[sources->count++], tags, error);
+}
+
+bool mw_sources_add_case(mw_sources *sources, mw_case *c, const char *tags, mw_error *error)
+{
+    return c && append(sources, (mw_input_source){.c = c}, tags, error) &&
+           (sources->items[sources->count - 1].name = mw_format(error, "%s", mw_case_name(c)));
+}
+
+/* "runs/kernel-1.traceg.xz" is "kernel-1". Every kernel list has one name, so it takes its folder's. */
+static char *stem_of(const char *path, mw_error *error)
+{
+    const char *end = path + strlen(path);
+    if (mw_ends_with(path, ".gz") || mw_ends_with(path, ".xz"))
+        end -= 3;
+    const char *slash = strrchr(path, '/');
+    if (slash && slash > path && slash[-1] != '.' && strncmp(slash, "/kernelslist", 12) == 0)
+        end = slash;
+    while (end > path + 1 && end[-1] == '/')
+        end--;
+    const char *start = end, *dot = NULL;
+    for (; start > path && start[-1] != '/'; start--)
+        dot = !dot && *start == '.' && start < end ? start : dot;
+    return mw_format(error, "%.*s", (int)((dot ? dot : end) - start), start);
+}
+
+static bool add_trace(mw_sources *sources, const char *path, mw_error *error)
+{
+    mw_trace *trace = mw_trace_open(path, error);
+    bool ok = trace;
+    for (size_t k = 0; ok && k < mw_trace_kernel_count(trace); k++) {
+        const char *label = mw_trace_describe(trace, k)->label;
+        char number[32] = "";
+        if (mw_trace_kernel_count(trace) > 1)
+            snprintf(number, sizeof number, "kernel=%zu", k + 1);
+        if (!append(sources, (mw_input_source){.trace = trace, .kernel = k}, *label ? label : number, error))
+            return false;
+        mw_input_source *added = &sources->items[sources->count - 1];
+        added->path = mw_format(error, "%s", path);
+        added->name = stem_of(path, error);
+        ok = added->path && added->name;
+    }
+    return ok;
+}
+
+typedef enum { A_CASE, A_SPATTER_FILE, A_TRACE } input_kind;
+
+/* For a regular file whose name does not say. */
+static input_kind kind_by_contents(const char *path)
+{
+    char text[4096] = "";
+    FILE *file = fopen(path, "rb");
+    if (file) {
+        text[fread(text, 1, sizeof text - 1, file)] = '\0';
+        fclose(file);
+    }
+    for (const char *bracket = text; (bracket = strchr(bracket, '[')); bracket++)
+        if (strncasecmp(bracket, "[case]", 6) == 0)
+            return A_CASE;
+    return strchr("[{", text[strspn(text, " \t\r\n")]) && strstr(text, "\"pattern") ? A_SPATTER_FILE
+                                                                                    : A_TRACE;
+}
+
+static input_kind kind_of(const char *input)
+{
+    struct stat status;
+    if (mw_ends_with(input, ".json"))
+        return A_SPATTER_FILE;
+    if (mw_ends_with(input, ".ini") || stat(input, &status) != 0)
+        return A_CASE;
+    if (S_ISDIR(status.st_mode))
+        return mw_is_trace_folder(input) ? A_TRACE : A_CASE;
+    return S_ISREG(status.st_mode) ? kind_by_contents(input) : A_TRACE;
+}
+
+bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error)
+{
+    if (mw_is_spatter_generator(input))
+        return mw_spatter_add_generator(sources, input, error);
+    const input_kind kind = kind_of(input);
+    if (kind == A_SPATTER_FILE)
+        return mw_spatter_add_file(sources, input, error);
+    if (kind == A_TRACE)
+        return add_trace(sources, input, error);
+    return mw_sources_add_case(sources, mw_case_open(input, error), "", error);
+}
+
+static const char *tag_named(const mw_input_source *source, const char *name)
+{
+    for (size_t k = 0; k < source->tag_count; k++)
+        if (strcmp(source->tags[k].name, name) == 0)
+            return source->tags[k].text;
+    return NULL;
+}
+
+static bool pick_by_tag(mw_sources *sources, const char *name, const char *values, mw_error *error)
+{
+    mw_sweep *wanted = mw_sweep_new(error);
+    const bool ok = wanted && mw_sweep_set(wanted, name, values, error);
+    bool found = false;
+    for (size_t k = 0; ok && k < sources->count; k++) {
+        const char *text = tag_named(&sources->items[k], name);
+        bool is_wanted = false;
+        for (size_t v = 0; text && v < mw_sweep_points(wanted); v++)
+            is_wanted |= strcmp(text, mw_sweep_value(wanted, v, 0).text) == 0;
+        sources->items[k].is_left_out |= text && !is_wanted;
+        found |= text && !sources->items[k].is_left_out;
+    }
+    mw_sweep_free(wanted);
+    return ok && (found || mw_fail(error, "the input has no such %s", name));
+}
+
+bool mw_sources_set(mw_sources *sources, const char *name, const char *values, mw_error *error)
+{
+    bool is_parameter = false, is_tag = false;
+    for (size_t k = 0; k < sources->count; k++) {
+        mw_case *c = sources->items[k].c;
+        is_tag |= tag_named(&sources->items[k], name) != NULL;
+        if (!c || !mw_case_has_param(c, name))
+            continue;
+        if (!mw_case_set(c, name, values, error))
+            return false;
+        is_parameter = true;
+    }
+    if (is_tag)
+        return pick_by_tag(sources, name, values, error);
+    return is_parameter || mw_fail(error, "no input has a parameter named '%s'", name);
+}
+
+void mw_sources_free(mw_sources *sources)
+{
+    for (size_t k = 0; k < sources->count; k++) {
+        mw_input_source *source = &sources->items[k];
+        mw_case_free(source->c);
+        mw_trace_close(source->kernel == 0 ? source->trace : NULL);
+        free(source->path);
+        free(source->name);
+        free(source->tag_texts);
+        free(source->tags);
+    }
+    free(sources->items);
+    *sources = (mw_sources){0};
+}

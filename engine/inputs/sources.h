@@ -1,0 +1,37 @@
+/* What the inputs of a command turn out to be: cases, and kernels of traces. */
+#ifndef MEMWALL_ENGINE_INPUTS_SOURCES_H
+#define MEMWALL_ENGINE_INPUTS_SOURCES_H
+
+#include "case/case.h"
+#include "trace/file/trace.h"
+
+typedef struct {
+    mw_case *c;      /* NULL for a trace */
+    mw_trace *trace; /* NULL for a case */
+    size_t kernel;
+    char *path, *name;
+
+    /* What tells it from the other sources of its input: "kernel=3" or "config=2". */
+    char *tag_texts;
+    mw_param *tags;
+    size_t tag_count;
+    bool is_left_out; /* by a --set of one of its tags */
+} mw_input_source;
+
+/* A zeroed list is empty. */
+typedef struct {
+    mw_input_source *items;
+    size_t count, capacity;
+} mw_sources;
+
+/* Adds a case file, a built-in case, a Spatter file or generator, or each kernel of a trace. */
+bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error);
+
+/* Takes ownership of `c`, which is NULL after a failure. `tags` is "name=value ..." or "". */
+bool mw_sources_add_case(mw_sources *sources, mw_case *c, const char *tags, mw_error *error);
+
+/* Replaces the parameter in each case that has it, and picks among the sources that have it as a tag. */
+bool mw_sources_set(mw_sources *sources, const char *name, const char *values, mw_error *error);
+void mw_sources_free(mw_sources *sources);
+
+#endif

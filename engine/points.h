@@ -1,0 +1,61 @@
+/* What a command works on: every point of every input, on every variant of every profile. */
+#ifndef MEMWALL_ENGINE_POINTS_H
+#define MEMWALL_ENGINE_POINTS_H
+
+#include "base/table.h"
+#include "case/case.h"
+#include "engine/analysis.h"
+#include "measure/measure.h"
+#include "trace/file/trace.h"
+
+typedef struct {
+    const char *const *inputs; /* case files, built-in names, Spatter files or traces */
+    size_t input_count;
+    const char *const
+        *settings; /* "name=values" for a case's parameter, "section.key=values" for a profile's */
+    size_t setting_count;
+    const char *const *profiles; /* none when only measuring */
+    size_t profile_count;
+    const mw_case_flags *flags; /* how to launch each input that is a .cl file, or NULL; its path is unused */
+} mw_points_request;
+
+typedef struct mw_points mw_points;
+
+mw_points *mw_points_open(const mw_points_request *request, mw_error *error);
+void mw_points_close(mw_points *points);
+size_t mw_points_count(const mw_points *points);
+
+typedef struct {
+    const mw_points *owner;
+    const char *case_name;
+    char *label;     /* the launch's label, then any swept profile values */
+    mw_param *swept; /* the same, one by one */
+    size_t swept_count;
+    mw_launch *launch;      /* NULL for a trace */
+    const char *trace_path; /* NULL for a case */
+    mw_trace *trace;        /* the same, open; it belongs to the owner */
+    size_t trace_kernel;
+    mw_profile *profile;   /* NULL when only measuring */
+    uint64_t useful_bytes; /* the user's own count, or 0 */
+    double
+        replay_seconds; /* once a trace is measured, the time of walking its addresses without the accesses */
+} mw_point;
+
+/* A point's label and case, even if the point itself cannot be built. Free the label with free(). */
+char *mw_points_label(const mw_points *points, size_t index, const char **case_name, mw_error *error);
+
+/* The index of the last point that one input has on one profile. */
+size_t mw_points_last(const mw_points *points, size_t input, size_t profile);
+
+/* These are safe from several threads, each on its own point. */
+mw_point *mw_points_get(const mw_points *points, size_t index, mw_error *error);
+void mw_point_free(mw_point *point);
+mw_workload *mw_point_workload(const mw_point *point, mw_error *error);
+bool mw_point_analyse(const mw_point *point, unsigned flags, mw_analysis *analysis, mw_error *error);
+
+/* Finds the buffers to restore if there is a tracer, and replays a trace. *useful_bytes is the declared
+ * count, else the tracer's, else 0. */
+bool mw_point_measure(mw_point *point, mw_device *device, mw_measurement *measurement, double *useful_bytes,
+                      mw_error *error);
+
+#endif

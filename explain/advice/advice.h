@@ -1,0 +1,67 @@
+/* Recognises the usual faults in a kernel's requests, and predicts what fixing each would gain. See
+ * docs/explain.md. */
+#ifndef MEMWALL_EXPLAIN_ADVICE_ADVICE_H
+#define MEMWALL_EXPLAIN_ADVICE_ADVICE_H
+
+#include "explain/advice/survey.h"
+#include "model/predict.h"
+
+/* Where two faults would rewrite one access, the earlier wins. */
+typedef enum {
+    MW_FAULT_CHUNKS,
+    MW_FAULT_STRUCTS,
+    MW_FAULT_STRIDE,
+    MW_FAULT_HOT_ADDRESS,
+    MW_FAULT_MISALIGNMENT,
+    MW_FAULT_PARTIAL_WRITES,
+    MW_FAULT_BANK_CONFLICTS,
+    MW_FAULT_NARROW_ACCESSES,
+    MW_FAULT_LITTLE_PARALLELISM,
+    MW_FAULT_SMALL_GROUPS,
+    MW_FAULT_COUNT
+} mw_fault;
+
+/* "private chunks", "array of structs"... */
+const char *mw_fault_name(mw_fault fault);
+
+typedef struct {
+    mw_fault fault;
+    int line;           /* of the costliest access that has it, or 0 */
+    char evidence[160]; /* "neighbouring lanes are 32 B apart in points" */
+    char remedy[160];   /* "Pad the rows of tile from 32 to 33 elements" */
+    double seconds;     /* predicted, after the fix */
+    const char *limiter;
+} mw_fix;
+
+/* A smaller gain is within the model's error. */
+#define MW_WORTHWHILE_GAIN 1.05
+
+typedef struct {
+    mw_fix fixes[MW_FAULT_COUNT]; /* the best first, down to those that gain nothing */
+    size_t count;
+    double together_seconds; /* with all the fixes that can be combined, or 0 if fewer than two can */
+
+    /* The accesses that follow no pattern, which no fix here can mend. */
+    double scattered_share; /* of the time */
+    char scattered_names[80];
+
+    double reuse; /* the bytes that it accesses, over those in its buffers */
+} mw_advice;
+
+/* Opens another copy of the workload. It is called from several threads. */
+typedef mw_workload *(*mw_workload_opener)(const void *source, mw_error *error);
+
+/* A kernel, and what is already known of it. */
+typedef struct {
+    const mw_workload *workload;
+    const mw_survey *survey;
+    const mw_profile *profile;
+    const mw_prediction *prediction;
+    bool exact; /* as the prediction was */
+    mw_workload_opener open;
+    const void *source;
+} mw_advice_request;
+
+bool mw_advise(const mw_advice_request *request, mw_advice *advice, mw_error *error);
+
+#endif

@@ -1,0 +1,49 @@
+/* What the finders share: questions about one surveyed site, and a tally of the sites that have a fault. */
+#ifndef MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
+#define MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
+
+#include "explain/advice/issues/finders.h"
+
+enum { MW_LARGEST_STRUCT_BYTES = 1024, MW_MOST_NAMES = 3 };
+
+/* Whether the site was surveyed, and is in that space. */
+static inline bool mw_is_seen(const mw_advice_request *kernel, size_t site, mw_space space)
+{
+    return kernel->survey->sites[site].count && kernel->workload->sites[site].space == space;
+}
+
+/* The buffer that a surveyed global site uses, or one of no bytes. */
+mw_buffer mw_array_of(const mw_advice_request *kernel, size_t site);
+bool mw_share_an_array(const mw_advice_request *kernel, size_t a, size_t b);
+
+/* The distance between neighbouring lanes, or 0 if it is not regular. */
+uint64_t mw_stride_of(const mw_advice_request *kernel, size_t site);
+bool mw_is_contiguous(const mw_advice_request *kernel, size_t site);
+bool mw_is_strided(const mw_advice_request *kernel, size_t site);
+
+/* For a strided site: MW_FAULT_CHUNKS, MW_FAULT_STRUCTS or MW_FAULT_STRIDE. */
+mw_fault mw_kind_of_stride(const mw_advice_request *kernel, size_t site);
+
+/* Whether each lane walks its own run, and the runs follow one another but differ in length, as rows do in
+ * CSR. */
+bool mw_walks_uneven_runs(const mw_advice_request *kernel, size_t site);
+
+/* Whether most of the surveyed groups, which lie far apart in the launch, touch one line. */
+bool mw_is_hot(const mw_site_survey *seen, uint64_t line_bytes);
+
+/* A zeroed one is empty. */
+typedef struct {
+    double time_share, traffic;
+    size_t worst; /* the site with the most traffic */
+    double worst_traffic;
+    unsigned name_count;
+    const char *name_list[MW_MOST_NAMES];
+    char names[80]; /* "a, b and c" */
+} mw_culprits;
+
+void mw_accuse(const mw_advice_request *kernel, size_t site, mw_culprits *found);
+
+/* Whether they cost enough to be worth a prediction. If so, the fix gets the worst one's line. */
+bool mw_culprits_matter(const mw_advice_request *kernel, const mw_culprits *found, mw_fix *fix);
+
+#endif

@@ -1,0 +1,135 @@
+/* Neighbouring lanes that are far apart: a private chunk each, an array of structs, or a plain stride. */
+#include "explain/advice/issues/culprits.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_UNROLLING = 16 };
+
+static uint64_t first_address(const mw_site_survey *seen)
+{
+    return mw_lane_address(seen->requests, (unsigned)__builtin_ctzll(seen->requests->mask));
+}
+
+/* Unrolled copies of one access, or its pieces. */
+static bool are_one_in_source(const mw_site *a, const mw_site *b)
+{
+    return a->line && a->column && a->line == b->line && a->column == b->column && a->access == b->access;
+}
+
+/* What else does a work-item touch between its own element and its neighbour's? Most of it, with one access
+ * of the source: a chunk. Other places, with other accesses: fields of a struct. */
+mw_fault mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
+{
+    const mw_workload *w = kernel->workload;
+    const mw_site_survey *seen = &kernel->survey->sites[site];
+    const uint64_t stride = mw_stride_of(kernel, site);
+    const bool loops_within = mw_has_step(seen) && seen->step && (uint64_t)llabs(seen->step) < stride;
+    double walked_bytes = kernel->prediction->sites[site].useful_bytes;
+    bool has_copies = false, has_fields = false;
+    for (size_t k = 0; k < w->site_count; k++) {
+        if (!mw_share_an_array(kernel, site, k) || mw_stride_of(kernel, k) != stride ||
+            first_address(&kernel->survey->sites[k]) % stride == first_address(seen) % stride)
+            continue;
+        const bool is_copy = loops_within || are_one_in_source(&w->sites[site], &w->sites[k]);
+        walked_bytes += is_copy ? kernel->prediction->sites[k].useful_bytes : 0;
+        has_copies |= is_copy;
+        has_fields |= !is_copy;
+    }
+    if ((loops_within || has_copies) &&
+        walked_bytes >= 0.4 * (double)stride * (double)w->group_count * w->group_items)
+        return MW_FAULT_CHUNKS;
+    return has_fields && stride <= MW_LARGEST_STRUCT_BYTES ? MW_FAULT_STRUCTS : MW_FAULT_STRIDE;
+}
+
+static bool steps_along_uneven_runs(const mw_advice_request *kernel, size_t site)
+{
+    const mw_site_survey *seen = &kernel->survey->sites[site];
+    return mw_is_seen(kernel, site, MW_GLOBAL) && !mw_has_stride(seen) && seen->rising_share > 0.95 &&
+           seen->step > 0 && seen->step_share > 0.5 &&
+           seen->step <= MOST_UNROLLING * (int64_t)kernel->workload->sites[site].width_bytes;
+}
+
+/* The remainder of an unrolled loop may make too few trips to show a step of its own. */
+bool mw_walks_uneven_runs(const mw_advice_request *kernel, size_t site)
+{
+    const mw_site *sites = kernel->workload->sites;
+    for (size_t k = 0; mw_is_seen(kernel, site, MW_GLOBAL) && k < kernel->workload->site_count; k++)
+        if ((k == site || are_one_in_source(&sites[site], &sites[k])) && steps_along_uneven_runs(kernel, k))
+            return true;
+    return false;
+}
+
+static bool find_uneven_chunks(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
+{
+    mw_culprits found = {0};
+    uint64_t bases[MW_MOST_PACKED_ARRAYS], arrays = 0;
+    for (size_t k = 0; k < kernel->workload->site_count; k++) {
+        if (!mw_walks_uneven_runs(kernel, k))
+            continue;
+        const uint64_t base = mw_array_of(kernel, k).base;
+        uint64_t array = 0;
+        while (array < arrays && bases[array] != base)
+            array++;
+        if (array == MW_MOST_PACKED_ARRAYS)
+            continue;
+        bases[array] = base;
+        arrays += array == arrays;
+        change->sites[k] = (mw_site_change){.kind = MW_PACK, .count = array};
+        mw_accuse(kernel, k, &found);
+    }
+    if (!mw_culprits_matter(kernel, &found, fix))
+        return false;
+    snprintf(fix->evidence, sizeof fix->evidence,
+             "each work-item walks a run of its own length, as in rows of CSR");
+    snprintf(fix->remedy, sizeof fix->remedy, "Interleave each warp's runs in %s, as sliced ELLPACK does",
+             found.names);
+    return true;
+}
+
+static void describe_stride(const mw_culprits *found, uint64_t stride, mw_fix *fix)
+{
+    const mw_short_text distance = mw_bytes_text((double)stride);
+    if (fix->fault == MW_FAULT_CHUNKS) {
+        snprintf(fix->evidence, sizeof fix->evidence,
+                 "each work-item walks its own %s, so lanes are that far apart", distance.text);
+        snprintf(fix->remedy, sizeof fix->remedy, "Interleave the work-items in %s, as [k * items + id]",
+                 found->names);
+    } else if (fix->fault == MW_FAULT_STRUCTS) {
+        snprintf(fix->evidence, sizeof fix->evidence, "each request takes one field from structs of %s",
+                 distance.text);
+        snprintf(fix->remedy, sizeof fix->remedy, "Split %s into an array for each field", found->names);
+    } else {
+        snprintf(
+            fix->evidence, sizeof fix->evidence, "neighbouring lanes are %s apart, as in %s", distance.text,
+            stride <= MW_LARGEST_STRUCT_BYTES ? "one field of an array of structs" : "a column of a matrix");
+        snprintf(fix->remedy, sizeof fix->remedy,
+                 stride <= MW_LARGEST_STRUCT_BYTES ? "Pack the elements of %s that are used side by side"
+                                                   : "Transpose %s, or pass it through a local tile",
+                 found->names);
+    }
+}
+
+bool mw_find_strides(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
+{
+    mw_culprits found = {0};
+    for (size_t k = 0; k < kernel->workload->site_count; k++) {
+        if (!mw_is_strided(kernel, k) || mw_kind_of_stride(kernel, k) != fix->fault)
+            continue;
+        const mw_buffer array = mw_array_of(kernel, k);
+        const uint64_t stride = mw_stride_of(kernel, k), lanes = kernel->workload->warp_lanes;
+        const uint64_t records = ((array.bytes + stride - 1) / stride + lanes - 1) / lanes * lanes;
+        change->sites[k] = (mw_site_change){.kind = MW_TRANSPOSE,
+                                            .base = array.base,
+                                            .bytes = array.bytes,
+                                            .pitch = stride,
+                                            .count = records};
+        mw_accuse(kernel, k, &found);
+    }
+    if (!mw_culprits_matter(kernel, &found, fix))
+        return fix->fault == MW_FAULT_CHUNKS && find_uneven_chunks(kernel, change, fix);
+    describe_stride(&found, mw_stride_of(kernel, found.worst), fix);
+    return true;
+}

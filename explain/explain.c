@@ -1,0 +1,190 @@
+#include "explain/explain.h"
+
+#include "base/alloc.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BAR_COLUMNS = 36, MOST_ROWS = 6, SOURCE_COLUMNS = 92, ACCESS_COLUMNS = 25 };
+
+static const char *meaning_of(const char *limiter)
+{
+    static const char *const meanings[][2] = {
+        {"instruction issue", "The kernel is compute-bound: it has too many instructions for each byte."},
+        {"L1 wavefronts",
+         "Every request passes through the L1, and a scattered one must pass several times."},
+        {"local memory banks", "Each bank of local memory gives one word a pass."},
+        {"L1-L2 port", "Each compute unit's own path to the L2 is full."},
+        {"crossbar",
+         "The network to the L2 is full: each request, and each sector written, takes a turn on it."},
+        {"L2 slices", "Each slice of the L2 takes one request at a time, however small."},
+        {"L2 atomics", "Atomics are done in the L2, and those on one line take turns."},
+        {"L2 partition link", "Data crosses between the halves of the L2 as fast as it can."},
+        {"DRAM bandwidth", "The memory bus is full, so only moving fewer bytes will help."},
+        {"DRAM access rate",
+         "Each scattered access opens a row of DRAM, and rows cannot be opened any faster."},
+        {"TLB misses", "The accesses range over more pages than the TLB holds."},
+        {"host link", "The data is in host memory, and every access crosses the link to it."},
+        {"dispatch", "Work-groups finish faster than the device can start them."},
+        {"latency", "Too few loads are in flight to hide the wait for each."},
+        {"launch", "The kernel is so short that starting it is most of the cost."},
+    };
+    for (size_t k = 0; k < MW_COUNT(meanings); k++)
+        if (strcmp(meanings[k][0], limiter) == 0)
+            return meanings[k][1];
+    return "";
+}
+
+/* Two or three significant digits, and never an exponent. */
+static mw_short_text figure(double value)
+{
+    mw_short_text result;
+    const int decimals = value >= 99.95                  ? 0
+                         : value >= 0.9995 || value <= 0 ? 1
+                                                         : 1 - (int)floor(log10(value));
+    snprintf(result.text, sizeof result.text, "%.*f", decimals < 9 ? decimals : 9, value);
+    return result;
+}
+
+static void print_waterfall(const mw_prediction *prediction, FILE *out)
+{
+    double widest = 0;
+    for (size_t k = 0; k < prediction->waterfall_count; k++)
+        widest = fmax(widest, prediction->waterfall[k].gbps);
+    fprintf(out, "%-24s %8s %8s\n", "Where the bandwidth goes", "factor", "GB/s");
+    for (size_t k = 0; k < prediction->waterfall_count; k++) {
+        const mw_waterfall_step *step = &prediction->waterfall[k];
+        char factor[32] = "";
+        if (k > 0 && step[-1].gbps > 0)
+            snprintf(factor, sizeof factor, step->gbps < 0.1 * step[-1].gbps ? "x %.3f" : "x %.2f",
+                     step->gbps / step[-1].gbps);
+        /* Only a launch that hardly touches DRAM climbs straight from the peak. */
+        const char *label = k == 1 && step->gbps > step[-1].gbps ? "served by the caches" : step->label;
+        fprintf(out, "  %-22s %8s %8s  ", label, factor, figure(step->gbps).text);
+        for (long column = lround(BAR_COLUMNS * step->gbps / widest); column > 1; column--)
+            fputc('#', out);
+        fputs("#\n", out);
+    }
+}
+
+double mw_limiter_share(const mw_prediction *prediction)
+{
+    double seconds = 0;
+    for (size_t k = 0; k < prediction->resource_count; k++)
+        seconds = fmax(seconds, prediction->resources[k].busy_seconds);
+    return fmin(seconds / prediction->seconds, 1);
+}
+
+void mw_explain_summary(const mw_prediction *prediction, FILE *out)
+{
+    const double gbps = prediction->useful_bytes / prediction->seconds / 1e9;
+    fprintf(out, "%s GB/s predicted: %s of useful data in %s.\n", figure(gbps).text,
+            mw_bytes_text(prediction->useful_bytes).text, mw_seconds_text(prediction->seconds).text);
+    fprintf(out,
+            "That is %s%% of the %s GB/s bus peak, and %s%% of the %s GB/s that a plain read sustains.\n",
+            figure(100 * gbps / prediction->peak_gbps).text, figure(prediction->peak_gbps).text,
+            figure(100 * gbps / prediction->sustained_gbps).text, figure(prediction->sustained_gbps).text);
+    if (gbps > prediction->peak_gbps)
+        fprintf(out, "It can pass the peak because of the caches: DRAM moves %s.\n",
+                mw_bytes_text(prediction->dram_read_bytes + prediction->dram_write_bytes).text);
+    fprintf(out, "Limited by %s, for %.0f%% of the time.\n%s\n\n", prediction->limiter,
+            100 * mw_limiter_share(prediction), meaning_of(prediction->limiter));
+    print_waterfall(prediction, out);
+}
+
+static const char *verdict(const mw_access_row *row)
+{
+    const double excess = row->sectors / row->ideal_sectors;
+    if (row->site->space != MW_GLOBAL)
+        return excess < 1.5 ? "" : row->site->space == MW_LOCAL ? "bank conflicts" : "lanes take turns";
+    if (row->lanes < 1.5)
+        return "one lane";
+    /* A run of bytes that straddles two or three sectors still serves many lanes with each. */
+    if (excess >= 1.9 && row->lanes < 8 * row->sectors)
+        return "uncoalesced";
+    return excess >= 1.1 ? "partly coalesced" : "coalesced";
+}
+
+static size_t room_for_name(const mw_site *site)
+{
+    return ACCESS_COLUMNS - strlen(mw_access_name(site->access)) - 1;
+}
+
+/* An instruction of another tool's trace has no buffer or line, and a short one needs no row of its own. */
+static bool is_named_by_text(const mw_site *site)
+{
+    return !site->line && !*site->name && strlen(site->text) <= room_for_name(site);
+}
+
+static void print_source(const mw_site *site, FILE *out)
+{
+    int bytes = (int)strnlen(site->text, SOURCE_COLUMNS);
+    while ((site->text[bytes] & 0xC0) == 0x80 && bytes > 0) /* not in the middle of a character */
+        bytes--;
+    if (site->line > 0)
+        fprintf(out, "%4d | %.*s\n", site->line, bytes, site->text);
+    else if (bytes)
+        fprintf(out, "     | %.*s\n", bytes, site->text);
+}
+
+static void print_access(const mw_access_row *rows, size_t count, size_t index, FILE *out)
+{
+    const mw_access_row *row = &rows[index];
+    const char *access = mw_access_name(row->site->access), *fault = verdict(row);
+    const size_t room = room_for_name(row->site);
+    const mw_short_text spelling = mw_access_spelling(rows, count, index, room);
+    char sectors[32], level[32];
+    snprintf(sectors, sizeof sectors, "%.1f (%.1f)", row->sectors, row->ideal_sectors);
+    snprintf(level, sizeof level, "%s %.0f%%", mw_level_name(row->level), 100 * row->level_share);
+    fprintf(out, "       %s %-*s %11s %9s %9s  %-10s %3.0f%%%s%s\n", access, (int)room,
+            is_named_by_text(row->site) ? row->site->text : spelling.text, sectors,
+            mw_bytes_text(row->useful_bytes).text, mw_bytes_text(row->moved_bytes).text, level,
+            100 * row->time_share, *fault ? "  " : "", fault);
+}
+
+void mw_explain_accesses(const mw_access_row *rows, size_t count, FILE *out)
+{
+    if (!count) {
+        fputs("The kernel makes no memory accesses.\n", out);
+        return;
+    }
+    fprintf(out, "%-17s %26s %9s %9s  %-10s %s\n", "Accesses, by line", "sectors a request (ideal)", "used",
+            "moved", "served by", "time");
+    const size_t shown = count <= MOST_ROWS + 1 ? count : MOST_ROWS; /* a line about one more saves nothing */
+    const mw_site *last = NULL;
+    double hidden_share = 0, share = 0;
+    bool has_local = false;
+    for (size_t k = 0; k < count; k++) {
+        share += rows[k].time_share;
+        if (mw_costlier_rows(rows, count, k) >= shown) {
+            hidden_share += rows[k].time_share;
+            continue;
+        }
+        if (!is_named_by_text(rows[k].site) && (!last || !mw_share_a_line(last, rows[k].site)))
+            print_source(rows[k].site, out);
+        last = rows[k].site;
+        print_access(rows, count, k, out);
+        has_local |= last->space != MW_GLOBAL;
+    }
+    if (count > shown)
+        fprintf(out, "  %zu more take %.0f%% of the time; --format csv lists them all.\n", count - shown,
+                100 * hidden_share);
+    if (share < 0.75)
+        fprintf(out, "  The other %.0f%% of the time goes to instructions and to starting the work.\n",
+                100 * (1 - share));
+    if (has_local)
+        fputs("  Outside global memory, the count is of passes through the banks, not of sectors.\n", out);
+}
+
+void mw_explain_footnote(const mw_prediction *prediction, FILE *out)
+{
+    fprintf(out, "Occupancy %.0f%%, set by %s. ", 100 * prediction->occupancy, prediction->occupancy_limit);
+    if (prediction->sampled_share < 1)
+        fprintf(out, "Sampled: %s%% of the requests were simulated.\n",
+                figure(100 * prediction->sampled_share).text);
+    else
+        fputs("Every request was simulated.\n", out);
+    if (*prediction->warning)
+        fprintf(out, "Caution: %s.\n", prediction->warning);
+}

@@ -1,0 +1,154 @@
+#include "explain/fixes.h"
+
+#include "explain/explain.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_FIXES = 3, SCREEN_COLUMNS = 100 };
+
+/* A resource that is busy for this much of the time leaves little to gain by anything else. */
+#define SATURATED_SHARE 0.75
+#define NOTABLE_REUSE 8
+
+int mw_gain_decimals(double gain)
+{
+    return gain < 1.5 ? 2 : gain < 9.95;
+}
+
+static void print_wrapped(int first_indent, int indent, const char *text, FILE *out)
+{
+    for (int margin = first_indent; *text; margin = indent) {
+        const int room = SCREEN_COLUMNS - margin;
+        int length = (int)strlen(text);
+        if (length > room)
+            for (length = room; length > 1 && text[length] != ' ';)
+                length--;
+        fprintf(out, "%*s%.*s\n", margin, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
+static void print_fix(const mw_fix *fix, size_t rank, double gain, FILE *out)
+{
+    const char *name = mw_fault_name(fix->fault);
+    char text[320], outcome[48] = "no gain alone", place[24] = "";
+    if (gain >= MW_WORTHWHILE_GAIN)
+        snprintf(outcome, sizeof outcome, "%.*f times faster", mw_gain_decimals(gain), gain);
+    snprintf(text, sizeof text, "%zu. %s: %s.", rank, fix->remedy, outcome);
+    print_wrapped(2, 5, text, out);
+    if (fix->line)
+        snprintf(place, sizeof place, ", line %d", fix->line);
+    snprintf(text, sizeof text, "%c%s%s: %s.", toupper((unsigned char)*name), name + 1, place, fix->evidence);
+    print_wrapped(5, 5, text, out);
+}
+
+static bool is_limited_by(const mw_prediction *prediction, const char *start)
+{
+    return strncmp(prediction->limiter, start, strlen(start)) == 0;
+}
+
+static void print_no_fix(const mw_advice *advice, const mw_prediction *p, FILE *out)
+{
+    const bool is_saturated = mw_limiter_share(p) >= SATURATED_SHARE;
+    const bool waits_on_caches =
+        is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
+    if (is_limited_by(p, "launch"))
+        fputs("  Nothing in the accesses: the kernel is too short. Give each launch more work.\n", out);
+    else if (is_limited_by(p, "dispatch"))
+        fputs("  Nothing in the accesses: launch fewer work-groups, and give each more work.\n", out);
+    else if (is_limited_by(p, "instruction"))
+        fputs("  Nothing in the accesses: only fewer instructions would help.\n", out);
+    else if (waits_on_caches && advice->reuse >= NOTABLE_REUSE && advice->scattered_share < 0.5)
+        fprintf(out,
+                "  No usual fix helps. But the kernel comes back to each byte about %.0f times:\n"
+                "  keep more in registers or in a local tile, so that it needs fewer loads.\n",
+                advice->reuse);
+    else if (is_limited_by(p, "latency"))
+        fputs("  No usual fix helps. The kernel waits for its loads: it needs more of them in flight at "
+              "once.\n",
+              out);
+    else if (!is_saturated)
+        fprintf(out, "  No usual fix helps. The time is shared between %s, other resources and waiting.\n",
+                p->limiter);
+    else if (is_limited_by(p, "DRAM bandwidth") &&
+             p->dram_read_bytes + p->dram_write_bytes < 1.2 * p->useful_bytes)
+        fputs(
+            "  Nothing: the kernel is already at the hardware's limit. Only moving fewer bytes would help.\n",
+            out);
+    else
+        fprintf(out,
+                "  No usual fix helps: for these accesses, the kernel is at the hardware's limit (%s).\n",
+                p->limiter);
+}
+
+/* The fixes from `first` on, which were not worth their two lines. */
+static void print_others(const mw_advice *advice, size_t first, double seconds, FILE *out)
+{
+    char text[40 * (MW_FAULT_COUNT + 1)] = "";
+    for (size_t k = first, used = 0; k < advice->count; k++, used = strlen(text)) {
+        const double gain = seconds / advice->fixes[k].seconds;
+        char outcome[16] = "no gain";
+        if (gain >= MW_WORTHWHILE_GAIN)
+            snprintf(outcome, sizeof outcome, "%.*f times", mw_gain_decimals(gain), gain);
+        snprintf(text + used, sizeof text - used, "%s%s (%s)%s", k == first ? "Also tried mending: " : ", ",
+                 mw_fault_name(advice->fixes[k].fault), outcome, k + 1 == advice->count ? "." : "");
+    }
+    print_wrapped(2, 2, text, out);
+}
+
+static void print_scattered(const mw_advice *advice, FILE *out)
+{
+    char text[320];
+    snprintf(
+        text, sizeof text,
+        "Scattered accesses to %s take %.0f%% of the time. That is their cost on this hardware: only indices "
+        "that lie closer together, or a smaller table, would lower it.",
+        advice->scattered_names, fmin(100 * advice->scattered_share, 100));
+    print_wrapped(2, 2, text, out);
+}
+
+void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, FILE *out)
+{
+    fputs("What to change (gains are predicted, by running the model on the changed accesses)\n", out);
+    const double seconds = prediction->seconds;
+    const bool combine_well =
+        advice->count && advice->together_seconds > 0 &&
+        fmin(advice->fixes[0].seconds, seconds) / advice->together_seconds >= MW_WORTHWHILE_GAIN;
+    size_t shown = 0;
+    for (; shown < advice->count && shown < MOST_FIXES; shown++) {
+        const double gain = seconds / advice->fixes[shown].seconds;
+        if (gain < MW_WORTHWHILE_GAIN && !combine_well) /* one fault can hide another */
+            break;
+        print_fix(&advice->fixes[shown], shown + 1, gain, out);
+    }
+    if (!shown)
+        print_no_fix(advice, prediction, out);
+    print_others(advice, shown, seconds, out);
+    if (combine_well) {
+        const double gain = seconds / advice->together_seconds;
+        fprintf(out, "  Together: %.*f times faster.\n", mw_gain_decimals(gain), gain);
+    }
+    if (advice->scattered_share >= 0.5)
+        print_scattered(advice, out);
+}
+
+void mw_tabulate_fixes(const mw_advice *advice, const mw_prediction *prediction, const char *case_name,
+                       const char *label, const char *profile_name, mw_table *table)
+{
+    for (const mw_fix *fix = advice->fixes; fix < advice->fixes + advice->count; fix++) {
+        mw_table_add_row(table);
+        mw_table_set_text(table, "case", case_name);
+        mw_table_set_text(table, "params", label);
+        mw_table_set_text(table, "profile", profile_name);
+        mw_table_set_text(table, "fault", mw_fault_name(fix->fault));
+        mw_table_set_number(table, "line", fix->line ? (double)fix->line : NAN);
+        mw_table_set_number(table, "gain", prediction->seconds / fix->seconds);
+        mw_table_set_number(table, "seconds", prediction->seconds);
+        mw_table_set_number(table, "fixed_seconds", fix->seconds);
+        mw_table_set_text(table, "fixed_limiter", fix->limiter);
+        mw_table_set_text(table, "fix", fix->remedy);
+        mw_table_set_text(table, "evidence", fix->evidence);
+    }
+}

@@ -1,0 +1,2 @@
+memwall_library(mw_results *.c)
+target_link_libraries(mw_results PUBLIC mw_base PRIVATE PkgConfig::GSL)

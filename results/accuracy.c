@@ -1,0 +1,132 @@
+#include "results/accuracy.h"
+
+#include "base/alloc.h"
+#include "base/names.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Each array has room for `count`, and `work` for twice that. */
+static void describe(const double *predicted, const double *observed, size_t count, double *work,
+                     mw_accuracy *accuracy)
+{
+    const double band = 0.2 + 1e-12; /* so that 1.2 against 1 counts, however it rounds */
+    double *errors = work, *sizes = work + count;
+    size_t within = 0;
+    for (size_t k = 0; k < count; k++) {
+        errors[k] = (predicted[k] - observed[k]) / observed[k];
+        sizes[k] = fabs(errors[k]);
+        within += sizes[k] <= band;
+    }
+    accuracy->mean_error = gsl_stats_mean(sizes, 1, count);
+    accuracy->worst_error = gsl_stats_max(sizes, 1, count);
+    accuracy->share_within_20 = (double)within / (double)count;
+    accuracy->bias = gsl_stats_mean(errors, 1, count);
+    if (count < 2)
+        return;
+    const double reach =
+        gsl_cdf_tdist_Pinv(0.975, (double)count - 1) * gsl_stats_sd(sizes, 1, count) / sqrt((double)count);
+    accuracy->mean_error_low = fmax(accuracy->mean_error - reach, 0);
+    accuracy->mean_error_high = accuracy->mean_error + reach;
+    accuracy->rank_correlation = gsl_stats_spearman(predicted, 1, observed, 1, count, work);
+}
+
+static bool is_time(double seconds)
+{
+    return isfinite(seconds) && seconds > 0;
+}
+
+bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seconds, size_t count,
+                    mw_accuracy *accuracy, mw_error *error)
+{
+    *accuracy = (mw_accuracy){0, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    double *predicted = mw_alloc(count, 4 * sizeof *predicted, error);
+    if (!predicted)
+        return false;
+    double *observed = predicted + count, *work = observed + count;
+    for (size_t k = 0; k < count; k++) {
+        if (!is_time(predicted_seconds[k]) || !is_time(observed_seconds[k]))
+            continue;
+        predicted[accuracy->points] = predicted_seconds[k];
+        observed[accuracy->points++] = observed_seconds[k];
+    }
+    if (accuracy->points > 0)
+        describe(predicted, observed, accuracy->points, work, accuracy);
+    free(predicted);
+    return true;
+}
+
+void mw_accuracy_set_cells(mw_table *table, const mw_accuracy *accuracy)
+{
+    mw_table_set_number(table, "points", (double)accuracy->points);
+    mw_table_set_number(table, "mean_error", accuracy->mean_error);
+    mw_table_set_number(table, "mean_error_low", accuracy->mean_error_low);
+    mw_table_set_number(table, "mean_error_high", accuracy->mean_error_high);
+    mw_table_set_number(table, "worst_error", accuracy->worst_error);
+    mw_table_set_number(table, "share_within_20", accuracy->share_within_20);
+    mw_table_set_number(table, "bias", accuracy->bias);
+    mw_table_set_number(table, "rank_correlation", accuracy->rank_correlation);
+}
+
+/* Numbers each row's pairing of profile and device, and within it the subset. */
+static bool number_pairings(mw_result_list list, size_t *pairing_of, size_t *count, mw_error *error)
+{
+    mw_names pairings = {0};
+    bool ok = true;
+    for (size_t k = 0; ok && k < list.count; k++) {
+        const mw_result *row = &list.rows[k];
+        char *name =
+            mw_format(error, "%s\n%s\n%s\n%s", row->profile, row->device, row->observed_kind, row->subset);
+        ok = name && mw_names_add(&pairings, name, &pairing_of[k], error);
+        free(name);
+    }
+    *count = pairings.count;
+    mw_names_free(&pairings);
+    return ok;
+}
+
+static bool summarise(mw_table *summary, mw_result_list list, const char *case_name, bool has_subsets,
+                      mw_error *error)
+{
+    size_t *pairing_of = mw_alloc(list.count, sizeof *pairing_of, error), pairings = 0;
+    double *times = mw_alloc(list.count, 2 * sizeof *times, error);
+    bool ok = pairing_of && times && number_pairings(list, pairing_of, &pairings, error);
+    for (size_t pairing = 0; ok && pairing < pairings; pairing++) {
+        const mw_result *example = NULL;
+        for (size_t k = 0; k < list.count; k++) {
+            example = pairing_of[k] == pairing ? &list.rows[k] : example;
+            times[k] = pairing_of[k] == pairing ? list.rows[k].predicted_seconds : NAN;
+            times[list.count + k] = list.rows[k].observed_seconds;
+        }
+        mw_accuracy accuracy;
+        ok = mw_accuracy_of(times, times + list.count, list.count, &accuracy, error);
+        if (!ok || !example || accuracy.points == 0)
+            continue;
+        mw_table_add_row(summary);
+        mw_table_set_text(summary, "case", case_name);
+        mw_table_set_text(summary, "profile", example->profile);
+        mw_table_set_text(summary, "device", example->device);
+        mw_table_set_text(summary, "observed_kind", example->observed_kind);
+        if (has_subsets)
+            mw_table_set_text(summary, "subset", example->subset);
+        mw_accuracy_set_cells(summary, &accuracy);
+    }
+    free(pairing_of);
+    free(times);
+    return ok;
+}
+
+mw_table *mw_accuracy_summary(const mw_results *results, mw_error *error)
+{
+    mw_table *summary = mw_table_new(error);
+    const bool has_subsets = mw_table_has_column(results->table, "subset");
+    bool ok = summary && summarise(summary, results->all, "", has_subsets, error);
+    for (size_t k = 0; ok && k < results->case_count; k++)
+        ok = summarise(summary, results->cases[k], results->cases[k].rows->case_name, has_subsets, error);
+    if (ok)
+        return summary;
+    mw_table_free(summary);
+    return NULL;
+}

@@ -1,0 +1,28 @@
+/* How far predictions lie from observations. Error is (predicted - observed) / observed, on time. */
+#ifndef MEMWALL_RESULTS_ACCURACY_H
+#define MEMWALL_RESULTS_ACCURACY_H
+
+#include "results/results.h"
+
+/* Shares, not percentages. What too few points cannot give is NaN. */
+typedef struct {
+    size_t points;
+    double mean_error, worst_error;         /* without the sign */
+    double mean_error_low, mean_error_high; /* the mean's 95% confidence interval, by Student's t */
+    double share_within_20;                 /* of points whose error is at most 0.2 either way */
+    double bias;             /* the mean error with its sign: positive where predictions are slow */
+    double rank_correlation; /* Spearman's */
+} mw_accuracy;
+
+/* A pair counts only if both its times are positive and finite. */
+bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seconds, size_t count,
+                    mw_accuracy *accuracy, mw_error *error);
+
+/* Sets a column for each member, named after it, in the table's newest row. */
+void mw_accuracy_set_cells(mw_table *table, const mw_accuracy *accuracy);
+
+/* summary.csv: a row for each pairing of profile and device over all cases, whose `case` is empty, and then
+ * the same for each case. Subsets are never pooled: each has rows of its own. */
+mw_table *mw_accuracy_summary(const mw_results *results, mw_error *error);
+
+#endif

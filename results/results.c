@@ -1,0 +1,309 @@
+#include "results/results.h"
+
+#include "base/alloc.h"
+#include "base/files.h"
+#include "base/names.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *const mw_traffic_columns[MW_TRAFFIC_LEVELS] = {"local_bytes", "l1_bytes", "l2_bytes",
+                                                           "dram_bytes", "host_bytes"};
+
+static const char *const point_columns[] = {"case", "params", NULL};
+
+bool mw_table_has_column(const mw_table *table, const char *column)
+{
+    for (size_t k = 0; k < mw_table_columns(table); k++)
+        if (strcmp(mw_table_column_name(table, k), column) == 0)
+            return true;
+    return false;
+}
+
+double mw_table_number_or_nan(const mw_table *table, size_t row, const char *column)
+{
+    double value;
+    mw_error ignored;
+    return mw_table_number(table, row, column, &value, &ignored) ? value : NAN;
+}
+
+void mw_table_copy_row(mw_table *to, const mw_table *from, size_t row)
+{
+    mw_table_add_row(to);
+    for (size_t k = 0; k < mw_table_columns(from); k++) {
+        const char *column = mw_table_column_name(from, k), *text = mw_table_text(from, row, column);
+        const double number = mw_table_number_or_nan(from, row, column);
+        if (isfinite(number) && strcmp(mw_number_text(number).text, text) == 0)
+            mw_table_set_number(to, column, number);
+        else
+            mw_table_set_text(to, column, text);
+    }
+}
+
+static bool is_about(const char *condition, const char *column)
+{
+    return strncmp(condition, column, strlen(column)) == 0 && condition[strlen(column)] == '=';
+}
+
+static bool cell_equals(const mw_table *table, size_t row, const char *column, const char *wanted)
+{
+    double number;
+    mw_error ignored;
+    return strcmp(mw_table_text(table, row, column), wanted) == 0 ||
+           (mw_parse_number(wanted, &number, &ignored) &&
+            number == mw_table_number_or_nan(table, row, column));
+}
+
+static bool meets(const mw_table *table, size_t row, const char *const *conditions)
+{
+    for (size_t k = 0; k < mw_table_columns(table); k++) {
+        const char *column = mw_table_column_name(table, k);
+        bool is_tested = false, passes = false;
+        for (const char *const *condition = conditions; *condition; condition++) {
+            if (is_about(*condition, column)) {
+                is_tested = true;
+                passes |= cell_equals(table, row, column, *condition + strlen(column) + 1);
+            }
+        }
+        if (is_tested && !passes)
+            return false;
+    }
+    return true;
+}
+
+static bool check_conditions(const mw_table *table, const char *path, const char *const *conditions,
+                             mw_error *error)
+{
+    for (; *conditions; conditions++) {
+        bool is_known = false;
+        for (size_t k = 0; k < mw_table_columns(table); k++)
+            is_known |= is_about(*conditions, mw_table_column_name(table, k));
+        if (!is_known)
+            return mw_fail_usage(error, "'%s' is not COLUMN=VALUE for a column of %s", *conditions, path);
+    }
+    return true;
+}
+
+/* `predict` and `measure` keep swept values in `params`, so a required column may be missing until then. */
+static mw_table *read_with_params(const char *path, const char *const *required, mw_error *error)
+{
+    mw_error ignored;
+    mw_table *table = mw_table_read_csv(path, required, error);
+    if (!table)
+        table = mw_table_read_csv(path, point_columns, &ignored);
+    if (!table || mw_table_spread_params(table, error))
+        return table;
+    mw_table_free(table);
+    return NULL;
+}
+
+mw_table *mw_table_where(const char *path, const char *const *required, const char *const *conditions,
+                         mw_error *error)
+{
+    mw_table *whole = read_with_params(path, required, error);
+    if (!whole || !conditions || !*conditions)
+        return whole;
+    mw_table *kept = check_conditions(whole, path, conditions, error) ? mw_table_new(error) : NULL;
+    for (size_t row = 0; kept && row < mw_table_rows(whole); row++)
+        if (meets(whole, row, conditions))
+            mw_table_copy_row(kept, whole, row);
+    mw_table_free(whole);
+    if (!kept || mw_table_rows(kept) > 0)
+        return kept;
+    mw_table_free(kept);
+    mw_error_set(error, false, "%s: no row meets the conditions", path);
+    return NULL;
+}
+
+/* `predict` and `measure` both call their time `seconds`; only `predict` names a limiter. */
+typedef struct {
+    const char *predicted, *observed, *low, *high, *kind;
+} time_columns;
+
+static bool find_time_columns(const mw_table *table, const char *path, time_columns *columns, mw_error *error)
+{
+    if (mw_table_has_column(table, "predicted_seconds") || mw_table_has_column(table, "observed_seconds"))
+        *columns = (time_columns){"predicted_seconds", "observed_seconds", "observed_low_seconds",
+                                  "observed_high_seconds", "observed"};
+    else if (!mw_table_has_column(table, "seconds"))
+        return mw_fail_at(error, path, 0,
+                          "there is no column seconds, predicted_seconds or observed_seconds");
+    else if (mw_table_has_column(table, "limiter"))
+        *columns = (time_columns){"seconds", "", "", "", ""};
+    else
+        *columns = (time_columns){"", "seconds", "low_seconds", "high_seconds",
+                                  mw_table_has_column(table, "samples") ? "measured" : "recorded"};
+    return true;
+}
+
+/* Every quantity here is an amount that a logarithmic axis may have to show. Zero counts as unknown. */
+static bool read_amount(const mw_table *table, size_t row, const char *column, double *value, mw_error *error)
+{
+    if (!mw_table_number(table, row, column, value, error))
+        return false;
+    if (!(*value > 1e-30 && *value < 1e30))
+        *value = NAN;
+    return true;
+}
+
+static bool read_row(const mw_table *table, size_t row, const time_columns *times, mw_result *result,
+                     mw_error *error)
+{
+    const char *kind = mw_table_text(table, row, "observed_kind");
+    *result = (mw_result){.case_name = mw_table_text(table, row, "case"),
+                          .params = mw_table_text(table, row, "params"),
+                          .profile = mw_table_text(table, row, "profile"),
+                          .device = mw_table_text(table, row, "device"),
+                          .subset = mw_table_text(table, row, "subset"),
+                          .observed_kind = *kind ? kind : times->kind,
+                          .limiter = mw_table_text(table, row, "limiter"),
+                          .served_by = mw_table_text(table, row, "served_by"),
+                          .warning = mw_table_text(table, row, "warning"),
+                          .failure = mw_table_text(table, row, "failure"),
+                          .noisy = strcmp(mw_table_text(table, row, "noisy"), "yes") == 0,
+                          .above_peak = strcmp(mw_table_text(table, row, "above_peak"), "yes") == 0};
+    const struct {
+        const char *column;
+        double *value;
+    } amounts[] = {{times->predicted, &result->predicted_seconds},
+                   {times->observed, &result->observed_seconds},
+                   {times->low, &result->low_seconds},
+                   {times->high, &result->high_seconds},
+                   {"useful_bytes", &result->useful_bytes},
+                   {"working_set_bytes", &result->working_set_bytes},
+                   {"peak_gbps", &result->peak_gbps},
+                   {"l1_capacity_bytes", &result->cache_bytes[0]},
+                   {"l2_capacity_bytes", &result->cache_bytes[1]}};
+    bool ok = true;
+    for (size_t k = 0; ok && k < MW_COUNT(amounts); k++)
+        ok = read_amount(table, row, amounts[k].column, amounts[k].value, error);
+    for (size_t k = 0; ok && k < MW_TRAFFIC_LEVELS; k++)
+        ok = read_amount(table, row, mw_traffic_columns[k], &result->traffic_bytes[k], error);
+    return ok;
+}
+
+/* Gives each case its stretch of `rows`, still empty. */
+static bool divide_among_cases(mw_results *results, mw_names *names, mw_error *error)
+{
+    results->cases = mw_alloc(results->all.count, sizeof *results->cases, error);
+    for (size_t row = 0, number; row < results->all.count; row++) {
+        if (!results->cases ||
+            !mw_names_add(names, mw_table_text(results->table, row, "case"), &number, error))
+            return false;
+        results->cases[number].count++;
+    }
+    results->case_count = names->count;
+    const mw_result *next = results->all.rows;
+    for (size_t k = 0; k < results->case_count; k++) {
+        const size_t count = results->cases[k].count;
+        results->cases[k] = (mw_result_list){next, 0};
+        next += count;
+    }
+    return true;
+}
+
+static bool read_rows(mw_results *results, const char *path, mw_error *error)
+{
+    const size_t count = mw_table_rows(results->table);
+    mw_result *rows = mw_alloc(count, sizeof *rows, error);
+    results->all = (mw_result_list){rows, count};
+    time_columns times;
+    mw_names names = {0};
+    bool ok = rows && find_time_columns(results->table, path, &times, error) &&
+              divide_among_cases(results, &names, error);
+    for (size_t row = 0, number = 0; ok && row < count; row++) {
+        mw_names_find(&names, mw_table_text(results->table, row, "case"), &number);
+        mw_result_list *list = &results->cases[number];
+        ok = read_row(results->table, row, &times, rows + (list->rows - rows) + list->count++, error);
+    }
+    mw_names_free(&names);
+    return ok;
+}
+
+static mw_table *read_details(const char *directory, const char *name, mw_error *error)
+{
+    char *path = mw_format(error, "%s/%s", directory, name);
+    if (!path)
+        return NULL;
+    mw_table *table = mw_path_exists(path) ? mw_table_read_csv(path, (const char *[]){"case", NULL}, error)
+                                           : mw_table_new(error);
+    free(path);
+    return table;
+}
+
+mw_results *mw_results_open(const char *path, const char *const *conditions, mw_error *error)
+{
+
+    char *file = mw_format(error, "%s%s", path, mw_is_folder(path) ? "/" MW_RESULTS_FILE : "");
+    mw_results *results = file ? mw_alloc(1, sizeof *results, error) : NULL;
+    const bool ok =
+        results &&
+        (results->table = conditions && *conditions ? mw_table_where(file, point_columns, conditions, error)
+                                                    : mw_table_read_csv(file, point_columns, error)) &&
+        read_rows(results, file, error) &&
+        (results->waterfall = read_details(path, MW_WATERFALL_FILE, error)) &&
+        (results->accesses = read_details(path, MW_ACCESSES_FILE, error)) &&
+        (results->sources = read_details(path, MW_SOURCES_FILE, error));
+    free(file);
+    if (ok)
+        return results;
+    mw_results_free(results);
+    return NULL;
+}
+
+void mw_results_free(mw_results *results)
+{
+    if (!results)
+        return;
+    free((void *)results->all.rows);
+    free(results->cases);
+    mw_table_free(results->table);
+    mw_table_free(results->waterfall);
+    mw_table_free(results->accesses);
+    mw_table_free(results->sources);
+    free(results);
+}
+
+double mw_result_gbps(const mw_result *result, double seconds)
+{
+    return result->useful_bytes / seconds / 1e9;
+}
+
+double mw_result_error(const mw_result *result)
+{
+    return (result->predicted_seconds - result->observed_seconds) / result->observed_seconds;
+}
+
+const mw_result *mw_results_longest(mw_result_list list)
+{
+    const mw_result *longest = NULL;
+    for (const mw_result *row = list.rows; row < list.rows + list.count; row++)
+        if (row->predicted_seconds > (longest ? longest->predicted_seconds : 0))
+            longest = row;
+    return longest;
+}
+
+bool mw_result_owns(const mw_result *result, const mw_table *details, size_t row)
+{
+    return strcmp(mw_table_text(details, row, "case"), result->case_name) == 0 &&
+           strcmp(mw_table_text(details, row, "params"), result->params) == 0 &&
+           strcmp(mw_table_text(details, row, "profile"), result->profile) == 0;
+}
+
+bool mw_save_folder_table(const mw_table *table, const char *directory, const char *name, mw_error *error)
+{
+    static const char header[] = "point,case,params,predicted_seconds,observed_seconds\n";
+    char *path = mw_format(error, "%s/%s", directory, name);
+    bool ok = path != NULL;
+    if (ok && mw_table_rows(table) > 0)
+        ok = mw_table_save(table, MW_FORMAT_CSV, path, error);
+    else if (ok && strcmp(name, MW_RESULTS_FILE) == 0)
+        ok = mw_write_file(path, header, strlen(header), error);
+    else if (ok)
+        unlink(path);
+    free(path);
+    return ok;
+}

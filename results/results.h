@@ -1,0 +1,77 @@
+/* A results folder or CSV, and its rows. docs/experiments.md describes the files. */
+#ifndef MEMWALL_RESULTS_RESULTS_H
+#define MEMWALL_RESULTS_RESULTS_H
+
+#include "base/table.h"
+
+#define MW_RESULTS_FILE "results.csv"
+#define MW_SUMMARY_FILE "summary.csv"
+#define MW_WATERFALL_FILE "waterfall.csv"
+#define MW_ACCESSES_FILE "accesses.csv"
+#define MW_SOURCES_FILE "sources.csv"
+
+enum { MW_TRAFFIC_LEVELS = 5, MW_CACHE_LEVELS = 2 };
+
+/* The columns of bytes moved, from local memory outwards. */
+extern const char *const mw_traffic_columns[MW_TRAFFIC_LEVELS];
+
+/* What is unknown is "" or NaN. */
+typedef struct {
+    const char *case_name, *params, *profile, *device;
+    const char *subset; /* the user's name for points whose errors are reported apart from the others' */
+    const char *observed_kind; /* "measured" or "recorded"; "observed" where the file does not say */
+    const char *limiter, *served_by, *warning, *failure;
+    double predicted_seconds, observed_seconds, low_seconds, high_seconds;
+    double useful_bytes, working_set_bytes, peak_gbps;
+    double traffic_bytes[MW_TRAFFIC_LEVELS], cache_bytes[MW_CACHE_LEVELS];
+    bool noisy, above_peak;
+} mw_result;
+
+/* A run of results: those of one case, or of all. */
+typedef struct {
+    const mw_result *rows;
+    size_t count;
+} mw_result_list;
+
+typedef struct {
+    mw_result_list all; /* grouped by case, and otherwise in the file's order */
+    mw_result_list *cases;
+    size_t case_count;
+    mw_table *table;                          /* which the rows' texts point into */
+    mw_table *waterfall, *accesses, *sources; /* empty where there is no such file */
+} mw_results;
+
+/* `path` is a folder that `run` wrote, or a CSV from `run`, `predict` or `measure`. Only the rows that meet
+ * the conditions are kept: see mw_table_where. */
+mw_results *mw_results_open(const char *path, const char *const *conditions, mw_error *error);
+void mw_results_free(mw_results *results);
+
+/* Saves one of the folder's tables. Without rows, results.csv keeps a header, and any other file is removed.
+ */
+bool mw_save_folder_table(const mw_table *table, const char *directory, const char *name, mw_error *error);
+
+/* Reads a CSV, and keeps the rows that meet the conditions, a list of "COLUMN=VALUE" that ends with NULL or
+ * is NULL. Several values for one column are alternatives. Each key in `params` counts as a column. */
+mw_table *mw_table_where(const char *path, const char *const *required, const char *const *conditions,
+                         mw_error *error);
+
+bool mw_table_has_column(const mw_table *table, const char *column);
+
+/* NaN unless the cell is a number. */
+double mw_table_number_or_nan(const mw_table *table, size_t row, const char *column);
+
+/* Adds a row to `to`. */
+void mw_table_copy_row(mw_table *to, const mw_table *from, size_t row);
+
+double mw_result_gbps(const mw_result *result, double seconds);
+
+/* (predicted - observed) / observed, on time; NaN without both. */
+double mw_result_error(const mw_result *result);
+
+/* The point that stands for a case where only one is shown: the longest predicted launch. NULL if none. */
+const mw_result *mw_results_longest(mw_result_list list);
+
+/* Whether a row of `waterfall` or `accesses` belongs to this result. */
+bool mw_result_owns(const mw_result *result, const mw_table *details, size_t row);
+
+#endif

@@ -1,0 +1,31 @@
+add_library(tracer_support STATIC trace/kernel/tracing.c trace/kernel/random_kernel.c)
+target_link_libraries(tracer_support PUBLIC mw_test_support)
+if(MEMWALL_HAS_LLVM)
+  target_compile_definitions(tracer_support PUBLIC MEMWALL_HAS_LLVM)
+endif()
+foreach(suite errors fast_paths oclgrind pocl requests signature stages values)
+  target_link_libraries(trace.kernel.${suite} PRIVATE tracer_support)
+endforeach()
+
+foreach(suite oclgrind pocl)
+  target_sources(trace.kernel.${suite} PRIVATE trace/kernel/opencl_run.c)
+  if(MEMWALL_OPENCL)
+    target_compile_definitions(trace.kernel.${suite} PRIVATE MEMWALL_HAS_OPENCL)
+    target_link_libraries(trace.kernel.${suite} PRIVATE PkgConfig::OPENCL)
+  endif()
+endforeach()
+
+# Oclgrind's plug-ins are C++. Without a compiler for that, or without Oclgrind, its suite is skipped.
+find_path(OCLGRIND_INCLUDES oclgrind/Plugin.h)
+find_library(OCLGRIND_LIBRARY oclgrind)
+find_library(OCLGRIND_DRIVER oclgrind-rt-icd PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
+find_program(PLUGIN_COMPILER NAMES c++ g++ clang++)
+if(OCLGRIND_INCLUDES AND OCLGRIND_LIBRARY AND OCLGRIND_DRIVER AND PLUGIN_COMPILER)
+  set(plugin ${CMAKE_CURRENT_BINARY_DIR}/oclgrind_log.so)
+  add_custom_command(OUTPUT ${plugin} DEPENDS trace/kernel/oclgrind_log.cpp VERBATIM
+                     COMMAND ${PLUGIN_COMPILER} -shared -fPIC -fno-rtti -I${OCLGRIND_INCLUDES} -o ${plugin}
+                             ${CMAKE_CURRENT_SOURCE_DIR}/trace/kernel/oclgrind_log.cpp ${OCLGRIND_LIBRARY})
+  add_custom_target(oclgrind_log DEPENDS ${plugin})
+  add_dependencies(trace.kernel.oclgrind oclgrind_log)
+  target_compile_definitions(trace.kernel.oclgrind PRIVATE OCLGRIND_PLUGIN="${plugin}" OCLGRIND_DRIVER="${OCLGRIND_DRIVER}")
+endif()

@@ -1,0 +1,55 @@
+/* Accel-Sim's kernelslist: the traces of one program's launches, in order. */
+#include "trace/file/import/import.h"
+
+#include "base/alloc.h"
+#include "base/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The trace beside the list. People compress traces, or unpack them, and leave the list as it was. */
+static char *find_trace(const char *list_path, const char *name, mw_error *error)
+{
+    static const char *const endings[] = {"", ".xz", ".gz"};
+    const char *slash = strrchr(list_path, '/'), *dot = strrchr(name, '.');
+    const int folder_length = slash && *name != '/' ? (int)(slash + 1 - list_path) : 0;
+    const bool is_packed = dot && (strcmp(dot, ".xz") == 0 || strcmp(dot, ".gz") == 0);
+    const int stem_length = (int)(is_packed ? (size_t)(dot - name) : strlen(name));
+    for (size_t k = 0; k <= MW_COUNT(endings); k++) {
+        const char *ending = k ? endings[k - 1] : name + stem_length;
+        char *path = mw_format(error, "%.*s%.*s%s", folder_length, list_path, stem_length, name, ending);
+        if (!path || mw_path_exists(path))
+            return path;
+        free(path);
+    }
+    mw_error_set(error, false, "there is no trace '%.200s' beside the list", name);
+    return NULL;
+}
+
+static bool import_listed(mw_lines *list, const char *name, mw_trace_writer *writer, mw_error *error)
+{
+    char *path = find_trace(list->path, name, error);
+    if (!path)
+        return mw_lines_blame(list, error);
+    mw_lines lines;
+    const bool ok = mw_lines_open(&lines, path, error) && mw_import_accelsim(&lines, writer, error);
+    mw_lines_close(&lines);
+    free(path);
+    return ok;
+}
+
+bool mw_import_kernel_list(mw_lines *lines, mw_trace_writer *writer, mw_error *error)
+{
+    bool found = false;
+    for (char *line; mw_lines_next(lines, &line, error);) {
+        if (!line)
+            return found || mw_fail_at(error, lines->path, lines->number, "the list names no kernel trace");
+        const char *name = mw_skip_blanks(line);
+        if (*name == '#' || !strstr(name, ".trace"))
+            continue;
+        if (!import_listed(lines, name, writer, error))
+            return false;
+        found = true;
+    }
+    return false;
+}

@@ -1,0 +1,25 @@
+/* A front end turns one kernel language into the IR. Each has a folder here and a row in front_end.c, and a
+ * kernel's file name chooses among them. */
+#ifndef MEMWALL_TRACE_KERNEL_FRONT_END_H
+#define MEMWALL_TRACE_KERNEL_FRONT_END_H
+
+#include "case/launch.h"
+#include "trace/kernel/ir/ir.h"
+#include "trace/kernel/signature.h"
+
+/* Both are safe from several threads. */
+typedef struct {
+    /* Uses only the launch's source, entry and options. */
+    ir_kernel *(*compile)(const mw_launch *launch, mw_error *error);
+    mw_signatures *(*read_signatures)(const mw_kernel_source *source, mw_error *error);
+} mw_front_end;
+
+extern const mw_front_end mw_opencl_front_end;
+
+/* Fails, saying what to install, if this build lacks the file's language. */
+const mw_front_end *mw_front_end_for(const char *path, mw_error *error);
+
+/* Whether the name ends as a kernel's source does, in any language. */
+bool mw_is_kernel_file(const char *path);
+
+#endif

@@ -1,0 +1,21 @@
+/* Slower ways to trace a kernel, for checking the tracer against itself and against real devices. */
+#ifndef MEMWALL_TRACE_KERNEL_INSPECT_H
+#define MEMWALL_TRACE_KERNEL_INSPECT_H
+
+#include "trace/kernel/tracer.h"
+
+/* All three give the same events. */
+typedef enum {
+    MW_TRACE_SLICED,   /* as mw_tracer_open does */
+    MW_TRACE_FULL,     /* computes every value */
+    MW_TRACE_REFERENCE /* the same, one lane at a time, without the affine and vector paths */
+} mw_trace_mode;
+
+mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
+                               mw_trace_mode mode, mw_error *error);
+
+/* Copies out the whole of one of the workload's buffers. Unless the mode is MW_TRACE_SLICED, it holds every
+ * store so far. */
+bool mw_tracer_read_buffer(mw_workload *workload, size_t buffer, void *out, mw_error *error);
+
+#endif

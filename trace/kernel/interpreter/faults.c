@@ -1,0 +1,50 @@
+/* What a kernel did wrong, and where. */
+#include "trace/kernel/interpreter/interpreter.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+bool mw_item_fault(const context *c, ir_value source, unsigned lane, const char *format, ...)
+{
+    const machine *m = c->machine;
+    char deed[1024], item[96];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(deed, sizeof deed, format, arguments);
+    va_end(arguments);
+
+    uint64_t id[3];
+    for (unsigned k = 0; k < 3; k++)
+        id[k] = c->group->id[k] * m->launch->local[k] + lane_of(id_of(m, c->warp->index, k), lane);
+    if (m->launch->dimensions <= 1)
+        snprintf(item, sizeof item, "%" PRIu64, id[0]);
+    else if (m->launch->dimensions == 2)
+        snprintf(item, sizeof item, "(%" PRIu64 ", %" PRIu64 ")", id[0], id[1]);
+    else
+        snprintf(item, sizeof item, "(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")", id[0], id[1], id[2]);
+    const ir_place place = m->kernel->code[source].place;
+    return mw_fail_at(c->error, m->kernel->files[place.file], place.line, "work-item %s %s", item, deed);
+}
+
+bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, const region *target,
+                            uint64_t pointer, unsigned bytes)
+{
+    static const char *const verbs[] = {"reads", "writes", "updates"};
+    const machine *m = c->machine;
+    const char *verb = verbs[m->kernel->code[source].how.op - OP_LOAD];
+    if (!target || pointer >> (POINTER_TAG_SHIFT - 1) == 0) /* no region has so low a pointer */
+        return mw_item_fault(c, source, lane,
+                             "%s through a null or stray pointer, out of bounds of every buffer", verb);
+    /* Of an access that only ends outside, name the first element that is. */
+    int64_t offset = (int64_t)(pointer - target->pointer);
+    if ((uint64_t)offset < target->bytes && (uint64_t)offset + bytes > target->bytes)
+        offset = (int64_t)target->bytes;
+    const int64_t size = target->element_bytes, index = offset / size - (offset % size < 0);
+    const uint64_t count = target->bytes / target->element_bytes;
+    const char *name = m->kernel->regions[target - m->regions].name;
+    return mw_item_fault(c, source, lane,
+                         "%s %s[%" PRId64 "], which is out of bounds: %s has %" PRIu64 " element%s (%" PRIu64
+                         " bytes)",
+                         verb, name, index, name, count, count == 1 ? "" : "s", target->bytes);
+}

@@ -1,0 +1,200 @@
+/* The interpreter: a program bound to a launch, and the state of its groups and warps. */
+#ifndef MEMWALL_TRACE_KERNEL_INTERPRETER_INTERPRETER_H
+#define MEMWALL_TRACE_KERNEL_INTERPRETER_INTERPRETER_H
+
+#include "base/vectorised.h"
+#include "trace/kernel/inspect.h"
+#include "trace/kernel/interpreter/overlay.h"
+#include "trace/kernel/schedule/program.h"
+
+#define FOR_EACH_LANE(lane, mask)                                                                \
+    for (uint64_t rest = (mask), lane; rest && ((lane) = (uint64_t)__builtin_ctzll(rest), true); \
+         rest &= rest - 1)
+
+typedef struct {
+    mw_space space;
+    uint64_t pointer; /* to its first byte */
+    uint64_t base, bytes;
+    unsigned element_bytes;
+    int buffer;
+
+    /* Where its values are: in the case's contents or the kernel's data, under the overlay; or at an offset
+     * in each group's or work-item's storage. */
+    const mw_contents *contents;
+    unsigned scalar_bytes;
+    const uint8_t *data;
+    uint8_t *relocated; /* owns `data` if that is a variable with pointers filled in */
+    bool is_kept, is_overlaid;
+    uint64_t storage_offset;
+} region;
+
+/* Lanes that wait for their turn at a block. */
+typedef struct {
+    uint64_t mask;
+    uint32_t block;
+} waiting_lanes;
+
+/* Its clocks, registers, waiting lanes and private memory follow it. */
+typedef struct {
+    uint64_t mask; /* the lanes that are running */
+    work_count work;
+    uint64_t instructions; /* before those in `work` */
+    uint32_t next_step;
+    uint32_t iteration;       /* within an unrolled loop's round */
+    uint32_t lone_iterations; /* of that loop, still to run before its rounds */
+    uint32_t highest_stage;
+    uint32_t barriers;
+    uint8_t lanes, waiting_count;
+    uint16_t index;
+    bool has_ended, is_repeating;
+    uint32_t clocks[];
+} warp;
+
+typedef struct machine machine;
+
+/* Its warps and its local memory follow it. */
+struct mw_group {
+    machine *machine;
+    mw_group *next_free;
+    const mw_group *successor; /* the group that ran after it last time */
+    uint64_t id[3];
+    uint32_t barriers;      /* the most that any warp has reached */
+    uint32_t barrier_block; /* where the latest was */
+    bool has_ended_warp;
+};
+
+struct machine {
+    mw_workload workload;
+    const mw_launch *launch;
+    const ir_kernel *kernel;
+    program *program;
+    bool is_reference;
+    uint64_t group_counts[3];
+    uint64_t instruction_limit; /* for each warp */
+
+    region *regions;
+    mw_buffer *buffers;
+    uint8_t **arguments; /* the bytes of each parameter that is a value */
+    char **texts;        /* of each site */
+    overlay stores;
+
+    uint64_t instructions; /* of all warps together */
+    uint64_t longest_warp; /* the instructions of the longest that has ended */
+
+    uint8_t *shared; /* registers */
+    uint8_t *ids;    /* IR_ID_COUNT registers for each warp of a group */
+
+    /* The layout of a warp and of a group. */
+    size_t registers_at, waiting_at, private_at, item_bytes, warp_bytes;
+    size_t warps_at, local_at, local_bytes, group_bytes;
+    mw_group *free_groups;
+
+    mw_group *latest_group; /* to run */
+    unsigned latest_warp;
+};
+
+/* What a step can reach. */
+typedef struct {
+    machine *machine;
+    mw_group *group;
+    warp *warp;
+    uint8_t *banks[2];
+    unsigned lanes; /* that hold work-items */
+    mw_error *error;
+} context;
+
+/* Takes the program, even on failure. */
+mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned warp_lanes, bool is_reference,
+                                 mw_error *error);
+
+/* bind.c */
+bool mw_bind_arguments(machine *m, mw_error *error);
+bool mw_bind_constants(machine *m, mw_error *error);
+
+/* sites.c */
+bool mw_bind_sites(machine *m, mw_error *error);
+
+/* warp.c */
+bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event, mw_error *error);
+
+/* endless.c: runs a copy of the warp to its end, leaving no trace. */
+bool mw_check_warp_ends(mw_group *group, unsigned index, mw_error *error);
+
+/* affine.c: false if the result is not affine, or not known to be. */
+bool mw_compute_affine(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
+                       unsigned lanes, warp_value *out);
+
+/* lanes.c */
+void mw_compute_lanes(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
+                      unsigned lanes, warp_value *out);
+void mw_compute_plainly(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
+                        unsigned lanes, warp_value *out);
+void mw_compute_across_lanes(const context *c, const step *s);
+void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes);
+uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes);
+
+/* memory.c. A request's mask comes out empty if no lane is in its address space. */
+bool mw_fill_request(const context *c, const step *s, mw_event *event);
+bool mw_move_data(const context *c, const step *s);
+
+/* faults.c: each fails, naming the source line and the work-item. */
+bool mw_item_fault(const context *c, ir_value source, unsigned lane, const char *format, ...) MW_PRINTF(4, 5);
+bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, const region *target,
+                            uint64_t pointer, unsigned bytes);
+
+static inline void mw_compute_quickly(ir_operation how, const warp_value *a, const warp_value *b,
+                                      const warp_value *c, unsigned lanes, warp_value *out)
+{
+    if (!(a->is_affine & b->is_affine & c->is_affine) || !mw_compute_affine(how, a, b, c, lanes, out))
+        mw_compute_lanes(how, a, b, c, lanes, out);
+}
+
+static inline warp_value *value_at(const context *c, operand place)
+{
+    return (warp_value *)(c->banks[place & 1] + (place & ~1U));
+}
+
+static inline uint64_t lane_of(const warp_value *value, uint64_t lane)
+{
+    return value->is_affine ? value->base + lane * value->stride : value->lane[lane];
+}
+
+static inline bool is_uniform(const warp_value *value)
+{
+    return value->is_affine && value->stride == 0;
+}
+
+static inline void set_affine(warp_value *value, uint64_t base, uint64_t stride)
+{
+    value->base = base;
+    value->stride = stride;
+    value->is_affine = true;
+}
+
+static inline unsigned first_lane(uint64_t mask)
+{
+    return (unsigned)__builtin_ctzll(mask);
+}
+
+static inline warp *warp_of(mw_group *group, unsigned index)
+{
+    return (warp *)((uint8_t *)group + group->machine->warps_at + index * group->machine->warp_bytes);
+}
+
+static inline unsigned lanes_of_warp(const machine *m, unsigned index)
+{
+    const unsigned left = m->workload.group_items - index * m->workload.warp_lanes;
+    return left < m->workload.warp_lanes ? left : m->workload.warp_lanes;
+}
+
+static inline warp_value *id_of(const machine *m, unsigned warp_index, unsigned which)
+{
+    return (warp_value *)(m->ids + ((size_t)warp_index * IR_ID_COUNT + which) * m->program->value_bytes);
+}
+
+static inline uint64_t round_up(uint64_t value, uint64_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
+#endif

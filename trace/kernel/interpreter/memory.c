@@ -1,0 +1,289 @@
+/* Turns pointers into requests, and moves the values that matter. The host is taken to be little-endian, as
+ * every GPU is. */
+#include "trace/kernel/interpreter/interpreter.h"
+#include "trace/kernel/ir/evaluate.h"
+
+#include <string.h>
+
+/* The bytes that one access touches, in each of some lanes. */
+typedef struct {
+    const warp_value *pointers;
+    uint64_t offset;
+    unsigned bytes;
+    ir_value source;
+} reach;
+
+/* NULL if the pointer came from no region. */
+static region *region_of(const machine *m, uint64_t pointer)
+{
+    const uint64_t number = (pointer + (UINT64_C(1) << (POINTER_TAG_SHIFT - 1))) >> POINTER_TAG_SHIFT;
+    return number - 1 < m->kernel->region_count ? &m->regions[number - 1] : NULL;
+}
+
+/* Of the lanes in `mask`, those that point into the same region as the first. */
+static uint64_t lanes_in_region(const context *c, const reach *r, uint64_t mask, region **target)
+{
+    uint64_t same = 0;
+    *target = region_of(c->machine, lane_of(r->pointers, first_lane(mask)) + r->offset);
+    FOR_EACH_LANE (lane, mask)
+        same |= (uint64_t)(region_of(c->machine, lane_of(r->pointers, lane) + r->offset) == *target) << lane;
+    return same;
+}
+
+static bool check_each_lane(const context *c, const reach *r, uint64_t mask, const region *target)
+{
+    FOR_EACH_LANE (lane, mask) {
+        const uint64_t pointer = lane_of(r->pointers, lane) + r->offset;
+        if (!target || target->bytes < r->bytes || pointer - target->pointer > target->bytes - r->bytes)
+            return mw_fault_out_of_bounds(c, r->source, (unsigned)lane, target, pointer, r->bytes);
+    }
+    return true;
+}
+
+/* Adds `shift` to every lane, and gives a mask of the lanes that then fall outside [low, low + room]. */
+MW_VECTORISED static uint64_t shift_lanes(const uint64_t *restrict pointers, uint64_t shift, uint64_t low,
+                                          uint64_t room, size_t count, uint64_t *restrict out)
+{
+    uint64_t outside = 0;
+    for (size_t k = 0; k < count; k++) {
+        out[k] = pointers[k] + shift;
+        outside |= ((out[k] - low) | (room - (out[k] - low))) >> 63 << k;
+    }
+    return outside;
+}
+
+/* A straight run of lanes is inside if its two ends are. */
+static bool check_affine(const context *c, const reach *r, uint64_t mask, const region *target)
+{
+    const uint64_t stride = r->pointers->stride, start = r->pointers->base + r->offset - target->pointer;
+    const uint64_t first = start + first_lane(mask) * stride,
+                   last = start + (63U - (unsigned)__builtin_clzll(mask)) * stride;
+    const uint64_t furthest = first > last ? first : last, limit = UINT64_C(1) << POINTER_TAG_SHIFT;
+    return (furthest < target->bytes && furthest + r->bytes <= target->bytes && stride + limit < 2 * limit) ||
+           check_each_lane(c, r, mask, target);
+}
+
+/* Checks the lanes in `mask`, and sets out[k] to `base` plus lane k's offset in the region. */
+static bool locate_lanes(const context *c, const reach *r, uint64_t mask, const region *target, uint64_t base,
+                         uint64_t *out)
+{
+    const uint64_t shift = r->offset - target->pointer + base;
+    if (r->pointers->is_affine) {
+        const uint64_t first = r->pointers->base + shift, stride = r->pointers->stride;
+        for (unsigned k = 0; k < c->lanes; k++)
+            out[k] = first + k * stride;
+        return check_affine(c, r, mask, target);
+    }
+    const uint64_t outside =
+        shift_lanes(r->pointers->lane, shift, base, target->bytes - r->bytes, padded_lanes(c->lanes), out);
+    return (!(outside & mask) && target->bytes >= r->bytes) || check_each_lane(c, r, mask, target);
+}
+
+/* For a pointer that could be into any of several regions. */
+static bool fill_from_tags(const context *c, const reach *r, mw_space space, bool is_one_space,
+                           mw_event *event)
+{
+    event->mask = 0;
+    event->is_affine = false;
+    for (uint64_t left = c->warp->mask; left;) {
+        region *target;
+        const uint64_t same = lanes_in_region(c, r, left, &target);
+        left &= ~same;
+        if (!check_each_lane(c, r, same, target && (!is_one_space || target->space == space) ? target : NULL))
+            return false;
+        if (!target || target->space != space)
+            continue;
+        event->mask |= same;
+        FOR_EACH_LANE (lane, same)
+            event->address[lane] = lane_of(r->pointers, lane) + r->offset - target->pointer + target->base;
+    }
+    return true;
+}
+
+bool mw_fill_request(const context *c, const step *s, mw_event *event)
+{
+    const machine *m = c->machine;
+    const request_plan *request = &m->program->requests[s->index];
+    const reach r = {value_at(c, s->in[0]), request->offset, request->width_bytes, s->source};
+    event->site = s->index;
+    if (request->region == IR_NONE)
+        return fill_from_tags(c, &r, m->program->sites[s->index].space, request->is_one_space, event);
+    const region *target = &m->regions[request->region];
+    event->mask = c->warp->mask;
+    event->is_affine = r.pointers->is_affine && !(request->hides_uniformity && r.pointers->stride == 0);
+    event->stride = event->is_affine ? (int64_t)r.pointers->stride : 0;
+    if (!event->is_affine)
+        return locate_lanes(c, &r, event->mask, target, target->base, event->address);
+    event->address[0] = r.pointers->base + r.offset - target->pointer + target->base;
+    return check_affine(c, &r, event->mask, target);
+}
+
+/* Where a region of local or private memory is for a lane, or NULL if it is of neither. */
+static uint8_t *storage_of(const context *c, const region *target, uint64_t lane)
+{
+    const machine *m = c->machine;
+    if (target->space == MW_LOCAL)
+        return (uint8_t *)c->group + m->local_at + target->storage_offset;
+    if (target->space == MW_PRIVATE && !target->data)
+        return (uint8_t *)c->warp + m->private_at + lane * m->item_bytes + target->storage_offset;
+    return NULL;
+}
+
+static uint64_t read_bytes(const uint8_t *from, unsigned bytes)
+{
+    uint64_t value = 0;
+    if (bytes == 4) /* by far the commonest, and one move when its size is known */
+        memcpy(&value, from, 4);
+    else
+        memcpy(&value, from, bytes);
+    return value;
+}
+
+/* The case's contents at `count` offsets. They are computed a scalar at a time, so an access that is not
+ * exactly one scalar is cut out of, or put together from, those that it overlaps. */
+static bool read_contents(const region *target, const uint64_t *offsets, size_t count, unsigned bytes,
+                          uint64_t *values, mw_error *error)
+{
+    const unsigned size = target->scalar_bytes, shift = (unsigned)__builtin_ctz(size);
+    uint64_t indices[MW_MAX_LANES], scalars[MW_MAX_LANES], misaligned = 0;
+    for (size_t k = 0; k < count; k++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a warp has a lane */
+        indices[k] = offsets[k] >> shift;
+        misaligned |= offsets[k] & (size - 1);
+    }
+    if (!mw_contents_gather(target->contents, indices, count, values, error))
+        return false;
+    if (!misaligned && bytes == size)
+        return true;
+    for (size_t k = 0; k < count; k++)
+        values[k] >>= 8 * (offsets[k] & (size - 1));
+    for (unsigned passed = size; passed < bytes + misaligned; passed += size) {
+        for (size_t k = 0; k < count; k++)
+            indices[k] += passed < bytes + (offsets[k] & (size - 1));
+        if (!mw_contents_gather(target->contents, indices, count, scalars, error))
+            return false;
+        for (size_t k = 0; k < count; k++)
+            if (passed < bytes + (offsets[k] & (size - 1)))
+                values[k] |= scalars[k] << 8 * (passed - (offsets[k] & (size - 1)));
+    }
+    for (size_t k = 0; k < count; k++)
+        values[k] &= ir_mask(8 * bytes);
+    return true;
+}
+
+/* What the lanes in `mask` would read had nothing been stored to global memory. */
+static bool read_originals(const context *c, const region *target, const uint64_t *offsets, uint64_t mask,
+                           unsigned bytes, uint64_t *out)
+{
+    if (!target->contents) {
+        FOR_EACH_LANE (lane, mask)
+            out[lane] = read_bytes(
+                (target->data ? target->data : storage_of(c, target, lane)) + offsets[lane], bytes);
+        return true;
+    }
+    if ((mask & (mask + 1)) == 0)
+        return read_contents(target, offsets, 64 - (size_t)__builtin_clzll(mask), bytes, out, c->error);
+    uint64_t packed[MW_MAX_LANES], values[MW_MAX_LANES];
+    size_t count = 0;
+    FOR_EACH_LANE (lane, mask)
+        packed[count++] = offsets[lane];
+    if (!read_contents(target, packed, count, bytes, values, c->error))
+        return false;
+    count = 0;
+    FOR_EACH_LANE (lane, mask)
+        out[lane] = values[count++];
+    return true;
+}
+
+static bool write_lane(const context *c, region *target, uint64_t lane, uint64_t offset, unsigned bytes,
+                       uint64_t value)
+{
+    uint8_t *storage = storage_of(c, target, lane);
+    if (!storage) {
+        target->is_overlaid = true;
+        return mw_overlay_store(&c->machine->stores, target->base + offset, bytes, value, c->error);
+    }
+    if (bytes == 4)
+        memcpy(storage + offset, &value, 4);
+    else
+        memcpy(storage + offset, &value, bytes);
+    return true;
+}
+
+static uint64_t read_current(const context *c, const region *target, uint64_t offset, unsigned bytes,
+                             uint64_t original)
+{
+    return target->is_overlaid ? mw_overlay_load(&c->machine->stores, target->base + offset, bytes, original)
+                               : original;
+}
+
+/* Lanes take their turns in order. */
+static bool update(const context *c, const step *s, region *target, const uint64_t *offsets, uint64_t mask)
+{
+    const ir_operation combine = {(uint8_t)s->how.detail, s->how.bits, s->how.bits, 0};
+    const unsigned bytes = s->how.bits / 8U;
+    uint64_t *old = value_at(c, s->out)->lane;
+    FOR_EACH_LANE (lane, mask) {
+        const uint8_t *storage = storage_of(c, target, lane);
+        old[lane] = storage ? read_bytes(storage + offsets[lane], bytes)
+                            : read_current(c, target, offsets[lane], bytes, old[lane]);
+        uint64_t value = lane_of(value_at(c, s->in[1]), lane);
+        if (combine.op == OP_EQ && old[lane] != lane_of(value_at(c, s->in[2]), lane))
+            continue;
+        if (combine.op != OP_EQ && combine.op != OP_ZEXT)
+            value = mw_ir_evaluate(combine, old[lane], value, 0);
+        if (!write_lane(c, target, lane, offsets[lane], bytes, value))
+            return false;
+    }
+    return true;
+}
+
+static bool move_in_region(const context *c, const step *s, const reach *r, region *target, uint64_t mask)
+{
+    _Alignas(32) uint64_t offsets[MW_MAX_LANES];
+    if (!locate_lanes(c, r, mask, target, 0, offsets))
+        return false;
+    if (target->is_overlaid)
+        mw_overlay_expect(&c->machine->stores, target->base, offsets, mask);
+    if (s->how.op == OP_STORE) {
+        FOR_EACH_LANE (lane, target->is_kept ? mask : 0)
+            if (!write_lane(c, target, lane, offsets[lane], r->bytes, lane_of(value_at(c, s->in[1]), lane)))
+                return false;
+        return true;
+    }
+    warp_value *out = value_at(c, s->out);
+    const bool is_same_everywhere = s->how.op == OP_LOAD && is_uniform(r->pointers) &&
+                                    !c->machine->is_reference &&
+                                    (target->space != MW_PRIVATE || target->data || c->lanes == 1);
+    out->is_affine = false;
+    mask = is_same_everywhere ? 1 : mask;
+    if (!read_originals(c, target, offsets, mask, r->bytes, out->lane))
+        return false;
+    if (s->how.op == OP_ATOMIC)
+        return update(c, s, target, offsets, mask);
+    FOR_EACH_LANE (lane, target->is_overlaid ? mask : 0)
+        out->lane[lane] = read_current(c, target, offsets[lane], r->bytes, out->lane[lane]);
+    if (is_same_everywhere)
+        set_affine(out, out->lane[0], 0);
+    return true;
+}
+
+bool mw_move_data(const context *c, const step *s)
+{
+    const machine *m = c->machine;
+    const ir_instruction *access = &m->kernel->code[s->source];
+    const reach r = {value_at(c, s->in[0]), access->constant, ir_access_bytes(access), s->source};
+    if (access->target.region != IR_NONE)
+        return move_in_region(c, s, &r, &m->regions[access->target.region], c->warp->mask);
+    for (uint64_t left = c->warp->mask; left;) {
+        region *target;
+        const uint64_t same = lanes_in_region(c, &r, left, &target);
+        left &= ~same;
+        const size_t index = target ? (size_t)(target - m->regions) : 0;
+        if (!target || !(access->target.regions & ir_region_bit(index)))
+            return check_each_lane(c, &r, same, NULL);
+        if (!move_in_region(c, s, &r, target, same))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,311 @@
+/* Runs a warp in lockstep to its next event.
+ *
+ * When lanes part at a branch, those bound for the earliest block run first, and lanes that reach the same
+ * block join up. Given the order of the blocks, that reconverges at the post-dominator or sooner. */
+#include "trace/kernel/interpreter/interpreter.h"
+
+#include <string.h>
+
+typedef enum { KEEP_GOING, PAUSE, FAIL } outcome;
+
+static uint32_t stage_of(const warp *w, const stage_formula *formula)
+{
+    uint32_t stage = w->clocks[0];
+    for (uint32_t k = 0; k < formula->count; k++) {
+        const uint32_t term = w->clocks[formula->terms[k].clock] + formula->terms[k].delay;
+        stage = term > stage ? term : stage;
+    }
+    return stage;
+}
+
+static outcome emit(const context *c, mw_event_kind kind, uint32_t stage, mw_event *event)
+{
+    warp *w = c->warp;
+    if (stage > w->highest_stage)
+        w->highest_stage = stage;
+    else if (w->highest_stage - stage >= MW_STAGE_WINDOW)
+        stage = w->highest_stage - (MW_STAGE_WINDOW - 1);
+    event->kind = kind;
+    event->stage = stage;
+    memcpy(event->work, w->work.pipes, sizeof event->work);
+    w->instructions += w->work.pipes[MW_PIPE_ISSUE];
+    c->machine->instructions += w->work.pipes[MW_PIPE_ISSUE];
+    w->work = (work_count){{0}};
+    return PAUSE;
+}
+
+static void copy_value(warp_value *to, const warp_value *from, unsigned lanes)
+{
+    set_affine(to, from->base, from->stride);
+    to->is_affine = from->is_affine;
+    if (!from->is_affine)
+        memcpy(to->lane, from->lane, padded_lanes(lanes) * sizeof *to->lane);
+}
+
+/* A phi needs blending only if other lanes have already reached its block. */
+static void make_moves(const context *c, const ir_edge *edge, uint64_t mask, bool joins_others)
+{
+    for (uint32_t k = 0; k < edge->move_count; k++) {
+        const move_step *move = &c->machine->program->moves[edge->first_move + k];
+        if (joins_others && move->is_phi)
+            mw_blend(value_at(c, move->to), value_at(c, move->from), mask, c->lanes);
+        else
+            copy_value(value_at(c, move->to), value_at(c, move->from), c->lanes);
+    }
+}
+
+/* Sorted, with the earliest block last. */
+static waiting_lanes *waiting_list(const context *c)
+{
+    return (waiting_lanes *)((uint8_t *)c->warp + c->machine->waiting_at);
+}
+
+static void send_lanes(const context *c, const ir_edge *edge, uint64_t mask)
+{
+    waiting_lanes *list = waiting_list(c);
+    unsigned at = c->warp->waiting_count;
+    while (at > 0 && list[at - 1].block < edge->block)
+        at--;
+    const bool joins_others = at > 0 && list[at - 1].block == edge->block;
+    make_moves(c, edge, mask, joins_others);
+    if (joins_others) {
+        list[at - 1].mask |= mask;
+        return;
+    }
+    for (unsigned k = c->warp->waiting_count++; k > at; k--)
+        list[k] = list[k - 1];
+    list[at] = (waiting_lanes){mask, edge->block};
+}
+
+static uint32_t resume_earliest(const context *c)
+{
+    const waiting_lanes *next = &waiting_list(c)[--c->warp->waiting_count];
+    c->warp->mask = next->mask;
+    return next->block;
+}
+
+/* Returns the block to run next. */
+static uint32_t follow_edges(const context *c, const step *s, const block_plan *block)
+{
+    warp *w = c->warp;
+    uint64_t masks[2] = {w->mask, 0};
+    if (block->exit == IR_BRANCH) {
+        const warp_value *condition = value_at(c, s->in[0]);
+        masks[0] &= is_uniform(condition) ? 0 - condition->base : mw_nonzero_lanes(condition, c->lanes);
+        masks[1] = w->mask & ~masks[0];
+        if (block->runs_on && (!masks[0] || !masks[1]))
+            add_work(&w->work, &c->machine->program->blocks[block->edges[!masks[1]].block].masked_work);
+    }
+    if (w->waiting_count == 0 && (!masks[0] || !masks[1])) {
+        const ir_edge *edge = &block->edges[!masks[0]];
+        make_moves(c, edge, w->mask, false);
+        return edge->block;
+    }
+    /* The exit goes first, since a back edge overwrites the phis that it may read. */
+    const int later = block->edges[1].block > block->edges[0].block;
+    if (masks[later])
+        send_lanes(c, &block->edges[later], masks[later]);
+    if (masks[!later])
+        send_lanes(c, &block->edges[!later], masks[!later]);
+    return resume_earliest(c);
+}
+
+static void advance_clocks(const context *c, const block_plan *block, bool repeats)
+{
+    warp *w = c->warp;
+    add_work(&w->work, &block->work);
+    if (block->runs_on)
+        return;
+    const uint32_t floor = stage_of(w, &block->consumed);
+    uint32_t stages[MAX_CLOCKS];
+    const clock_update *updates = c->machine->program->updates;
+    for (uint32_t k = 0; k < block->update_count; k++)
+        stages[k] = stage_of(w, &updates[block->first_update + k].formula);
+    for (uint32_t k = 0; k < block->update_count; k++)
+        w->clocks[updates[block->first_update + k].clock] = stages[k];
+    if (block->unroll > 1 && !w->is_repeating)
+        add_work(&w->work, &block->setup);
+    w->is_repeating = repeats;
+    if (w->lone_iterations > 0)
+        w->lone_iterations = repeats ? w->lone_iterations - 1 : 0;
+    else if (repeats && ++w->iteration < block->unroll)
+        return;
+    w->iteration = 0;
+    w->clocks[0] = floor;
+    add_work(&w->work, &block->overhead);
+}
+
+static uint64_t magnitude(uint64_t value, unsigned bits)
+{
+    const uint64_t up = value & ir_mask(bits), down = (0 - value) & ir_mask(bits);
+    return up < down ? up : down;
+}
+
+/* Runs in a loop's first iteration, whose counter has already been advanced. The warp runs alone as many
+ * iterations as any lane has left over. */
+static void count_trips(const context *c, const step *s)
+{
+    const warp_value *counter = value_at(c, s->in[0]), *bound = value_at(c, s->in[1]),
+                     *stride = value_at(c, s->in[2]);
+    const uint32_t copies = c->machine->program->blocks[s->index].copies;
+    const bool lanes_agree = is_uniform(counter) && is_uniform(bound) && is_uniform(stride);
+    for (uint64_t left = c->warp->mask; left; left = lanes_agree ? 0 : left & (left - 1)) {
+        const unsigned lane = first_lane(left), bits = s->how.from_bits;
+        const uint64_t gap = magnitude(lane_of(bound, lane) - lane_of(counter, lane), bits),
+                       each = magnitude(lane_of(stride, lane), bits);
+        const uint32_t left_over = each ? (uint32_t)((1 + (gap + each - 1) / each) % copies) : 0;
+        if (left_over > c->warp->lone_iterations)
+            c->warp->lone_iterations = left_over;
+    }
+}
+
+static outcome miss_barrier(const context *c, uint32_t barrier, unsigned lane, const char *deed)
+{
+    mw_item_fault(c, c->machine->kernel->blocks[barrier].end, lane,
+                  "%s: a divergent barrier. Every work-item of a group must reach it, or none", deed);
+    return FAIL;
+}
+
+static outcome reach_barrier(const context *c, uint32_t block, mw_event *event)
+{
+    mw_group *group = c->group;
+    warp *w = c->warp;
+    const uint64_t absent = ir_mask(c->lanes) & ~w->mask;
+    if (absent)
+        return miss_barrier(c, block, first_lane(absent), "skips this barrier while others wait at it");
+    if (++w->barriers > group->barriers) {
+        if (group->has_ended_warp)
+            return miss_barrier(c, block, 0, "waits at this barrier after others have ended");
+        group->barriers = w->barriers;
+        group->barrier_block = block;
+    }
+    if (w->barriers == group->barriers && group->barrier_block != block)
+        return miss_barrier(c, block, 0, "waits at this barrier while others wait at another");
+    return emit(c, MW_BARRIER, w->clocks[0], event);
+}
+
+static outcome finish(const context *c, mw_event *event)
+{
+    if (c->warp->barriers < c->group->barriers)
+        return miss_barrier(c, c->group->barrier_block, 0, "skips this barrier while others wait at it");
+    c->group->has_ended_warp = c->warp->has_ended = true;
+    emit(c, MW_WARP_END, c->warp->clocks[0], event);
+    if (c->warp->instructions > c->machine->longest_warp)
+        c->machine->longest_warp = c->warp->instructions;
+    return PAUSE;
+}
+
+static bool check_progress(const context *c, const step *s, const block_plan *header)
+{
+    const warp *w = c->warp;
+    const uint64_t instructions = w->instructions + w->work.pipes[MW_PIPE_ISSUE];
+    if (header->is_endless)
+        return mw_item_fault(c, s->source, first_lane(w->mask), "is in an endless loop: nothing leaves it");
+    if (instructions <= c->machine->instruction_limit)
+        return true;
+    return mw_item_fault(
+        c, s->source, first_lane(w->mask),
+        "is still in this loop after %u million instructions: an endless loop, or too long a one to trace",
+        (unsigned)(instructions / 1000000));
+}
+
+static outcome end_block(const context *c, const step *s, mw_event *event)
+{
+    const block_plan *blocks = c->machine->program->blocks, *block = &blocks[s->index];
+    warp *w = c->warp;
+    if (block->exit == IR_UNREACHABLE) {
+        mw_item_fault(
+            c, s->source, first_lane(w->mask),
+            "reaches code that the compiler found to be undefined, such as an access out of bounds, a "
+            "division by zero or an endless loop");
+        return FAIL;
+    }
+    if (block->exit == IR_RETURN && w->waiting_count == 0) {
+        advance_clocks(c, block, false);
+        return finish(c, event);
+    }
+    if (block->exit == IR_BARRIER) {
+        advance_clocks(c, block, false);
+        w->next_step = blocks[block->edges[0].block].first_step;
+        return reach_barrier(c, s->index, event);
+    }
+    const uint32_t next = block->exit == IR_RETURN ? resume_earliest(c) : follow_edges(c, s, block);
+    advance_clocks(c, block, next == block->head);
+    w->next_step = blocks[next].first_step;
+    return next > s->index || check_progress(c, s, &blocks[next]) ? KEEP_GOING : FAIL;
+}
+
+static outcome request(const context *c, const step *s, mw_event *event)
+{
+    const request_plan *plan = &c->machine->program->requests[s->index];
+    add_work(&c->warp->work, &plan->work);
+    if (!mw_fill_request(c, s, event))
+        return FAIL;
+    return event->mask ? emit(c, MW_REQUEST, stage_of(c->warp, &plan->stage), event) : KEEP_GOING;
+}
+
+static void compute(const context *c, const step *s)
+{
+    const warp_value *x = value_at(c, s->in[0]), *y = value_at(c, s->in[1]), *z = value_at(c, s->in[2]);
+    warp_value *out = value_at(c, s->out);
+    if (c->machine->is_reference)
+        mw_compute_plainly(s->how, x, y, z, c->lanes, out);
+    else
+        mw_compute_quickly(s->how, x, y, z, c->lanes, out);
+}
+
+/* A GPU carries on with some value, but one that reaches an address or a branch would make the trace a guess.
+ */
+static bool check_divisor(const context *c, const step *s)
+{
+    const warp_value *divisor = value_at(c, s->in[1]);
+    if (is_uniform(divisor) && divisor->base != 0)
+        return true;
+    const uint64_t zeros = c->warp->mask & ~mw_nonzero_lanes(divisor, c->lanes);
+    return !zeros || mw_item_fault(c, s->source, first_lane(zeros), "meets an integer division by zero");
+}
+
+static outcome take_step(const context *c, const step *s, mw_event *event)
+{
+    switch (s->how.op) {
+    case OP_REQUEST: return request(c, s, event);
+    case OP_END: return end_block(c, s, event);
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_ATOMIC: return mw_move_data(c, s) ? KEEP_GOING : FAIL;
+    case OP_LOCAL_ID:
+        copy_value(value_at(c, s->out), id_of(c->machine, c->warp->index, s->how.detail), c->lanes);
+        break;
+    case OP_TRIPS:
+        if (!c->warp->is_repeating)
+            count_trips(c, s);
+        break;
+    case OP_GROUP_ID: set_affine(value_at(c, s->out), c->group->id[s->how.detail], 0); break;
+    case OP_SHUFFLE:
+    case OP_REDUCE:
+    case OP_SCAN: mw_compute_across_lanes(c, s); break;
+    default:
+        if (!check_divisor(c, s))
+            return FAIL;
+        compute(c, s);
+    }
+    return KEEP_GOING;
+}
+
+bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event, mw_error *error)
+{
+    machine *m = group->machine;
+    warp *w = warp_of(group, index);
+    const context c = {m, group, w, {m->shared, (uint8_t *)w + m->registers_at}, w->lanes, error};
+    const step *steps = m->program->steps;
+    for (;;) {
+        const step *s = &steps[w->next_step++];
+        if (s->how.op < OP_UDIV) {
+            compute(&c, s);
+            continue;
+        }
+        const outcome result = take_step(&c, s, event);
+        if (result != KEEP_GOING)
+            return result == PAUSE;
+    }
+}

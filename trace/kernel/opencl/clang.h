@@ -1,0 +1,12 @@
+/* Runs the clang that matches the linked LLVM. */
+#ifndef MEMWALL_TRACE_KERNEL_OPENCL_CLANG_H
+#define MEMWALL_TRACE_KERNEL_OPENCL_CLANG_H
+
+#include "trace/kernel/front_end.h"
+
+#include <stddef.h>
+
+/* Unoptimised bitcode with line tables. */
+char *mw_clang_compile(const mw_kernel_source *source, size_t *bytes, mw_error *error);
+
+#endif

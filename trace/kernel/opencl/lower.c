@@ -1,0 +1,265 @@
+/* Lowers a kernel block by block. */
+#include "base/alloc.h"
+#include "trace/kernel/opencl/lowering.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Our blocks for one of LLVM's, which each barrier splits. */
+typedef struct {
+    uint32_t first, last;
+} block_span;
+
+static uint32_t file_index(lowering *l, const char *name, size_t length)
+{
+    ir_kernel *kernel = l->b->kernel;
+    for (uint32_t k = 0; k < kernel->file_count; k++)
+        if (strlen(kernel->files[k]) == length && memcmp(kernel->files[k], name, length) == 0)
+            return k;
+    char *copy = mw_format(l->b->error, "%.*s", (int)length, name);
+    if (!succeeded(l, copy && mw_reserve(&kernel->files, &l->file_capacity, kernel->file_count + 1,
+                                         sizeof *kernel->files, l->b->error))) {
+        free(copy);
+        return 0;
+    }
+    kernel->files[kernel->file_count] = copy;
+    return (uint32_t)kernel->file_count++;
+}
+
+static bool take_place(lowering *l, LLVMMetadataRef place)
+{
+    if (!place || mw_llvm.DILocationGetLine(place) == 0)
+        return false;
+    unsigned length = 0;
+    LLVMMetadataRef file = mw_llvm.DIScopeGetFile(mw_llvm.DILocationGetScope(place));
+    const char *name = file ? mw_llvm.DIFileGetFilename(file, &length) : NULL;
+    l->b->place = (ir_place){length ? file_index(l, name, length) : 0, (int)mw_llvm.DILocationGetLine(place),
+                             (int)mw_llvm.DILocationGetColumn(place)};
+    return true;
+}
+
+static bool take_place_of(lowering *l, LLVMValueRef value)
+{
+    if (!mw_llvm.IsAInstruction(value))
+        return false;
+    LLVMValueRef tag = mw_llvm.GetMetadata(value, mw_metadata_kind(value, MW_PLACE_TAG));
+    return take_place(l, mw_llvm.InstructionGetDebugLoc(value)) ||
+           (tag && take_place(l, mw_llvm.ValueAsMetadata(tag)));
+}
+
+/* An instruction that optimisation left without a line takes that of an operand, the address first, or of a
+ * user, and failing all keeps the previous one's. */
+static void find_place(lowering *l, LLVMValueRef instruction)
+{
+    if (take_place_of(l, instruction))
+        return;
+    for (int k = mw_llvm.GetNumOperands(instruction); k-- > 0;)
+        if (take_place_of(l, mw_llvm.GetOperand(instruction, (unsigned)k)))
+            return;
+    for (LLVMUseRef use = mw_llvm.GetFirstUse(instruction); use; use = mw_llvm.GetNextUse(use))
+        if (take_place_of(l, mw_llvm.GetUser(use)))
+            return;
+}
+
+static void begin_block(lowering *l)
+{
+    ir_kernel *kernel = l->b->kernel;
+    if (l->b->failed || !succeeded(l, mw_reserve(&kernel->blocks, &l->block_capacity, kernel->block_count + 1,
+                                                 sizeof *kernel->blocks, l->b->error)))
+        return;
+    l->b->block = (uint32_t)kernel->block_count++;
+    kernel->blocks[l->b->block].first = (ir_value)kernel->code_count;
+}
+
+static void end_block(lowering *l, ir_exit exit, ir_value condition)
+{
+    const ir_value end = mw_ir_append(l->b, (ir_instruction){.how = {OP_END, 1, 1, 0}, .in = {condition}});
+    if (l->b->failed)
+        return;
+    ir_block *block = &l->b->kernel->blocks[l->b->block];
+    block->end = end;
+    block->exit = exit;
+    block->edges[0].block = l->b->block + 1;
+}
+
+void mw_split_block(lowering *l, ir_exit exit)
+{
+    end_block(l, exit, 0);
+    begin_block(l);
+}
+
+static void lower_terminator(lowering *l, LLVMValueRef terminator)
+{
+    if (mw_llvm.IsAReturnInst(terminator))
+        end_block(l, IR_RETURN, 0);
+    else if (mw_llvm.IsAUnreachableInst(terminator))
+        end_block(l, IR_UNREACHABLE, 0);
+    else if (!mw_llvm.IsABranchInst(terminator))
+        mw_ir_fail(l->b, "a computed goto is not supported");
+    else if (mw_llvm.IsConditional(terminator) &&
+             mw_llvm.GetSuccessor(terminator, 0) != mw_llvm.GetSuccessor(terminator, 1))
+        end_block(l, IR_BRANCH, scalar_of(l, mw_llvm.GetCondition(terminator)));
+    else
+        end_block(l, IR_JUMP, 0);
+}
+
+static parts lower_phi(lowering *l, LLVMValueRef phi)
+{
+    const shape scalars = mw_shape_of(l, mw_llvm.TypeOf(phi));
+    parts result = {.count = scalars.count};
+    for (unsigned k = 0; k < scalars.count; k++) {
+        const uint8_t bits = (uint8_t)scalars.bits[k];
+        result.at[k] = mw_ir_append(l->b, (ir_instruction){.how = {OP_PHI, bits, bits, 0}});
+    }
+    return result;
+}
+
+static block_span lower_block(lowering *l, LLVMBasicBlockRef block)
+{
+    begin_block(l);
+    const uint32_t first = l->b->block;
+    FOR_EACH_INSTRUCTION_IN (instruction, block) {
+        if (l->b->failed)
+            break;
+        find_place(l, instruction);
+        if (mw_llvm.IsATerminatorInst(instruction)) {
+            lower_terminator(l, instruction);
+            break;
+        }
+        const LLVMOpcode opcode = mw_llvm.GetInstructionOpcode(instruction);
+        const parts result =
+            opcode == LLVMPHI ? lower_phi(l, instruction) : mw_lower_operation(l, instruction, opcode);
+        mw_define_value(l, instruction, &result);
+    }
+    return (block_span){first, l->b->block};
+}
+
+static void add_moves(lowering *l, LLVMValueRef phi, LLVMBasicBlockRef from)
+{
+    ir_kernel *kernel = l->b->kernel;
+    unsigned incoming = 0;
+    while (mw_llvm.GetIncomingBlock(phi, incoming) != from)
+        incoming++;
+    const parts targets = mw_parts_of(l, phi),
+                values = mw_parts_of(l, mw_llvm.GetIncomingValue(phi, incoming));
+    if (l->b->failed ||
+        !succeeded(l, mw_reserve(&kernel->moves, &l->move_capacity, kernel->move_count + targets.count,
+                                 sizeof *kernel->moves, l->b->error)))
+        return;
+    for (unsigned k = 0; k < targets.count; k++)
+        kernel->moves[kernel->move_count++] = (ir_move){targets.at[k], values.at[k]};
+}
+
+static void link_block(lowering *l, const control_flow *flow, const block_span *spans, uint32_t index)
+{
+    ir_kernel *kernel = l->b->kernel;
+    const flow_node *node = &flow->nodes[index];
+    LLVMValueRef terminator = mw_llvm.GetBasicBlockTerminator(node->block);
+    ir_block *first = &kernel->blocks[spans[index].first], *last = &kernel->blocks[spans[index].last];
+    for (unsigned k = 0; k < ir_edge_count(last); k++) {
+        LLVMBasicBlockRef successor = mw_llvm.GetSuccessor(terminator, k);
+        const uint32_t first_move = (uint32_t)kernel->move_count;
+        for (LLVMValueRef phi = mw_llvm.GetFirstInstruction(successor); mw_llvm.IsAPHINode(phi);
+             phi = mw_llvm.GetNextInstruction(phi))
+            add_moves(l, phi, node->block);
+        last->edges[k] = (ir_edge){spans[mw_pointer_map_get(&flow->positions, successor)].first, first_move,
+                                   (uint32_t)kernel->move_count - first_move};
+    }
+    for (ir_block *block = first; block <= last; block++)
+        block->loop = node->loop == IR_NONE ? IR_NONE : spans[node->loop].first;
+    if (node->loop == index) {
+        first->outer_loop = node->outer_loop == IR_NONE ? IR_NONE : spans[node->outer_loop].first;
+        first->latch = spans[node->last].last;
+        first->requested_unroll =
+            mw_requested_unroll(mw_llvm.GetBasicBlockTerminator(flow->nodes[node->last].block));
+    }
+}
+
+static void lower_body(lowering *l)
+{
+    control_flow flow;
+    block_span *spans = NULL;
+    if (succeeded(l, mw_flow_find(l->function, &flow, l->b->error)))
+        spans = mw_alloc(flow.count, sizeof *spans, l->b->error);
+    if (succeeded(l, spans) && spans) {
+        for (uint32_t k = 0; k < flow.count; k++)
+            spans[k] = lower_block(l, flow.nodes[k].block);
+        for (uint32_t k = 0; k < flow.count && !l->b->failed; k++)
+            link_block(l, &flow, spans, k);
+    }
+    free(spans);
+    mw_flow_release(&flow);
+}
+
+static ir_kernel *lower_kernel(LLVMValueRef function, const mw_launch *launch, mw_error *error)
+{
+    ir_kernel *kernel = mw_alloc(1, sizeof *kernel, error);
+    if (!kernel)
+        return NULL;
+    kernel->name = mw_format(error, "%s", mw_value_name(function));
+    kernel->line = (int)mw_llvm.GetDebugLocLine(function);
+    kernel->has_fast_math = strstr(launch->options, "-cl-fast-relaxed-math");
+    mw_required_local(function, kernel->required_local);
+
+    ir_builder builder = {
+        .kernel = kernel, .place = {.line = kernel->line}, .failed = !kernel->name, .error = error};
+    lowering l = {.b = &builder,
+                  .function = function,
+                  .layout = mw_llvm.GetModuleDataLayout(mw_llvm.GetGlobalParent(function))};
+    file_index(&l, launch->kernel_path, strlen(launch->kernel_path));
+    mw_ir_append(&builder,
+                 (ir_instruction){.how = {OP_CONSTANT, 64, 64, 0}, .is_fixed = true, .zero_bits = 64});
+    void (*const steps[])(lowering *) = {mw_lower_parameters, mw_lower_variables, lower_body};
+    for (size_t k = 0; k < MW_COUNT(steps) && !builder.failed; k++)
+        steps[k](&l);
+    free(l.values.entries);
+    free(l.regions.entries);
+    free(l.pool);
+    if (!builder.failed)
+        return kernel;
+    mw_ir_free(kernel);
+    return NULL;
+}
+
+static LLVMValueRef find_entry(LLVMModuleRef module, const mw_launch *launch, mw_error *error)
+{
+    char names[1024] = "";
+    LLVMValueRef found = NULL;
+    size_t count = 0;
+    FOR_EACH_FUNCTION (function, module) {
+        if (!mw_is_kernel(function))
+            continue;
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", count++ ? ", " : "", mw_value_name(function));
+        if (!launch->entry || strcmp(launch->entry, mw_value_name(function)) == 0)
+            found = function;
+    }
+    if (found && (launch->entry || count == 1))
+        return found;
+    if (count == 0)
+        mw_error_set(error, false, "%s has no kernel", launch->kernel_path);
+    else if (launch->entry)
+        mw_error_set(error, false, "%s has no kernel named %s; it has %s", launch->kernel_path, launch->entry,
+                     names);
+    else
+        mw_error_set(error, false, "%s has several kernels, so the case needs an entry: one of %s",
+                     launch->kernel_path, names);
+    mw_error_locate(error, launch->case_path, launch->entry_line);
+    return NULL;
+}
+
+static ir_kernel *compile(const mw_launch *launch, mw_error *error)
+{
+    const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
+                                     launch->options};
+    LLVMModuleRef module = mw_module_compile(&source, error);
+    LLVMValueRef function = module ? find_entry(module, launch, error) : NULL;
+    ir_kernel *kernel = NULL;
+    if (function && mw_module_optimise(module, function, launch->kernel_path, error))
+        kernel = lower_kernel(function, launch, error);
+    mw_module_free(module);
+    return kernel;
+}
+
+const mw_front_end mw_opencl_front_end = {.compile = compile, .read_signatures = mw_module_signatures};

@@ -1,0 +1,118 @@
+/* The passes that turn a kernel into a program, in the order in which they run, and the notes that they leave
+ * for one another. */
+#ifndef MEMWALL_TRACE_KERNEL_SCHEDULE_PLAN_H
+#define MEMWALL_TRACE_KERNEL_SCHEDULE_PLAN_H
+
+#include "trace/kernel/schedule/program.h"
+
+/* How a value changes from one iteration of an unrolled loop to the next. */
+typedef enum { TREND_INVARIANT, TREND_LINEAR /* by a constant */, TREND_OTHER } trend;
+
+/* One for each instruction. */
+typedef struct {
+    bool is_live;   /* the device runs it */
+    bool is_needed; /* the interpreter runs it */
+    bool varies;    /* a compiler cannot prove it the same in every lane */
+    uint32_t uses;  /* by live instructions */
+
+    /* Accesses. The members of a merged access name as leader the one at which it issues. */
+    bool is_silent; /* it makes no request: the device keeps that variable in registers */
+    ir_value leader;
+    uint32_t merged_bytes;
+    uint64_t merged_offset;
+    stage_formula issue;
+
+    trend trend;
+    bool is_overhead; /* unrolling saves it */
+    ir_value stride;  /* if this tests an unrolled loop's counter: that counter's step */
+    work_count cost;
+
+    bool is_held; /* the device cannot recompute it */
+    operand place;
+} note;
+
+typedef struct {
+    const ir_kernel *kernel;
+    const ir_instruction *code;
+    const mw_codegen *codegen;
+    bool computes_everything;
+    note *notes;
+    uint64_t aliased_regions; /* those that may be one and the same buffer */
+    program *program;
+} plan;
+
+bool mw_plan_slice(plan *p, mw_error *error);
+bool mw_plan_merges(plan *p, mw_error *error);
+bool mw_plan_predicates(plan *p, mw_error *error);
+bool mw_plan_loops(plan *p, mw_error *error);
+bool mw_plan_costs(plan *p, mw_error *error);
+bool mw_plan_stages(plan *p, mw_error *error);
+bool mw_plan_registers(plan *p, mw_error *error);
+
+/* Whether a compiler must assume that two accesses touch the same bytes. */
+bool mw_may_alias(const plan *p, ir_value x, ir_value y);
+
+/* A compiler keeps about this much in flight for a work-item: what is left of 32 registers. */
+enum { BYTES_IN_FLIGHT = 96 };
+
+/* These only rename a register, so they do not wait for it. */
+static inline bool is_renaming(unsigned op)
+{
+    return op == OP_ZEXT || op == OP_SEXT || op == OP_TRUNC || op == OP_PHI;
+}
+
+/* The first block of the stretch that a value is in. */
+static inline uint32_t stretch_of(const plan *p, ir_value value)
+{
+    return p->program->blocks[p->code[value].block].head;
+}
+
+static inline uint32_t last_of_stretch(const plan *p, uint32_t block)
+{
+    while (p->program->blocks[block].runs_on)
+        block++;
+    return block;
+}
+
+static inline bool makes_request(const plan *p, ir_value value)
+{
+    return ir_is_access(p->code[value].how.op) && !p->notes[value].is_silent;
+}
+
+/* A load, or an atomic whose result is used. */
+static inline bool is_awaited(const plan *p, ir_value value)
+{
+    const unsigned op = p->code[value].how.op;
+    return makes_request(p, value) && (op == OP_LOAD || (op == OP_ATOMIC && p->notes[value].uses > 0));
+}
+
+/* A whole register for each load, however narrow, and one more towards its address. */
+static inline unsigned register_bytes(const note *leader)
+{
+    return (leader->merged_bytes + 3) / 4 * 4 + 4;
+}
+
+/* Values are zero-extended already, so an extension shares its operand's register. */
+static inline ir_value holder_of(const plan *p, ir_value value)
+{
+    while (p->code[value].how.op == OP_ZEXT)
+        value = p->code[value].in[0];
+    return value;
+}
+
+/* All the moves on a block's edges. */
+#define FOR_EACH_MOVE(move, kernel, block) \
+    for (const ir_move *(move) = first_move(kernel, block); (move) != end_of_moves(kernel, block); (move)++)
+
+static inline const ir_move *first_move(const ir_kernel *kernel, const ir_block *block)
+{
+    return kernel->moves ? kernel->moves + block->edges[0].first_move : NULL;
+}
+
+static inline const ir_move *end_of_moves(const ir_kernel *kernel, const ir_block *block)
+{
+    return kernel->moves ? first_move(kernel, block) + block->edges[0].move_count + block->edges[1].move_count
+                         : NULL;
+}
+
+#endif

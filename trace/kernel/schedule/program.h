@@ -1,0 +1,129 @@
+/* A kernel made ready for one kind of device: the steps that the interpreter runs. Instructions whose values
+ * do not matter have no step, and live on only in the work and the stages that are summed up here. */
+#ifndef MEMWALL_TRACE_KERNEL_SCHEDULE_PROGRAM_H
+#define MEMWALL_TRACE_KERNEL_SCHEDULE_PROGRAM_H
+
+#include "trace/kernel/ir/ir.h"
+#include "trace/kernel/tracer.h"
+
+/* A register's byte offset in its bank, plus 1 if that bank is the warp's own. The other bank is shared by
+ * all warps: it holds the launch's constants, and the values that are dead whenever a warp pauses. */
+typedef uint32_t operand;
+
+/* Lane k holds base + k * stride if `is_affine`, and lane[k] otherwise. Below 64 bits, an affine value never
+ * wraps around within the warp. */
+typedef struct {
+    uint64_t base, stride;
+    bool is_affine;
+    bool has_lanes; /* a constant, whose lanes are filled in as well */
+    _Alignas(32) uint64_t lane[];
+} warp_value;
+
+typedef struct {
+    ir_operation how;
+    operand out, in[3];
+    ir_value source;
+    uint32_t index; /* of an OP_REQUEST's request, or of an OP_END's block */
+} step;
+
+typedef struct {
+    uint32_t pipes[MW_PIPE_COUNT];
+} work_count;
+
+/* A warp keeps a few stages in its clocks, and every other stage is the highest of some clocks plus
+ * constants. Clock 0 is the floor, which is part of every formula. */
+enum { MAX_TERMS = 7, MAX_CLOCKS = 256 /* further values count as ready */ };
+
+typedef struct {
+    uint16_t clock, delay;
+} stage_term;
+
+typedef struct {
+    uint32_t count;
+    stage_term terms[MAX_TERMS];
+} stage_formula;
+
+typedef struct {
+    uint32_t clock;
+    stage_formula formula;
+} clock_update;
+
+/* What the interpreter knows of a site; they share their index. */
+typedef struct {
+    uint64_t offset; /* from the address operand */
+    uint32_t width_bytes;
+    uint32_t region;   /* or IR_NONE if only the pointer can tell */
+    bool is_one_space; /* otherwise a generic pointer, with a request for each space that its lanes are in */
+    bool hides_uniformity; /* an atomic that the compiler cannot combine, even if its lanes agree */
+    work_count work;       /* since the block's previous request */
+    stage_formula stage;
+} request_plan;
+
+typedef struct {
+    operand to, from;
+    bool is_phi; /* otherwise a copy that saves a phi before it is overwritten */
+} move_step;
+
+typedef struct {
+    ir_exit exit;
+    uint32_t first_step;
+    uint32_t unroll; /* the floor rises, and the overhead counts, once in this many runs */
+    uint32_t copies; /* iterations left over from whole multiples of this run one at a time */
+    work_count work; /* after the last request */
+    work_count overhead, setup;
+    stage_formula consumed; /* the next floor */
+    uint32_t first_update, update_count;
+    ir_edge edges[2];
+    bool is_endless; /* the header of a loop that nothing leaves */
+
+    /* Predicated blocks and those around them make a stretch, whose last block has the floor and the updates.
+     */
+    uint32_t head; /* the stretch's first block */
+    bool runs_on;  /* it is not the last */
+    bool is_predicated;
+    ir_value condition;     /* of a predicated block */
+    work_count masked_work; /* its cost when no lane takes it */
+} block_plan;
+
+/* A launch's constant, to be worked out when the launch is known. */
+typedef struct {
+    ir_value value;
+    operand place;
+} constant_plan;
+
+typedef struct {
+    const ir_kernel *kernel;
+    step *steps;
+    block_plan *blocks;
+    move_step *moves;
+    clock_update *updates;
+    constant_plan *constants;
+    request_plan *requests;
+    mw_site *sites; /* without their buffers and text */
+    size_t step_count, move_count, update_count, constant_count, site_count;
+
+    uint32_t value_bytes, shared_bytes, own_bytes, clock_count;
+    uint64_t kept_regions; /* those whose contents matter, so that stores to them are carried out */
+    uint64_t written_regions;
+    unsigned item_registers;
+    bool has_barriers;
+} program;
+
+/* Lane loops run in whole vectors. */
+static inline unsigned padded_lanes(unsigned lanes)
+{
+    return (lanes + 7) & ~7U;
+}
+
+static inline void add_work(work_count *total, const work_count *more)
+{
+    for (int pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
+        total->pipes[pipe] += more->pipes[pipe];
+}
+
+/* The kernel must outlive the program. */
+program *mw_plan_program(const ir_kernel *kernel, const mw_codegen *codegen, bool computes_everything,
+                         mw_error *error);
+void mw_plan_free_program(program *p);
+
+#endif

@@ -1,0 +1,126 @@
+/* Finds what the device would run, and the part of it that can reach an address or a branch. */
+#include "trace/kernel/schedule/plan.h"
+
+static bool mark(bool *flag)
+{
+    const bool is_news = !*flag;
+    *flag = true;
+    return is_news;
+}
+
+/* A private variable that is only ever reached at constant offsets stays in registers. A struct argument that
+ * is never written is read in place, like any other argument. */
+static void find_silent_accesses(plan *p)
+{
+    const ir_kernel *kernel = p->kernel;
+    uint64_t indexed = 0, in_registers = 0;
+    for (ir_value v = 0; v < kernel->code_count; v++) {
+        const ir_instruction *access = &p->code[v];
+        if (!ir_is_access(access->how.op))
+            continue;
+        if (access->how.op != OP_LOAD)
+            p->program->written_regions |= access->target.regions;
+        if (p->code[access->in[0]].how.op != OP_REGION || access->is_volatile)
+            indexed |= access->target.regions;
+    }
+    for (size_t k = 0; k < kernel->region_count; k++) {
+        const uint64_t bit = ir_region_bit(k);
+        if (!(indexed & bit) ||
+            (kernel->regions[k].parameter != IR_NONE && !(p->program->written_regions & bit)))
+            in_registers |= k < 63 ? bit : bit & ~indexed;
+    }
+    for (ir_value v = 0; v < kernel->code_count; v++) {
+        const ir_target *target = &p->code[v].target;
+        p->notes[v].is_silent = target->spaces == 1U << MW_PRIVATE && !(target->regions & ~in_registers);
+    }
+}
+
+static bool spread_liveness(plan *p)
+{
+    bool changed = false;
+    for (size_t k = 0; k < p->kernel->move_count; k++)
+        if (p->notes[p->kernel->moves[k].phi].is_live)
+            changed |= mark(&p->notes[p->kernel->moves[k].value].is_live);
+    for (size_t v = p->kernel->code_count; v-- > 0;) {
+        p->notes[v].is_live |= ir_is_access(p->code[v].how.op) || p->code[v].how.op == OP_END;
+        for (int k = 0; k < 3 && p->notes[v].is_live; k++)
+            changed |= mark(&p->notes[p->code[v].in[k]].is_live);
+    }
+    return changed;
+}
+
+static void count_uses(plan *p)
+{
+    for (size_t k = 0; k < p->kernel->move_count; k++)
+        p->notes[p->kernel->moves[k].value].uses += p->notes[p->kernel->moves[k].phi].is_live;
+    for (size_t v = 0; v < p->kernel->code_count; v++)
+        for (int k = 0; k < 3; k++)
+            p->notes[p->code[v].in[k]].uses += p->notes[v].is_live;
+}
+
+static bool spread_variation(plan *p)
+{
+    bool changed = false;
+    for (ir_value v = 0; v < p->kernel->code_count; v++) {
+        const ir_instruction *instruction = &p->code[v];
+        const unsigned op = instruction->how.op;
+        p->notes[v].varies |= op == OP_LOCAL_ID || op == OP_ATOMIC || op == OP_SCAN ||
+                              instruction->target.spaces & 1U << MW_PRIVATE;
+        for (int k = 0; k < 3; k++)
+            p->notes[v].varies |= p->notes[instruction->in[k]].varies;
+    }
+    /* Lanes may reach a phi by different ways, unless it is a loop's own. */
+    for (size_t k = 0; k < p->kernel->move_count; k++) {
+        const ir_move *move = &p->kernel->moves[k];
+        const uint32_t block = p->code[move->phi].block;
+        if (p->notes[move->value].varies || p->kernel->blocks[block].loop != block)
+            changed |= mark(&p->notes[move->phi].varies);
+    }
+    return changed;
+}
+
+/* A needed load makes its regions matter, and with them every store that may reach one. */
+static bool spread_need_through_memory(plan *p, ir_value value)
+{
+    const ir_instruction *access = &p->code[value];
+    uint64_t *kept = &p->program->kept_regions;
+    bool changed = mark(&p->notes[access->in[0]].is_needed);
+    if (access->how.op != OP_LOAD && access->target.regions & *kept)
+        changed |= mark(&p->notes[value].is_needed);
+    if (p->notes[value].is_needed && access->how.op != OP_STORE && access->target.regions & ~*kept) {
+        *kept |= access->target.regions;
+        changed = true;
+    }
+    return changed;
+}
+
+static bool spread_need(plan *p)
+{
+    bool changed = false;
+    for (size_t k = 0; k < p->kernel->move_count; k++)
+        if (p->notes[p->kernel->moves[k].phi].is_needed)
+            changed |= mark(&p->notes[p->kernel->moves[k].value].is_needed);
+    for (ir_value v = (ir_value)p->kernel->code_count; v-- > 0;) {
+        p->notes[v].is_needed |= p->code[v].how.op == OP_END;
+        if (ir_is_access(p->code[v].how.op))
+            changed |= spread_need_through_memory(p, v);
+        for (int k = 0; k < 3 && p->notes[v].is_needed; k++)
+            changed |= mark(&p->notes[p->code[v].in[k]].is_needed);
+    }
+    return changed;
+}
+
+bool mw_plan_slice(plan *p, mw_error *error)
+{
+    (void)error;
+    find_silent_accesses(p);
+    while (spread_liveness(p))
+        continue;
+    count_uses(p);
+    while (spread_variation(p))
+        continue;
+    p->program->kept_regions = p->computes_everything ? UINT64_MAX : 0;
+    while (spread_need(p))
+        continue;
+    return true;
+}

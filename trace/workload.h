@@ -1,0 +1,135 @@
+/* The model's only view of a kernel: work-groups of warps, each a stream of memory requests. The tracer and
+ * the trace readers implement it. The model pulls from it, and so decides how warps interleave and which
+ * groups to sample. One thread uses a workload at a time. */
+#ifndef MEMWALL_TRACE_WORKLOAD_H
+#define MEMWALL_TRACE_WORKLOAD_H
+
+#include "base/error.h"
+#include "base/types.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define MW_MAX_LANES 64
+#define MW_ADDRESS_LIMIT (UINT64_C(1) << 48)
+
+typedef enum { MW_LOAD, MW_STORE, MW_ATOMIC } mw_access;
+
+/* Increments of one word can be counted all at once, and a compare-and-swap carries two values. */
+typedef enum { MW_ATOMIC_PLAIN, MW_ATOMIC_INCREMENT, MW_ATOMIC_COMPARE } mw_atomic_form;
+
+typedef enum { MW_GLOBAL, MW_CONSTANT, MW_LOCAL, MW_PRIVATE } mw_space;
+
+/* One memory instruction, as the device would run it: after merging and splitting. */
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): a kernel has few sites */
+    mw_access access;
+    mw_space space;
+    unsigned width_bytes; /* for each lane: 1 to 128 */
+    bool result_used;     /* the warp waits for it: loads, and atomics whose old value is read */
+    int buffer;           /* index into the workload's buffers, or -1 if unknown or not global */
+    const char *name;     /* the buffer or array, or "" */
+    const char *file;     /* "" if unknown */
+    int line, column;     /* 0 if unknown; the pieces of a split access share them */
+    const char *text;     /* the source line, trimmed; for a trace, its opcode and address */
+    mw_atomic_form atomic_form;
+} mw_site;
+
+typedef struct {
+    const char *name;
+    uint64_t base, bytes; /* in the global address space, which ends below 2^48 */
+    mw_placement placement;
+} mw_buffer;
+
+/* Estimated machine instructions. MW_PIPE_ISSUE counts all of them, memory instructions included; the others
+ * count those that also need a narrower unit. MW_PIPE_MASKED is for memory instructions with no active lane.
+ */
+typedef enum {
+    MW_PIPE_ISSUE,
+    MW_PIPE_INTEGER,
+    MW_PIPE_DOUBLE,
+    MW_PIPE_SPECIAL,
+    MW_PIPE_MASKED,
+    MW_PIPE_COUNT
+} mw_pipe;
+
+typedef enum { MW_REQUEST, MW_BARRIER, MW_WARP_END } mw_event_kind;
+
+typedef struct {
+    mw_event_kind kind;
+    uint32_t work[MW_PIPE_COUNT]; /* since this warp's previous event */
+
+    /* The dependences, as a depth. A request of stage s cannot issue until the warp's loads of the stages
+     * below s have returned, and a load's result is ready at s + 1. Loads of one stage are in flight
+     * together. A compiler hoists independent loads, so in program order the stage may step back, by less
+     * than MW_STAGE_WINDOW from the highest so far. A barrier or the warp's end carries the stage it waits
+     * for. */
+    uint32_t stage;
+
+    /* Requests only. Global and constant addresses are absolute; local ones are offsets in the group's local
+     * memory, and private ones in the work-item's own. */
+    uint32_t site;
+    uint64_t mask;  /* active lanes; never empty */
+    bool is_affine; /* lane k is at address[0] + k * stride, and the rest of `address` is not filled in */
+    int64_t stride;
+    uint64_t address[MW_MAX_LANES];
+} mw_event;
+
+#define MW_STAGE_WINDOW 64
+
+static inline uint64_t mw_lane_address(const mw_event *request, unsigned lane)
+{
+    return request->is_affine ? request->address[0] + lane * (uint64_t)request->stride
+                              : request->address[lane];
+}
+
+/* How the modelled device's compiler treats memory accesses. These come from the profile. */
+typedef struct {
+    unsigned warp_lanes;        /* 8 to 64 */
+    unsigned max_access_bytes;  /* a wider access is split into pieces of this size */
+    bool merge_needs_alignment; /* neighbouring accesses merge only if known to be aligned to their sum */
+    unsigned unroll;            /* iterations of a simple inner loop whose loads are in flight together */
+} mw_codegen;
+
+typedef struct mw_workload mw_workload;
+typedef struct mw_group mw_group;
+
+typedef struct {
+    /* Any group, in any order, and thousands at once. Groups are numbered with x varying fastest. */
+    mw_group *(*open_group)(mw_workload *workload, uint64_t index, mw_error *error);
+
+    /* Runs a warp to its next event. After MW_BARRIER the caller holds that warp until every other warp of
+     * the group has reached a barrier or ended; after MW_WARP_END it does not call again. */
+    bool (*next)(mw_group *group, unsigned warp, mw_event *event, mw_error *error);
+
+    /* A group may be closed before it ends. */
+    void (*close_group)(mw_group *group);
+
+    /* Forgets every store, so that the launch can run again. No group is open. */
+    void (*rewind)(mw_workload *workload);
+
+    void (*close)(mw_workload *workload);
+} mw_workload_ops;
+
+/* An implementation embeds this as its first member. Nothing in it changes once the workload is open. */
+struct mw_workload {
+    const mw_workload_ops *ops;
+    uint64_t group_count;
+    unsigned group_items, warp_lanes, group_warps;
+    uint64_t local_bytes;    /* for each group */
+    unsigned item_registers; /* 32-bit registers for each work-item, or 0 if unknown */
+    bool has_barriers;
+    bool cold_cache;
+    bool steers_itself; /* what one group stores may decide another's addresses or branches */
+    const mw_site *sites;
+    size_t site_count;
+    const mw_buffer *buffers;
+    size_t buffer_count;
+};
+
+static inline void mw_workload_close(mw_workload *workload)
+{
+    if (workload)
+        workload->ops->close(workload);
+}
+
+#endif
