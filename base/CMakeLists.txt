@@ -1,7 +1,14 @@
 memwall_require(INIH inih libinih-dev)
 memwall_require(JANSSON jansson libjansson-dev)
 memwall_require(ZLIB zlib zlib1g-dev)
-memwall_require(LZMA liblzma liblzma-dev)
+memwall_require(ARCHIVE libarchive libarchive-dev)
+memwall_require(ICU icu-i18n libicu-dev)
+memwall_require(ICU_COMMON icu-uc libicu-dev)
+memwall_require(XXHASH libxxhash libxxhash-dev)
+find_library(MEMWALL_LIBCSV csv) # it has no pkg-config file
+if(NOT MEMWALL_LIBCSV)
+  message(FATAL_ERROR "memwall needs libcsv. On Debian or Ubuntu: apt-get install libcsv-dev")
+endif()
 
 file(GLOB_RECURSE embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/model/profiles/*
@@ -15,5 +22,6 @@ add_custom_command(OUTPUT embedded_files.c DEPENDS ${embedded} ${PROJECT_SOURCE_
 
 memwall_library(mw_base *.c */*.c)
 target_sources(mw_base PRIVATE embedded_files.c)
-target_link_libraries(mw_base PUBLIC PkgConfig::INIH PkgConfig::JANSSON PkgConfig::ZLIB PkgConfig::LZMA Threads::Threads m
-                                     ${CMAKE_DL_LIBS})
+target_link_libraries(mw_base PUBLIC PkgConfig::INIH PkgConfig::JANSSON PkgConfig::ZLIB PkgConfig::ARCHIVE
+                      PkgConfig::ICU PkgConfig::ICU_COMMON PkgConfig::XXHASH ${MEMWALL_LIBCSV} Threads::Threads m
+                      ${CMAKE_DL_LIBS})

@@ -1,64 +1,84 @@
-/* Turns text, however it was saved, into UTF-8 with "\n" line ends. */
+#include "base/encoding.h"
+
 #include "base/alloc.h"
-#include "base/files.h"
 #include "base/text.h"
 
-#include <iconv.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 
-static bool is_utf8(const char *data, size_t bytes)
+enum { SAMPLE_BYTES = 8192, PIVOT_UNITS = 1024, STEP_BYTES = 1 << 28 /* ICU counts in 32 bits */ };
+
+struct mw_decoder {
+    UConverter *from, *to;
+    UChar pivot[PIVOT_UNITS], *pivot_read, *pivot_written;
+};
+
+/* ICU tells code pages apart by their prose, and in a column of numbers takes one "µ" for UTF-16. So it is
+ * asked only which form of Unicode the text is, and anything else is Windows-1252, as the manual says. */
+static const char *encoding_of(UCharsetDetector *detector, const char *data, size_t bytes, UErrorCode *status)
 {
-    for (size_t at = 0; at < bytes;) {
-        uint32_t code;
-        const size_t length =
-            (unsigned char)data[at] < 0x80 ? 1 : mw_utf8_decode(data + at, bytes - at, &code);
-        if (length == 0)
-            return false;
-        at += length;
+    size_t first = 0; /* plain ASCII tells nothing, and may go on for gigabytes */
+    while (first < bytes && (signed char)data[first] > 0)
+        first++;
+    first = first < bytes && data[first] ? first : 0;
+    int32_t count = 0;
+    ucsdet_setText(detector, data + first,
+                   bytes - first < SAMPLE_BYTES ? (int32_t)(bytes - first) : SAMPLE_BYTES, status);
+    const UCharsetMatch **matches = ucsdet_detectAll(detector, &count, status);
+    *status = *status == U_INVALID_CHAR_FOUND ? U_ZERO_ERROR : *status; /* no match */
+    for (int32_t k = 0; matches && k < count; k++) {
+        const char *name = ucsdet_getName(matches[k], status);
+        const int32_t least_confidence = mw_starts_with(name, "UTF-32") ? 100 : 25;
+        if (mw_starts_with(name, "UTF-") && ucsdet_getConfidence(matches[k], status) >= least_confidence)
+            return name;
     }
-    return true;
+    return "windows-1252";
 }
 
-/* The encoding's name for iconv, or NULL for UTF-8. */
-static const char *detect_encoding(const char *data, size_t bytes)
+mw_decoder *mw_decoder_open(const char *data, size_t bytes, mw_error *error)
 {
-    if (bytes >= 4 && (memcmp(data, "\xff\xfe\0\0", 4) == 0 || memcmp(data, "\0\0\xfe\xff", 4) == 0))
-        return "UTF-32";
-    if (bytes >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
-        return "UTF-16";
-    if (bytes >= 4 && data[0] && !data[1] && data[2] && !data[3])
-        return "UTF-16LE";
-    if (bytes >= 4 && !data[0] && data[1] && !data[2] && data[3])
-        return "UTF-16BE";
-    return is_utf8(data, bytes) ? NULL : "WINDOWS-1252";
+    mw_decoder *decoder = mw_alloc(1, sizeof *decoder, error);
+    if (!decoder)
+        return NULL;
+    UErrorCode status = U_ZERO_ERROR;
+    UCharsetDetector *detector = ucsdet_open(&status);
+    decoder->from = ucnv_open(encoding_of(detector, data, bytes, &status), &status);
+    decoder->to = ucnv_open("UTF-8", &status);
+    decoder->pivot_read = decoder->pivot_written = decoder->pivot;
+    ucsdet_close(detector);
+    if (U_SUCCESS(status))
+        return decoder;
+    mw_error_set(error, false, "cannot decode text: %s", u_errorName(status));
+    mw_decoder_close(decoder);
+    return NULL;
 }
 
-/* `out` has room for three times the input. Returns the length written, or SIZE_MAX. */
-static size_t convert(const char *encoding, const char *data, size_t bytes, char *out)
+void mw_decoder_close(mw_decoder *decoder)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return SIZE_MAX;
-    char *in = (char *)data, *end = out;
-    size_t room = 3 * bytes;
-    const bool ok = iconv(converter, &in, &bytes, &end, &room) != (size_t)-1;
-    iconv_close(converter);
-    return ok ? (size_t)(end - out) : SIZE_MAX;
+    if (!decoder)
+        return;
+    ucnv_close(decoder->from);
+    ucnv_close(decoder->to);
+    free(decoder);
 }
 
-/* Other code pages only garble comments and names when read this way, which beats refusing the file. */
-static size_t convert_latin1(const char *data, size_t bytes, char *out)
+size_t mw_decoder_unit_bytes(const mw_decoder *decoder)
 {
-    size_t length = 0;
-    for (size_t at = 0; at < bytes; at++) {
-        const unsigned char byte = (unsigned char)data[at];
-        if (byte >= 0x80)
-            out[length++] = (char)(0xc0 | byte >> 6);
-        out[length++] = (char)(byte < 0x80 ? byte : byte & 0xbf);
-    }
-    return length;
+    return (size_t)ucnv_getMinCharSize(decoder->from);
+}
+
+void mw_decoder_run(mw_decoder *decoder, const char **in, const char *in_end, char **out, const char *out_end)
+{
+    do {
+        UErrorCode status = U_ZERO_ERROR;
+        ucnv_convertEx(decoder->to, decoder->from, out,
+                       out_end - *out > 3 * STEP_BYTES + 4 ? *out + 3 * STEP_BYTES + 4 : out_end, in,
+                       in_end - *in > STEP_BYTES ? *in + STEP_BYTES : in_end, decoder->pivot,
+                       &decoder->pivot_read, &decoder->pivot_written, decoder->pivot + PIVOT_UNITS, false,
+                       false, &status);
+    } while (*in < in_end && *out < out_end);
 }
 
 static bool tidy(char *text, size_t length, const char *path, mw_error *error)
@@ -85,19 +105,17 @@ static bool tidy(char *text, size_t length, const char *path, mw_error *error)
 
 char *mw_decode_text(const char *data, size_t bytes, const char *path, mw_error *error)
 {
-    const char *encoding = detect_encoding(data, bytes);
-    char *text = mw_alloc(bytes + 1, encoding ? 3 : 1, error);
-    if (!text)
-        return NULL;
-    size_t length = bytes;
-    if (!encoding)
-        memcpy(text, data, bytes);
-    else if ((length = convert(encoding, data, bytes, text)) == SIZE_MAX && encoding[0] == 'W')
-        length = convert_latin1(data, bytes, text);
-
-    if (length == SIZE_MAX
-            ? mw_fail_at(error, path, 0, "starts as %s text, but is cut short or damaged", encoding)
-            : tidy(text, length, path, error))
+    mw_decoder *decoder = mw_decoder_open(data, bytes, error);
+    char *text = decoder ? mw_alloc(bytes + 1, 3, error) : NULL, *end = text;
+    bool ok = text && (bytes % mw_decoder_unit_bytes(decoder) == 0 ||
+                       mw_fail_at(error, path, 0, "starts as UTF-%zu text, but is cut short or damaged",
+                                  8 * mw_decoder_unit_bytes(decoder)));
+    if (ok) {
+        mw_decoder_run(decoder, &data, data + bytes, &end, text + 3 * bytes + 1);
+        ok = tidy(text, (size_t)(end - text), path, error);
+    }
+    mw_decoder_close(decoder);
+    if (ok)
         return text;
     free(text);
     return NULL;

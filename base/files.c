@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/alloc.h"
+#include "base/encoding.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,6 +42,16 @@ static bool read_all(int file, const char *path, char **data, size_t *bytes, mw_
     }
 }
 
+char *mw_read_descriptor(int file, const char *path, size_t *bytes, mw_error *error)
+{
+    char *data = NULL;
+    *bytes = 0;
+    if (read_all(file, path, &data, bytes, error))
+        return data;
+    free(data);
+    return NULL;
+}
+
 char *mw_read_file(const char *path, size_t *bytes, mw_error *error)
 {
     const int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -48,16 +59,9 @@ char *mw_read_file(const char *path, size_t *bytes, mw_error *error)
         fail_errno("read", path, error);
         return NULL;
     }
-    char *data = NULL;
-    size_t length = 0;
-    const bool ok = read_all(file, path, &data, &length, error);
+    size_t unwanted;
+    char *data = mw_read_descriptor(file, path, bytes ? bytes : &unwanted, error);
     close(file);
-    if (!ok) {
-        free(data);
-        return NULL;
-    }
-    if (bytes)
-        *bytes = length;
     return data;
 }
 

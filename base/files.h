@@ -8,12 +8,11 @@
 
 /* The file's bytes with a NUL after them. `bytes` may be NULL. */
 char *mw_read_file(const char *path, size_t *bytes, mw_error *error);
+/* The same for the rest of an open file. `path` is for messages. */
+char *mw_read_descriptor(int file, const char *path, size_t *bytes, mw_error *error);
 
 /* The file as UTF-8 with "\n" line ends and no byte-order mark, however it was saved. */
 char *mw_read_text(const char *path, mw_error *error);
-
-/* The same for bytes in memory. `path` is for messages. */
-char *mw_decode_text(const char *data, size_t bytes, const char *path, mw_error *error);
 
 /* Replaces the file in one step: after a kill or a full disk it is either the old one or the new one. */
 bool mw_write_file(const char *path, const void *data, size_t bytes, mw_error *error);

@@ -4,27 +4,21 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
-/* A step of SplitMix64 (Steele, Lea and Flood, 2014), in which every bit changes half of the result. */
+uint64_t mw_hash_of(uint64_t seed, const void *data, size_t bytes)
+{
+    return XXH3_64bits_withSeed(data, bytes, seed);
+}
+
 void mw_hash_number(uint64_t *hash, uint64_t number)
 {
-    uint64_t mixed = (*hash ^ number) + 0x9E3779B97F4A7C15u;
-    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9u;
-    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBu;
-    *hash = mixed ^ mixed >> 31;
+    mw_hash_bytes(hash, &number, sizeof number);
 }
 
 void mw_hash_bytes(uint64_t *hash, const void *data, size_t bytes)
 {
-    uint64_t word = 0;
-    size_t at = 0;
-    for (; bytes - at >= sizeof word; at += sizeof word) {
-        memcpy(&word, (const char *)data + at, sizeof word);
-        mw_hash_number(hash, word);
-    }
-    for (; at < bytes; at++)
-        mw_hash_number(hash, ((const unsigned char *)data)[at]);
-    mw_hash_number(hash, bytes);
+    *hash = mw_hash_of(*hash, data, bytes);
 }
 
 void mw_hash_text(uint64_t *hash, const char *text)

@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+/* XXH3. */
+uint64_t mw_hash_of(uint64_t seed, const void *data, size_t bytes);
+
 /* Each mixes its argument into *hash, which may start as 0. */
 void mw_hash_number(uint64_t *hash, uint64_t number);
 void mw_hash_bytes(uint64_t *hash, const void *data, size_t bytes);

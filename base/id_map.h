@@ -27,13 +27,4 @@ void mw_id_map_remove(mw_id_map *map, uint64_t key);
 void mw_id_map_sort(mw_id_map *map);
 void mw_id_map_free(mw_id_map *map);
 
-/* Folds bytes into a key. Start with any `seed`. */
-static inline uint64_t mw_id_of_bytes(uint64_t seed, const char *bytes, size_t count)
-{
-    uint64_t id = (seed + 1) * 0x9E3779B97F4A7C15u;
-    for (size_t k = 0; k < count; k++)
-        id = (id ^ (unsigned char)bytes[k]) * 0x100000001B3u; /* FNV-1a */
-    return id;
-}
-
 #endif

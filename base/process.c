@@ -1,11 +1,15 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memfd_create and spawning in a directory */
 #include "base/process.h"
 
-#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +17,8 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { MESSAGE_BYTES = 3000 }; /* leaves an error room for words around them */
 
 bool mw_is_on_path(const char *name)
 {
@@ -28,66 +34,84 @@ bool mw_is_on_path(const char *name)
     return false;
 }
 
-static char *read_back(int file, mw_error *error)
+/* Zero if the system cannot tell. */
+static double cpu_seconds_of(pid_t child)
 {
-    const off_t end = lseek(file, 0, SEEK_END);
-    const size_t bytes = end > 0 ? (size_t)end : 0;
-    char *text = mw_alloc(bytes + 1, 1, error);
-    if (text && pread(file, text, bytes, 0) < 0)
-        *text = '\0';
-    return text;
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(child, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return 0;
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
-static bool spawn_and_wait(const char *const *argv, const char *directory, int out, int messages, int *status,
-                           mw_error *error)
+static bool start(const mw_process *process, const int files[3], pid_t *child, mw_error *error)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (directory)
-        posix_spawn_file_actions_addchdir_np(&actions, directory);
-    pid_t child;
-    const int failure = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
+    for (int k = 0; k < 3; k++)
+        posix_spawn_file_actions_adddup2(&actions, files[k], k);
+    if (process->directory)
+        posix_spawn_file_actions_addchdir_np(&actions, process->directory);
+    const int failure =
+        posix_spawnp(child, process->argv[0], &actions, NULL, (char *const *)process->argv, environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (failure)
-        return mw_fail(error, "cannot run %s: %s", argv[0], strerror(failure));
-    while (waitpid(child, status, 0) < 0)
-        if (errno != EINTR)
-            return mw_fail(error, "cannot wait for %s: %s", argv[0], strerror(errno));
-    return true;
+    return !failure || mw_fail(error, "cannot run %s: %s", process->argv[0], strerror(failure));
 }
 
-static void report_failure(const char *name, int status, int messages, mw_error *error)
+static bool wait_for(mw_process *process, pid_t child, mw_error *error)
 {
-    char *text = read_back(messages, error);
-    if (!text)
-        return;
-    for (size_t end = strlen(text); end > 0 && text[end - 1] == '\n'; end--)
-        text[end - 1] = '\0';
-    mw_error_set(error, false, "%s failed: %s", name,
-                 WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : text);
-    free(text);
+    const char *name = process->argv[0];
+    int status = 0, options = process->patience_seconds ? WNOHANG : 0;
+    double used_seconds = 0, last_worked = mw_clock_seconds();
+    process->end = MW_EXITED;
+    /* A host program that ignores SIGCHLD leaves no status, and the output then has to speak for itself. */
+    for (pid_t ended; (ended = waitpid(child, &status, options)) == 0 || (ended < 0 && errno == EINTR);
+         poll(NULL, 0, 1)) {
+        const double before = used_seconds, now = mw_clock_seconds();
+        used_seconds = cpu_seconds_of(child);
+        last_worked = used_seconds > before ? now : last_worked;
+        if (options && fmax(used_seconds, now - last_worked) > process->patience_seconds) {
+            kill(child, SIGKILL);
+            process->end = MW_TOO_SLOW;
+            options = 0;
+        }
+    }
+    if (process->end == MW_TOO_SLOW)
+        return mw_fail(error, "%s did not finish within %d s", name, process->patience_seconds);
+    process->end = WIFSIGNALED(status) ? MW_KILLED : MW_EXITED;
+    process->exit_status = WEXITSTATUS(status);
+    return !WIFSIGNALED(status) || mw_fail(error, "%s failed: %s", name, strsignal(WTERMSIG(status)));
 }
 
-char *mw_process_run(const char *const *argv, const char *directory, mw_error *error)
+static char *collect(mw_process *process, const int files[3], mw_error *error)
+{
+    char *messages = process->messages.message;
+    const ssize_t length = pread(files[STDERR_FILENO], messages, MESSAGE_BYTES, 0);
+    messages[length > 0 ? length : 0] = '\0';
+    mw_trim(messages);
+    if (process->exit_status != 0) {
+        mw_error_set(error, false, "%s failed: %s", process->argv[0], messages);
+        return NULL;
+    }
+    lseek(files[STDOUT_FILENO], 0, SEEK_SET);
+    return mw_read_descriptor(files[STDOUT_FILENO], process->argv[0], &process->output_bytes, error);
+}
+
+char *mw_process_run(mw_process *process, mw_error *error)
 {
     /* Files in memory, unlike pipes, never fill up and stall the program. */
-    const int out = memfd_create("stdout", MFD_CLOEXEC), messages = memfd_create("stderr", MFD_CLOEXEC);
-    char *text = NULL;
-    int status = 0;
-    if (out < 0 || messages < 0) {
-        mw_error_set(error, false, "cannot run %s: %s", argv[0], strerror(errno));
-    } else if (spawn_and_wait(argv, directory, out, messages, &status, error)) {
-        if (status == 0)
-            text = read_back(out, error);
-        else
-            report_failure(argv[0], status, messages, error);
-    }
-    if (out >= 0)
-        close(out);
-    if (messages >= 0)
-        close(messages);
-    return text;
+    const char *input = process->input ? process->input : "";
+    int files[3];
+    bool ok = true;
+    for (int k = 0; k < 3; k++)
+        ok &= (files[k] = memfd_create("memwall", MFD_CLOEXEC)) >= 0;
+    ok = (ok && pwrite(files[STDIN_FILENO], input, strlen(input), 0) == (ssize_t)strlen(input)) ||
+         mw_fail(error, "cannot run %s: %s", process->argv[0], strerror(errno));
+    pid_t child;
+    char *output = ok && start(process, files, &child, error) && wait_for(process, child, error)
+                       ? collect(process, files, error)
+                       : NULL;
+    for (int k = 0; k < 3; k++)
+        close(files[k]);
+    return output;
 }

@@ -4,10 +4,26 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+
 bool mw_is_on_path(const char *name);
 
-/* Runs argv[0] from PATH in `directory` (NULL: here), and returns what it wrote to stdout. If it fails, the
- * error holds what it wrote to stderr. Safe from several threads. */
-char *mw_process_run(const char *const *argv, const char *directory, mw_error *error);
+typedef struct {
+    const char *const *argv; /* argv[0] is looked for on PATH */
+    const char *directory;   /* or NULL */
+    const char *input;       /* or NULL */
+    /* It is killed after working for this long, or after idling for as long. Waiting for a busy machine's
+     * processors is neither. 0 is no limit. */
+    int patience_seconds;
+
+    /* Set by running it. */
+    enum { MW_NOT_STARTED, MW_EXITED, MW_KILLED, MW_TOO_SLOW } end;
+    int exit_status;
+    size_t output_bytes;
+    mw_error messages; /* the start of what it wrote to stderr */
+} mw_process;
+
+/* Returns what it wrote to stdout, if it exits with 0. Safe from several threads. */
+char *mw_process_run(mw_process *process, mw_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unicode/utf8.h>
 
 enum { MAX_WORD_LENGTH = 63 };
 
@@ -112,24 +113,12 @@ bool mw_ends_with(const char *text, const char *suffix)
 
 size_t mw_utf8_decode(const char *text, size_t bytes, uint32_t *code)
 {
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char first = (unsigned char)text[0];
-    const size_t length = first < 0x80   ? 1
-                          : first < 0xc0 ? 0
-                          : first < 0xe0 ? 2
-                          : first < 0xf0 ? 3
-                          : first < 0xf8 ? 4
-                                         : 0;
-    *code = length == 1 ? first : first & (0x7fu >> length);
-    if (length > bytes)
-        return 0;
-    for (size_t k = 1; k < length; k++) {
-        if ((text[k] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | ((unsigned char)text[k] & 0x3fu);
-    }
-    const bool is_surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < lowest[length] || *code > 0x10ffff || is_surrogate ? 0 : length;
+    int32_t length = 0;
+    UChar32 character;
+    U8_NEXT((const uint8_t *)text, length, bytes < 4 ? (int32_t)bytes : 4,
+            character); /* NOLINT(bugprone-*): ICU's macro */
+    *code = (uint32_t)character;
+    return character < 0 ? 0 : (size_t)length;
 }
 
 /* The ASCII for a look-alike character, 0 for one that is invisible, and -1 for any other. */
@@ -164,4 +153,12 @@ void mw_plain_punctuation(char *text)
         text += length;
     }
     *out = '\0';
+}
+
+bool mw_suggest(const char *typed, const char *const *candidates, size_t count, mw_error *error)
+{
+    const char *closest = mw_closest_word(typed, candidates, count);
+    if (closest)
+        mw_error_set(error, error->is_usage, "%s; did you mean '%s'?", error->message, closest);
+    return closest != NULL;
 }

@@ -18,6 +18,9 @@ mw_short_text mw_seconds_text(double seconds); /* "57.0 ms" */
 /* The candidate that `typed` is most likely a misspelling of, or NULL. */
 const char *mw_closest_word(const char *typed, const char *const *candidates, size_t count);
 
+/* Adds "did you mean" to the message, if one of the candidates is near. */
+bool mw_suggest(const char *typed, const char *const *candidates, size_t count, mw_error *error);
+
 /* A finite number as people type it: "0.5", "2.5e6", "700k", "4GiB", "1_000", "0x100". */
 bool mw_parse_number(const char *text, double *value, mw_error *error);
 

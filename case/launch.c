@@ -1,7 +1,7 @@
 #include "case/launch.h"
 
+#include "base/text.h"
 #include "case/buffer.h"
-#include "case/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/document.h"
+#include "base/text.h"
 #include "case/syntax.h"
 
 #include <stdio.h>

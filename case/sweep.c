@@ -10,45 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The ".." of a range, but not that of "../a.mtx". */
-static char *find_range(char *text)
-{
-    for (char *dot = (char *)mw_find_outside(text, "."); *dot; dot = (char *)mw_find_outside(dot + 1, "."))
-        if (dot[1] == '.' && dot[2] != '/')
-            return dot;
-    return NULL;
-}
-
-/* Whether the x at `at` starts a factor, as in "1024 x2" and "1Kix2", but not in "0x100", "max2" or "n * x2".
- */
-static bool starts_factor(const char *text, const char *at)
-{
-    if (tolower((unsigned char)*at) != 'x' || !(isdigit((unsigned char)at[1]) || at[1] == ' '))
-        return false;
-    const char *word = at;
-    while (word > text && (isalnum((unsigned char)word[-1]) || word[-1] == '_'))
-        word--;
-    if (word < at)
-        return isdigit((unsigned char)*word) && strncmp(word, "0", (size_t)(at - word)) != 0;
-    while (word > text && word[-1] == ' ')
-        word--;
-    return word > text && (isalnum((unsigned char)word[-1]) || strchr("_)}", word[-1]));
-}
-
-static void split_range(mw_sweep_item *item, char *dots)
-{
-    *dots = '\0';
-    item->last = dots + 2;
-    for (char *at = item->last; *(at = (char *)mw_find_outside(at, "xXsS")); at++) {
-        item->multiplies = starts_factor(item->last, at);
-        item->step = item->multiplies ? at + 1 : at[-1] == ' ' ? mw_after_word(at, "step") : NULL;
-        if (item->step) {
-            *at = '\0';
-            return;
-        }
-    }
-}
-
 bool mw_sweep_param_parse(mw_sweep_param *param, const char *text, bool quoted, mw_error *error)
 {
     char *rest = param->storage = mw_format(error, "%s", text);
@@ -61,13 +22,11 @@ bool mw_sweep_param_parse(mw_sweep_param *param, const char *text, bool quoted, 
             !mw_reserve(&param->items, &capacity, param->item_count + 1, sizeof *param->items, error))
             return false;
         mw_sweep_item *item = &param->items[param->item_count++];
-        char *dots = find_range(typed);
-        item->text = dots ? typed : mw_unquote(typed);
+        item->range.count = 1;
+        item->is_range = mw_range_split(typed, false, &item->range);
+        item->text = item->is_range ? typed : mw_unquote(typed);
         item->quoted = quoted || item->text != typed;
-        item->count = 1;
-        if (dots)
-            split_range(item, dots);
-        param->is_list |= dots != NULL;
+        param->is_list |= item->is_range;
     }
     return true;
 }
@@ -144,8 +103,8 @@ static bool evaluate_value(const mw_sweep_item *item, mw_scope *scope, mw_variab
 static const mw_sweep_item *find_item(const mw_sweep_param *param, size_t *choice)
 {
     const mw_sweep_item *item = param->items;
-    for (; *choice >= item->count; item++)
-        *choice -= item->count;
+    for (; *choice >= item->range.count; item++)
+        *choice -= item->range.count;
     return item;
 }
 
@@ -154,17 +113,13 @@ static bool evaluate_param(const mw_sweep_param *param, size_t choice, mw_scope 
 {
     const mw_sweep_item *item = find_item(param, &choice);
     scope->used_varying = false;
-    if (!item->last) {
+    if (!item->is_range) {
         const bool ok = evaluate_value(item, scope, variable, error);
         variable->varies = scope->used_varying || param->count > 1;
         return ok;
     }
-    uint64_t value =
-        (uint64_t)item->first_value + (item->multiplies ? 0 : choice * (uint64_t)item->step_value);
-    for (size_t k = 0; item->multiplies && k < choice; k++)
-        value *= (uint64_t)item->step_value;
     variable->varies = param->count > 1;
-    return set_number(variable, mw_integer((int64_t)value), error);
+    return set_number(variable, mw_range_value(&item->range, choice), error);
 }
 
 static bool evaluate_bound(const char *text, mw_scope *scope, int64_t *value, mw_error *error)
@@ -177,36 +132,22 @@ static bool evaluate_bound(const char *text, mw_scope *scope, int64_t *value, mw
                   mw_fail(error, "a range's ends and step cannot depend on a swept parameter"));
 }
 
-static bool plan_range(mw_sweep_item *item, mw_scope *scope, mw_error *error)
+static bool plan_range(mw_range *range, mw_scope *scope, mw_error *error)
 {
     int64_t first, last, step = 1;
-    if (!evaluate_bound(item->text, scope, &first, error) ||
-        !evaluate_bound(item->last, scope, &last, error) ||
-        (item->step && !evaluate_bound(item->step, scope, &step, error)))
-        return false;
-    if (last < first)
-        return mw_fail(error, "the range %" PRId64 "..%" PRId64 " is empty: the smaller end comes first",
-                       first, last);
-    if (item->multiplies && (first < 1 || step < 2))
-        return mw_fail(error, "a range that multiplies needs a start of 1 or more and a factor of 2 or more");
-    if (step < 1)
-        return mw_fail(error, "a range's step must be 1 or more");
-    item->first_value = first;
-    item->step_value = step;
-    uint64_t steps = item->multiplies ? 0 : ((uint64_t)last - (uint64_t)first) / (uint64_t)step;
-    for (int64_t value = first; item->multiplies && value <= last / step; value *= step)
-        steps++;
-    item->count = steps < MW_MAX_POINTS ? (size_t)steps + 1 : MW_MAX_POINTS + 1;
-    return true;
+    return evaluate_bound(range->first_text, scope, &first, error) &&
+           evaluate_bound(range->last_text, scope, &last, error) &&
+           (!range->step_text || evaluate_bound(range->step_text, scope, &step, error)) &&
+           mw_range_plan(range, mw_integer(first), mw_integer(last), mw_integer(step), error);
 }
 
 static bool plan_param(mw_sweep *sweep, mw_sweep_param *param, mw_scope *scope, mw_error *error)
 {
     param->count = 0;
     for (size_t k = 0; k < param->item_count; k++) {
-        if (param->items[k].last && !plan_range(&param->items[k], scope, error))
+        if (param->items[k].is_range && !plan_range(&param->items[k].range, scope, error))
             return false;
-        param->count += param->items[k].count;
+        param->count += param->items[k].range.count;
     }
     if (param->count > MW_MAX_POINTS / sweep->point_count)
         return mw_fail(error, "the sweep has too many points: the limit is %d", MW_MAX_POINTS);
@@ -231,7 +172,7 @@ static size_t last_with_range(const mw_sweep *sweep)
     size_t last = 0;
     for (size_t p = 0; p < sweep->count; p++)
         for (size_t k = 0; k < sweep->params[p].item_count; k++)
-            last = sweep->params[p].items[k].last ? p : last;
+            last = sweep->params[p].items[k].is_range ? p : last;
     return last;
 }
 

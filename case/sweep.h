@@ -2,17 +2,16 @@
 #ifndef MEMWALL_CASE_SWEEP_H
 #define MEMWALL_CASE_SWEEP_H
 
+#include "case/range.h"
 #include "case/scope.h"
 
-enum { MW_MAX_POINTS = 100000, MW_MAX_PARAMS = 256 };
+enum { MW_MAX_PARAMS = 256 };
 
 /* One item of a list: a value, or a range of integers. */
 typedef struct {
-    char *text;              /* the value, or the range's first */
-    char *last, *step;       /* NULL for a value; `step` may be NULL in a range too */
-    bool multiplies, quoted; /* `step` is a factor */
-    int64_t first_value, step_value;
-    size_t count;
+    char *text; /* the value, or the range's first */
+    bool quoted, is_range;
+    mw_range range; /* its count is 1 for a value */
 } mw_sweep_item;
 
 typedef struct {

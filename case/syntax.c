@@ -77,11 +77,3 @@ bool mw_has_file_name(const char *text)
     }
     return false;
 }
-
-bool mw_suggest(const char *typed, const char *const *candidates, size_t count, mw_error *error)
-{
-    const char *closest = mw_closest_word(typed, candidates, count);
-    if (closest)
-        mw_error_set(error, error->is_usage, "%s; did you mean '%s'?", error->message, closest);
-    return closest != NULL;
-}

@@ -25,7 +25,4 @@ char *mw_unquote(char *text);
 /* Whether the text holds something like "name.ext". */
 bool mw_has_file_name(const char *text);
 
-/* Adds "did you mean" to the message, if one of the candidates is near. */
-bool mw_suggest(const char *typed, const char *const *candidates, size_t count, mw_error *error);
-
 #endif

@@ -35,29 +35,21 @@ static void keep_text(char *kept, const char *text, const char *forbidden)
         *at = ' ';
 }
 
-static const mw_profile_key *find_key(const char *name, mw_error *error)
+static const mw_key *find_key(const char *name, mw_error *error)
 {
-    const mw_profile_key *key = mw_profile_key_find(name);
-    if (key)
-        return key;
-    const char *names[MW_PROFILE_KEY_COUNT];
-    for (size_t k = 0; k < MW_PROFILE_KEY_COUNT; k++)
-        names[k] = mw_profile_keys[k].name;
-    const char *closest = mw_closest_word(name, names, MW_PROFILE_KEY_COUNT);
-    if (closest)
-        mw_error_set(error, false, "a profile has no value '%s'; did you mean '%s'?", name, closest);
-    else
-        mw_error_set(error, false, "a profile has no value '%s'; 'memwall profiles NAME' lists them", name);
-    return NULL;
+    const mw_key *key = mw_key_find(mw_profile_keys, name, "a profile has no value", error);
+    if (!key && error && !mw_ends_with(error->message, "?"))
+        mw_error_set(error, false, "%s; 'memwall profiles NAME' lists them", error->message);
+    return key;
 }
 
 bool mw_profile_record(mw_profile *profile, const char *key, double value, const char *source,
                        mw_error *error)
 {
-    const mw_profile_key *row = find_key(key, error);
-    if (!row || !mw_profile_key_check(row, value, error))
+    const mw_key *row = find_key(key, error);
+    if (!row || !mw_key_check(row, value, error))
         return false;
-    *mw_hardware_value(&profile->hardware, row) = value;
+    *mw_key_value(row, &profile->hardware) = value;
     keep_text(profile->sources[row - mw_profile_keys], source, "\r\n");
     return true;
 }
@@ -101,7 +93,7 @@ static bool read_entry(mw_profile *profile, const mw_ini_entry *entry, mw_error 
     }
     char key[TEXT_BYTES];
     snprintf(key, sizeof key, "%s.%s", entry->section, entry->key);
-    const mw_profile_key *row = find_key(key, error);
+    const mw_key *row = find_key(key, error);
     if (!row)
         return false;
     int *line = &profile->lines[row - mw_profile_keys];
@@ -114,12 +106,12 @@ static bool read_entry(mw_profile *profile, const mw_ini_entry *entry, mw_error 
 static bool fill_defaults(mw_profile *profile, const char *path, mw_error *error)
 {
     for (size_t k = 0; k < MW_PROFILE_KEY_COUNT; k++) {
-        const mw_profile_key *key = &mw_profile_keys[k];
+        const mw_key *key = &mw_profile_keys[k];
         if (profile->lines[k])
             continue;
         if (isnan(key->fallback))
             return mw_fail_at(error, path, 0, "the profile must give %s: %s", key->name, key->meaning);
-        *mw_hardware_value(&profile->hardware, key) = key->fallback;
+        *mw_key_value(key, &profile->hardware) = key->fallback;
         keep_text(profile->sources[k], MW_DEFAULT_SOURCE, "");
     }
     return true;
@@ -127,8 +119,7 @@ static bool fill_defaults(mw_profile *profile, const char *path, mw_error *error
 
 static void name_after_file(mw_profile *profile, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    keep_text(profile->labels[NAME], slash ? slash + 1 : path, "\r\n#;");
+    keep_text(profile->labels[NAME], mw_file_name_of(path), "\r\n#;");
     char *dot = strrchr(profile->labels[NAME], '.');
     if (dot)
         *dot = '\0';
@@ -144,7 +135,7 @@ static bool read_profile(mw_profile *profile, const mw_ini *ini, const char *pat
     if (!fill_defaults(profile, path, error))
         return false;
     return mw_hardware_check(&profile->hardware, &culprit, error) ||
-           mw_fail_at(error, path, profile->lines[mw_profile_key_find(culprit) - mw_profile_keys], "%s",
+           mw_fail_at(error, path, profile->lines[find_key(culprit, NULL) - mw_profile_keys], "%s",
                       error->message);
 }
 
@@ -264,13 +255,13 @@ mw_codegen mw_profile_codegen(const mw_profile *profile)
 
 double mw_profile_get(const mw_profile *profile, const char *key)
 {
-    const mw_profile_key *row = mw_profile_key_find(key);
+    const mw_key *row = find_key(key, NULL);
     return row ? *(const double *)((const char *)&profile->hardware + row->offset) : NAN;
 }
 
 const char *mw_profile_source(const mw_profile *profile, const char *key)
 {
-    const mw_profile_key *row = mw_profile_key_find(key);
+    const mw_key *row = find_key(key, NULL);
     return row ? profile->sources[row - mw_profile_keys] : "";
 }
 

@@ -3,22 +3,20 @@
 #include "base/alloc.h"
 
 #include <math.h>
-#include <strings.h>
 
-#define REQUIRED NAN
 #define KIB 1024.0
 #define MIB (KIB * KIB)
 #define GIB (KIB * MIB)
 
 /* clang-format off */
-#define REAL(key, ...) {#key, offsetof(mw_hardware, key), MW_KEY_REAL, __VA_ARGS__}
-#define WHOLE(key, ...) {#key, offsetof(mw_hardware, key), MW_KEY_WHOLE, __VA_ARGS__}
-#define POWER(key, ...) {#key, offsetof(mw_hardware, key), MW_KEY_POWER_OF_TWO, __VA_ARGS__}
+#define REAL(key, ...) {#key, offsetof(mw_hardware, key), MW_KEY_REAL, __VA_ARGS__, NULL}
+#define WHOLE(key, ...) {#key, offsetof(mw_hardware, key), MW_KEY_WHOLE, __VA_ARGS__, NULL}
+#define POWER(key, ...) {#key, offsetof(mw_hardware, key), MW_KEY_POWER_OF_TWO, __VA_ARGS__, NULL}
 /* clang-format on */
 
-const mw_profile_key mw_profile_keys[] = {
-    WHOLE(compute.units, 1, 1024, REQUIRED, "compute units (SMs, CUs)"),
-    REAL(compute.clock_mhz, 1, 1e5, REQUIRED, "their clock"),
+const mw_key mw_profile_keys[] = {
+    WHOLE(compute.units, 1, 1024, MW_REQUIRED, "compute units (SMs, CUs)"),
+    REAL(compute.clock_mhz, 1, 1e5, MW_REQUIRED, "their clock"),
     POWER(compute.warp_lanes, 8, 64, 32, "work-items that run in lockstep"),
     WHOLE(compute.max_warps, 1, 128, 64, "warps that a unit can hold"),
     WHOLE(compute.max_groups, 1, 128, 32, "work-groups that a unit can hold"),
@@ -61,7 +59,7 @@ const mw_profile_key mw_profile_keys[] = {
     REAL(local.barrier_cycles, 0, 1e3, 0, "how long a group's barrier holds up the unit's local memory"),
     REAL(local.latency_cycles, 0, 1e5, 25, "a local load"),
 
-    WHOLE(l1.bytes, 0, 4 * MIB, REQUIRED, "L1 cache in a unit, or 0"),
+    WHOLE(l1.bytes, 0, 4 * MIB, MW_REQUIRED, "L1 cache in a unit, or 0"),
     POWER(l1.line_bytes, 16, 256, 128, "bytes under one tag; also the largest request to the L2"),
     POWER(l1.fetch_bytes, 16, 256, 32, "what a miss brings in"),
     WHOLE(l1.ways, 1, 16, 16, "associativity"),
@@ -76,7 +74,7 @@ const mw_profile_key mw_profile_keys[] = {
     WHOLE(cluster.bytes, 0, 4 * MIB, 0, "a read-only cache between L1 and L2, or 0"),
     WHOLE(cluster.units, 1, 1024, 1, "units that share one"),
 
-    WHOLE(l2.bytes, 0, 1 * GIB, REQUIRED, "L2 cache, all partitions together, or 0"),
+    WHOLE(l2.bytes, 0, 1 * GIB, MW_REQUIRED, "L2 cache, all partitions together, or 0"),
     POWER(l2.line_bytes, 16, 256, 128, "bytes under one tag"),
     POWER(l2.fetch_bytes, 16, 256, 64, "what a read miss brings in"),
     WHOLE(l2.ways, 1, 16, 16, "associativity"),
@@ -101,7 +99,7 @@ const mw_profile_key mw_profile_keys[] = {
     REAL(l2.spread_ns, 0, 1e6, 10, "mean of the random part of that latency"),
     REAL(l2.queue_ns, 0, 1e6, 10, "mean wait when the L2 is half busy"),
 
-    REAL(dram.peak_gbps, 1e-3, 1e6, REQUIRED, "the bus peak"),
+    REAL(dram.peak_gbps, 1e-3, 1e6, MW_REQUIRED, "the bus peak"),
     REAL(dram.read_efficiency, 0.01, 1, 0.9, "the share of it left to reads, after refresh"),
     REAL(dram.write_efficiency, 0.01, 1, 0.9, "the same for writes"),
     REAL(dram.turnaround, 0, 16, 0.1, "bus bytes lost for each byte that goes in the rarer direction"),
@@ -125,30 +123,10 @@ const mw_profile_key mw_profile_keys[] = {
     REAL(host.gbps, 1e-3, 1e6, 25, "the link to host memory, each way"),
     REAL(host.request_ns, 0, 1e6, 4, "least time between requests on it"),
     REAL(host.latency_ns, 0, 1e7, 1200, "a load from host memory"),
-};
+    {0}};
 
-_Static_assert(MW_COUNT(mw_profile_keys) == MW_PROFILE_KEY_COUNT, "each value of mw_hardware needs a row");
-
-const mw_profile_key *mw_profile_key_find(const char *name)
-{
-    for (size_t k = 0; k < MW_PROFILE_KEY_COUNT; k++)
-        if (strcasecmp(mw_profile_keys[k].name, name) == 0)
-            return &mw_profile_keys[k];
-    return NULL;
-}
-
-bool mw_profile_key_check(const mw_profile_key *key, double value, mw_error *error)
-{
-    int exponent;
-    if (!(value >= key->min && value <= key->max))
-        return mw_fail(error, "%s must be from %.15g to %.15g, not %.15g", key->name, key->min, key->max,
-                       value);
-    if (key->kind == MW_KEY_WHOLE && value != floor(value))
-        return mw_fail(error, "%s must be a whole number, not %.15g", key->name, value);
-    if (key->kind == MW_KEY_POWER_OF_TWO && frexp(value, &exponent) != 0.5)
-        return mw_fail(error, "%s must be a power of two, not %.15g", key->name, value);
-    return true;
-}
+_Static_assert(MW_COUNT(mw_profile_keys) == MW_PROFILE_KEY_COUNT + 1,
+               "each value of mw_hardware needs a row");
 
 bool mw_hardware_check(const mw_hardware *hardware, const char **culprit, mw_error *error)
 {

@@ -125,7 +125,8 @@ static bool draw_chart(void *context, size_t index, mw_error *error)
         /* The user's own settings would move things that the layout has placed. */
         const char *const command[] = {"gnuplot", "--default-settings", script.text, NULL};
         free(chart->terminal_text);
-        chart->terminal_text = mw_process_run(command, gallery->directory, error);
+        chart->terminal_text =
+            mw_process_run(&(mw_process){.argv = command, .directory = gallery->directory}, error);
         if (!chart->terminal_text) {
             mw_error_locate(error, gallery->directory, 0);
             return false;

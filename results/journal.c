@@ -12,8 +12,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { JOURNAL_FORMAT = 1 };
-
 struct mw_journal {
     char *path;
     FILE *file; /* read through stdio once, then written through its descriptor */
@@ -30,7 +28,7 @@ static off_t read_records(FILE *file, json_t *records)
     for (ssize_t bytes; (bytes = getline(&line, &capacity, file)) > 0 && line[bytes - 1] == '\n';
          whole += bytes) {
         json_t *record = json_loadb(line, (size_t)bytes, 0, NULL);
-        if (mw_json_number(record, "format") == JOURNAL_FORMAT)
+        if (mw_json_number(record, "format") <= MW_JOURNAL_FORMAT)
             json_object_set(records, mw_json_text(record, "key"), record);
         json_decref(record);
     }
@@ -84,6 +82,14 @@ const json_t *mw_journal_find(const mw_journal *journal, uint64_t key)
     return json_object_get(journal->records, mw_hash_digits(key).text);
 }
 
+bool mw_journal_has_format(const mw_journal *journal, int format)
+{
+    for (void *at = json_object_iter(journal->records); at; at = json_object_iter_next(journal->records, at))
+        if (mw_json_number(json_object_iter_value(at), "format") == format)
+            return true;
+    return false;
+}
+
 static bool cannot_save(const mw_journal *journal, mw_error *error)
 {
     return mw_fail(error,
@@ -113,7 +119,7 @@ static bool reach_disk(const mw_journal *journal, mw_error *error)
 
 bool mw_journal_add(mw_journal *journal, uint64_t key, json_t *record, mw_error *error)
 {
-    json_object_set_new(record, "format", json_integer(JOURNAL_FORMAT));
+    json_object_set_new(record, "format", json_integer(MW_JOURNAL_FORMAT));
     mw_json_set_text(record, "key", mw_hash_digits(key).text);
     if (json_object_set(journal->records, mw_hash_digits(key).text, record) != 0)
         return mw_fail(error, "out of memory");

@@ -10,6 +10,9 @@
 
 #define MW_JOURNAL_FILE "journal.jsonl"
 
+/* Each record has its own. The formats differ only in how keys are made. */
+enum { MW_JOURNAL_FORMAT = 2 };
+
 typedef struct mw_journal mw_journal;
 
 /* Makes the folder, and keeps other runs out of it until the journal is closed. */
@@ -18,6 +21,8 @@ void mw_journal_close(mw_journal *journal);
 
 /* The journal owns the record. NULL if there is none. */
 const json_t *mw_journal_find(const mw_journal *journal, uint64_t key);
+
+bool mw_journal_has_format(const mw_journal *journal, int format);
 
 /* Returns once the record is on disk. One with a "failure" is kept for this run only, so the next tries
  * again. */

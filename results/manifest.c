@@ -9,6 +9,7 @@
 #include "results/results.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,6 +106,10 @@ bool mw_manifest_check_same(const json_t *first, const json_t *second, mw_error 
                     {"exact", "--exact"},
                     {"shard_count", "the number of shards"},
                     {"points", "the number of points"}};
+    /* The hashes are made as the journal's keys are. */
+    if (fmax(mw_json_number(first, "journal_format"), 1) != fmax(mw_json_number(second, "journal_format"), 1))
+        return mw_fail(error,
+                       "an earlier memwall wrote one; run its command again, which keeps its measurements");
     if (!check_same_list(first, second, "cases", "case", error) ||
         !check_same_list(first, second, "devices", "device", error) ||
         !check_same_list(first, second, "profiles", "profile", error))

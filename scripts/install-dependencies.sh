@@ -11,9 +11,9 @@ usage() {
 }
 
 readonly compiler_packages=(gcc libc6-dev cmake ninja-build pkg-config)
-readonly library_packages=(libinih-dev libjansson-dev libgsl-dev zlib1g-dev liblzma-dev libzstd-dev
-    ocl-icd-opencl-dev)
-readonly test_packages=(libcunit1-dev pocl-opencl-icd oclgrind liboclgrind-dev g++ shellcheck xz-utils zstd
+readonly library_packages=(libinih-dev libjansson-dev libgsl-dev zlib1g-dev liblzma-dev libarchive-dev
+    libicu-dev libcsv-dev libxxhash-dev libsqlite3-dev ocl-icd-opencl-dev)
+readonly test_packages=(libcunit1-dev pocl-opencl-icd oclgrind liboclgrind-dev g++ shellcheck xz-utils zstd bzip2
     man-db poppler-utils)
 readonly ci_packages=(slurmctld slurmd slurm-client munge texlive-latex-base)
 readonly llvm_versions=(19 18 17 16 15 14) # those that the tracer supports

@@ -1,8 +1,8 @@
 /* Reads CSV as people save it: any usual separator, titles above the header, empty rows, decimal commas. */
 #include "base/alloc.h"
 #include "base/files.h"
+#include "base/record.h"
 #include "base/table/cells.h"
-#include "base/table/record.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicode/uchar.h>
 
 typedef struct {
     const char *start, *between, *end;
@@ -72,11 +73,10 @@ static mw_short_text rounded(double value)
 
 static size_t terminal_width(uint32_t code)
 {
-    if (code >= 0x300 && code <= 0x36f) /* combining accents */
-        return 0;
-    const bool is_wide = (code >= 0x2e80 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff60) ||
-                         (code >= 0x1f300 && code <= 0x1faff);
-    return is_wide ? 2 : 1;
+    const int32_t width = u_getIntPropertyValue((UChar32)code, UCHAR_EAST_ASIAN_WIDTH);
+    return u_charType((UChar32)code) == U_NON_SPACING_MARK ? 0
+           : width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2
+                                                           : 1;
 }
 
 /* Returns the width of the escaped text. With `out` NULL it only measures. */

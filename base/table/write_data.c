@@ -1,8 +1,10 @@
 /* The formats that programs read: CSV and JSON. Numbers keep all their digits. */
 #include "base/alloc.h"
+#include "base/json.h"
 #include "base/table/cells.h"
 #include "base/text.h"
 
+#include <csv.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,30 +21,26 @@ const char *mw_csv_unguarded(const char *text)
     return *text == '\'' && mw_csv_needs_guard(text + 1) ? text + 1 : text;
 }
 
-static void write_csv_text(const char *text, bool is_alone, FILE *out)
+static bool write_csv_text(const char *text, bool is_alone, FILE *out, mw_error *error)
 {
     /* Also quoted: what another locale takes for a separator, and what a reader would trim or skip. */
     const bool quoted =
         *text ? strpbrk(text, ",\"\n\r;\t|") || strchr("# `", *text) || mw_ends_with(text, " ") : is_alone;
-    if (quoted)
-        fputc('"', out);
-    if (mw_csv_needs_guard(text))
-        fputc('\'', out);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    if (quoted)
-        fputc('"', out);
+    char *cell = mw_format(error, "%s%s", mw_csv_needs_guard(text) ? "'" : "", text);
+    if (cell && quoted)
+        csv_fwrite(out, cell, strlen(cell));
+    else if (cell)
+        fputs(cell, out);
+    free(cell);
+    return cell != NULL;
 }
 
 bool mw_table_write_csv(const mw_table *table, FILE *out, mw_error *error)
 {
-    (void)error;
+    bool ok = true;
     const size_t columns = table->column_count;
     for (size_t c = 0; c < columns; c++) {
-        write_csv_text(table->columns[c].name, columns == 1, out);
+        ok &= write_csv_text(table->columns[c].name, columns == 1, out, error);
         fputc(c + 1 < columns ? ',' : '\n', out);
     }
     for (size_t row = 0; row < table->row_count; row++) {
@@ -51,29 +49,19 @@ bool mw_table_write_csv(const mw_table *table, FILE *out, mw_error *error)
             if (cell->is_number)
                 fputs(cell->text, out);
             else
-                write_csv_text(cell->text ? cell->text : "", columns == 1, out);
+                ok &= write_csv_text(cell->text ? cell->text : "", columns == 1, out, error);
             fputc(c + 1 < columns ? ',' : '\n', out);
         }
     }
-    return true;
+    return ok;
 }
 
 static bool write_json_text(const char *text, FILE *out, mw_error *error)
 {
-    char *valid = mw_format(error, "%s", text);
-    if (!valid)
-        return false;
-    for (char *at = valid; *at;) { /* a file's name can hold any bytes, but JSON cannot */
-        uint32_t code;
-        const size_t length = mw_utf8_decode(at, 4, &code);
-        if (length == 0)
-            *at = '?';
-        at += length;
-    }
-    json_t *string = json_string(valid);
+    json_t *string = mw_json_string(text);
     const bool ok = string && json_dumpf(string, out, JSON_ENCODE_ANY) == 0;
     json_decref(string);
-    free(valid);
+
     return ok || mw_fail(error, "cannot write the table as JSON");
 }
 

@@ -2,8 +2,8 @@
  * The text is kept and split again for each column that is asked for, which takes far less memory than a
  * table of cells. */
 #include "base/alloc.h"
+#include "base/record.h"
 #include "base/table/cells.h"
-#include "base/table/record.h"
 #include "case/data/format.h"
 
 #include <ctype.h>

@@ -1,4 +1,5 @@
 #include "base/alloc.h"
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "case/data/format.h"

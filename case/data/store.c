@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/embedded.h"
+#include "base/encoding.h"
 #include "base/files.h"
 
 #include <pthread.h>

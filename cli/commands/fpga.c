@@ -116,7 +116,7 @@ static bool print_runs(const mw_arguments *arguments, const mw_fpga_runs *runs, 
     return ok;
 }
 
-static bool read_settings(const mw_arguments *arguments, mw_sweep *sweep, mw_error *error)
+static bool read_settings(const mw_arguments *arguments, mw_settings *sweep, mw_error *error)
 {
     const char *setting;
     for (size_t k = 0; (setting = mw_argument_at(arguments, &option_set, k)); k++) {
@@ -125,7 +125,7 @@ static bool read_settings(const mw_arguments *arguments, mw_sweep *sweep, mw_err
         if (!setting[length] || length >= sizeof key)
             return mw_fail_usage(error, "--set takes NAME.KEY=VALUES, not '%s'", setting);
         snprintf(key, sizeof key, "%.*s", (int)length, setting);
-        if (!mw_sweep_set(sweep, key, setting + length + 1, error))
+        if (!mw_settings_set(sweep, key, setting + length + 1, error))
             return false;
     }
     return true;
@@ -135,14 +135,14 @@ static bool simulate_designs(const mw_arguments *arguments, unsigned threads, mw
 {
     mw_fpga_board board;
     mw_fpga_runs runs = {0};
-    mw_sweep *sweep = mw_sweep_new(error);
+    mw_settings *sweep = mw_settings_new(error);
     bool ok = sweep && read_settings(arguments, sweep, error) &&
               mw_fpga_board_open(profile_of(arguments), &board, error);
     for (size_t k = 0; ok && k < arguments->input_count; k++)
         ok = mw_fpga_runs_add(&runs, arguments->inputs[k], &board, sweep, error);
     ok = ok && mw_fpga_runs_simulate(&runs, threads, error) && print_runs(arguments, &runs, error);
     mw_fpga_runs_free(&runs);
-    mw_sweep_free(sweep);
+    mw_settings_free(sweep);
     return ok;
 }
 

@@ -58,9 +58,9 @@ static char *kernel_path_from_case(const init_job *job, mw_error *error)
         for (const char *at = from + shared; *at; at++)
             climb_length += *at == '/' ? strlen("../") : 0;
         const bool is_near = climb_length == 0 || (shared > 1 && climb_length < sizeof climbs);
-        const char *slash = strrchr(job->kernel_path, '/');
+
         path = mw_format(error, "%.*s%s%s", is_near ? (int)climb_length : 0, climbs,
-                         is_near ? to + shared : to, slash ? slash + 1 : job->kernel_path);
+                         is_near ? to + shared : to, mw_file_name_of(job->kernel_path));
     }
     free(from);
     free(to);

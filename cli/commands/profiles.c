@@ -25,7 +25,7 @@ static bool list_profiles(mw_table *table, mw_error *error)
 
 static void list_values(const mw_profile *profile, mw_table *table)
 {
-    for (const mw_profile_key *key = mw_profile_keys; key < mw_profile_keys + MW_PROFILE_KEY_COUNT; key++) {
+    for (const mw_key *key = mw_profile_keys; key->name; key++) {
         mw_table_add_row(table);
         mw_table_set_text(table, "key", key->name);
         mw_table_set_number(table, "value", mw_profile_get(profile, key->name));

@@ -146,14 +146,15 @@ bool mw_batch_run(const mw_batch *batch, mw_batch_outcome *outcome, mw_error *er
     mw_plan plan;
     mw_journal *journal = NULL;
     json_t *manifest = NULL;
-    const bool ok =
-        mw_plan_make(batch, &plan, error) && check_recorded(&plan, error) &&
-        mw_manifest_check_folder(batch->directory, error) &&
-        (journal = mw_journal_open(batch->directory, error)) && (manifest = mw_manifest_of(&plan, error)) &&
-        mw_manifest_save(manifest, false, batch->directory, error) &&
-        mw_save_results(&plan, journal, outcome, error) && run_stages(&plan, journal, error) &&
-        mw_save_results(&plan, journal, outcome, error) && mw_save_details(&plan, journal, error) &&
-        mw_manifest_save(manifest, true, batch->directory, error);
+    const bool ok = mw_plan_make(batch, &plan, error) && check_recorded(&plan, error) &&
+                    mw_manifest_check_folder(batch->directory, error) &&
+                    (journal = mw_journal_open(batch->directory, error)) &&
+                    mw_plan_migrate(&plan, journal, error) && (manifest = mw_manifest_of(&plan, error)) &&
+                    mw_manifest_save(manifest, false, batch->directory, error) &&
+                    mw_save_results(&plan, journal, outcome, error) && run_stages(&plan, journal, error) &&
+                    mw_save_results(&plan, journal, outcome, error) &&
+                    mw_save_details(&plan, journal, error) &&
+                    mw_manifest_save(manifest, true, batch->directory, error);
 
     json_decref(manifest);
     mw_journal_close(journal);

@@ -2,15 +2,26 @@
 
 #include "base/alloc.h"
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/names.h"
 
-#include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+const mw_hasher mw_journal_hasher = {mw_hash_number, mw_hash_bytes};
+
+typedef struct {
+    const mw_hasher *hasher;
+    uint64_t *hash;
+} digest;
+
+static void hash_text(const digest *d, const char *text)
+{
+    d->hasher->bytes(d->hash, text, text ? strlen(text) : 0);
+}
 
 static bool note_header(mw_names *headers, const char *folder, size_t folder_length, const char *name,
                         mw_error *error)
@@ -58,62 +69,97 @@ static bool note_includes(mw_names *headers, const mw_launch *launch, const char
 }
 
 /* Reads #include lines without the preprocessor, so it may take in a header that the build leaves out. */
-static bool hash_headers(uint64_t *hash, const mw_launch *launch, mw_error *error)
+static bool hash_headers(const digest *d, const mw_launch *launch, mw_error *error)
 {
     mw_names headers = {0};
     bool ok = note_includes(&headers, launch, "", launch->source, error);
     for (size_t k = 0; ok && k < headers.count; k++) {
         char *text = mw_read_file(headers.names[k], NULL, error);
         ok = text && note_includes(&headers, launch, headers.names[k], text, error);
-        mw_hash_text(hash, text);
+        hash_text(d, text);
         free(text);
     }
     mw_names_free(&headers);
     return ok;
 }
 
-static bool hash_contents(uint64_t *hash, const mw_arg *buffer, mw_error *error)
+static bool hash_contents(const digest *d, const mw_arg *buffer, mw_error *error)
 {
     const void *data = mw_contents_data(buffer->contents);
     if (data) {
-        mw_hash_bytes(hash, data, buffer->bytes);
+        d->hasher->bytes(d->hash, data, buffer->bytes);
         return true;
     }
     size_t count;
     const int64_t *constants = mw_contents_constants(buffer->contents, &count);
-    mw_hash_bytes(hash, constants, count * sizeof *constants);
+    d->hasher->bytes(d->hash, constants, count * sizeof *constants);
     char *formula = mw_contents_opencl(buffer->contents, error);
     const bool ok = formula != NULL;
-    mw_hash_text(hash, formula);
+    hash_text(d, formula);
     free(formula);
     return ok;
 }
 
-static bool hash_arg(uint64_t *hash, const mw_arg *arg, mw_error *error)
+static bool hash_arg(const digest *d, const mw_arg *arg, mw_error *error)
 {
     const uint64_t shape[] = {arg->kind,  arg->type.scalar, arg->type.components,
                               arg->bytes, arg->placement,   arg->restore};
-    mw_hash_text(hash, arg->name);
-    mw_hash_bytes(hash, shape, sizeof shape);
+    hash_text(d, arg->name);
+    d->hasher->bytes(d->hash, shape, sizeof shape);
     for (size_t k = 0; k < arg->value_count; k++) {
         const mw_number *value = &arg->values[k];
-        mw_hash_number(hash, value->is_integer ? (uint64_t)value->integer : 0);
-        mw_hash_bytes(hash, &value->real, sizeof value->real);
+        d->hasher->number(d->hash, value->is_integer ? (uint64_t)value->integer : 0);
+        d->hasher->bytes(d->hash, &value->real, sizeof value->real);
     }
-    return !arg->contents || hash_contents(hash, arg, error);
+    return !arg->contents || hash_contents(d, arg, error);
 }
 
-bool mw_hash_launch(uint64_t *hash, const mw_launch *launch, mw_error *error)
+static bool hash_launch(const digest *d, const mw_launch *launch, mw_error *error)
 {
     const uint64_t settings[] = {launch->dimensions, launch->useful_bytes, launch->seed, launch->cold_cache};
-    mw_hash_text(hash, launch->source);
-    mw_hash_text(hash, launch->entry);
-    mw_hash_text(hash, launch->options);
-    mw_hash_bytes(hash, launch->global, sizeof launch->global);
-    mw_hash_bytes(hash, launch->local, sizeof launch->local);
-    mw_hash_bytes(hash, settings, sizeof settings);
+    hash_text(d, launch->source);
+    hash_text(d, launch->entry);
+    hash_text(d, launch->options);
+    d->hasher->bytes(d->hash, launch->global, sizeof launch->global);
+    d->hasher->bytes(d->hash, launch->local, sizeof launch->local);
+    d->hasher->bytes(d->hash, settings, sizeof settings);
     for (size_t k = 0; k < launch->arg_count; k++)
-        if (!hash_arg(hash, &launch->args[k], error))
+        if (!hash_arg(d, &launch->args[k], error))
             return false;
-    return hash_headers(hash, launch, error);
+    return hash_headers(d, launch, error);
+}
+
+size_t mw_own_params_length(const mw_point *point)
+{
+    size_t length = strlen(point->label);
+    for (size_t k = point->swept_count; k-- > 0 && strchr(point->swept[k].name, '.');) {
+        const size_t word = strlen(point->swept[k].name) + strlen("=") + strlen(point->swept[k].text);
+        length -= word < length ? word + strlen(" ") : length;
+    }
+    return length;
+}
+
+bool mw_work_hash(const mw_hasher *hasher, const mw_point *point, uint64_t *hash, mw_error *error)
+{
+    const digest d = {hasher, hash};
+    *hash = 0;
+    hash_text(&d, point->case_name);
+    hasher->bytes(hash, point->label, mw_own_params_length(point));
+    if (point->launch)
+        return hash_launch(&d, point->launch, error);
+    uint64_t checksum;
+    if (!mw_trace_checksum(point->trace, &checksum, error))
+        return false;
+    hasher->number(hash, checksum);
+    hasher->number(hash, point->useful_bytes);
+    hasher->number(hash, point->trace_kernel);
+    return true;
+}
+
+uint64_t mw_measurement_key(const mw_hasher *hasher, uint64_t work_hash, const mw_target *target)
+{
+    const digest d = {hasher, &work_hash};
+    hash_text(&d, target->device_name);
+    hash_text(&d, target->device.driver);
+    return work_hash;
 }

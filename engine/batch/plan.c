@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/files.h"
+#include "base/hash.h"
 #include "engine/batch/fingerprint.h"
 
 #include <math.h>
@@ -24,32 +25,6 @@ static bool keep(mw_plan *plan, const char *text, const char **kept, mw_error *e
     return true;
 }
 
-/* The label without the profile's values: what the device sees, and what a recorded time is filed under. */
-static size_t own_params_length(const mw_point *point)
-{
-    size_t length = strlen(point->label);
-    for (size_t k = point->swept_count; k-- > 0 && strchr(point->swept[k].name, '.');) {
-        const size_t word = strlen(point->swept[k].name) + strlen("=") + strlen(point->swept[k].text);
-        length -= word < length ? word + strlen(" ") : length;
-    }
-    return length;
-}
-
-static bool hash_work(const mw_point *point, mw_planned_row *row, mw_error *error)
-{
-    mw_hash_text(&row->work_hash, point->case_name);
-    mw_hash_bytes(&row->work_hash, point->label, own_params_length(point));
-    if (point->launch)
-        return mw_hash_launch(&row->work_hash, point->launch, error);
-    uint64_t checksum;
-    if (!mw_trace_checksum(point->trace, &checksum, error))
-        return false;
-    mw_hash_number(&row->work_hash, checksum);
-    mw_hash_number(&row->work_hash, point->useful_bytes);
-    mw_hash_number(&row->work_hash, point->trace_kernel);
-    return true;
-}
-
 static bool plan_prediction(const planner *p, const mw_profile *profile, mw_planned_row *row, mw_error *error)
 {
     char *text = mw_profile_text(profile, error);
@@ -67,14 +42,11 @@ static bool plan_prediction(const planner *p, const mw_profile *profile, mw_plan
 static bool plan_observation(const mw_plan *plan, const mw_point *point, mw_planned_row *row, mw_error *error)
 {
     const mw_target *target = row->target;
-    if (target->observation == MW_OBSERVE_MEASURED) {
-        row->measurement_key = row->work_hash;
-        mw_hash_text(&row->measurement_key, target->device_name);
-        mw_hash_text(&row->measurement_key, target->device.driver);
-    }
+    if (target->observation == MW_OBSERVE_MEASURED)
+        row->measurement_key = mw_measurement_key(&mw_journal_hasher, row->work_hash, target);
     if (target->observation != MW_OBSERVE_RECORDED)
         return true;
-    char *params = mw_format(error, "%.*s", (int)own_params_length(point), point->label);
+    char *params = mw_format(error, "%.*s", (int)mw_own_params_length(point), point->label);
     const mw_recorded *recorded = plan->batch->recorded;
     const bool ok =
         params &&
@@ -118,7 +90,7 @@ static bool note_point(planner *p, const mw_point *point, mw_planned_row *row, m
              mw_names_add(&plan->swept_names, param->name, NULL, error);
     }
     return ok && (!point->launch || note_launch(plan, point->launch, row, error)) &&
-           hash_work(point, row, error) &&
+           mw_work_hash(&mw_journal_hasher, point, &row->work_hash, error) &&
            (!point->profile || plan_prediction(p, point->profile, row, error)) &&
            plan_observation(plan, point, row, error);
 }

@@ -4,6 +4,7 @@
 #define MEMWALL_ENGINE_BATCH_PLAN_H
 
 #include "engine/batch/batch.h"
+#include "results/journal.h"
 
 typedef struct {
     const char *name, *text;
@@ -48,5 +49,8 @@ typedef struct {
 /* Free it even after a failure. */
 bool mw_plan_make(const mw_batch *batch, mw_plan *plan, mw_error *error);
 void mw_plan_free(mw_plan *plan);
+
+/* Files under the plan's keys each measurement that the journal holds under an earlier format's. */
+bool mw_plan_migrate(const mw_plan *plan, mw_journal *journal, mw_error *error);
 
 #endif

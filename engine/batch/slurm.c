@@ -130,7 +130,7 @@ static bool submit(const mw_slurm_jobs *jobs, job_kind kind, const char *array_j
     if (kind == MERGE_JOB)
         command.words[command.count++] = dependency;
     command.words[command.count] = command.script;
-    char *reply = mw_process_run(command.words, NULL, error);
+    char *reply = mw_process_run(&(mw_process){.argv = command.words}, error);
     free(command.words);
     if (!reply)
         return false;

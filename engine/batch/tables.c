@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "engine/batch/fingerprint.h"
 #include "plots/charts/sweep_space.h"

@@ -83,7 +83,7 @@ static const struct {
 typedef struct {
     const mw_probe **probes;
     size_t probe_count;
-    const mw_profile_key *keys[MW_COUNT(rates)];
+    const mw_key *keys[MW_COUNT(rates)];
     size_t key_count;
     mw_hardware start;
 } problem;
@@ -98,7 +98,7 @@ static mw_hardware hardware_at(const problem *p, const gsl_vector *unknowns)
 {
     mw_hardware hardware = p->start;
     for (size_t k = 0; k < p->key_count; k++) {
-        double *value = mw_hardware_value(&hardware, p->keys[k]);
+        double *value = mw_key_value(p->keys[k], &hardware);
         *value = fmin(fmax(*value * exp(gsl_vector_get(unknowns, k)), p->keys[k]->min), p->keys[k]->max);
     }
     return hardware;
@@ -164,8 +164,8 @@ static bool record_values(const problem *p, gsl_multifit_nlinear_workspace *solv
         char source[64] = "assumed: the microbenchmarks did not identify it";
         if (uncertainty < MOST_UNCERTAINTY)
             snprintf(source, sizeof source, "fitted: +/- %.1f%%", 100 * uncertainty);
-        if (!mw_profile_record(profile, p->keys[k]->name,
-                               four_digits(*mw_hardware_value(&fitted, p->keys[k])), source, error))
+        if (!mw_profile_record(profile, p->keys[k]->name, four_digits(*mw_key_value(p->keys[k], &fitted)),
+                               source, error))
             return false;
     }
     return true;
@@ -220,7 +220,7 @@ bool mw_fit_rates(const mw_probes *probes, mw_profile *profile, double *mean_err
     for (size_t k = 0; k < MW_COUNT(rates); k++) {
         if (mw_is_published(profile, rates[k].key))
             continue;
-        p.keys[p.key_count++] = mw_profile_key_find(rates[k].key);
+        p.keys[p.key_count++] = mw_key_find(mw_profile_keys, rates[k].key, "", NULL);
     }
     const bool ok = p.probe_count > 0
                         ? p.key_count == 0 || solve(&p, profile, error)

@@ -62,8 +62,7 @@ static bool has_one_profile(const mw_points *points, const mw_profile *first, mw
     for (size_t k = 1; ok && k < mw_points_count(points); k++) {
         mw_point *point = mw_points_get(points, k, error);
         ok = point != NULL;
-        for (const mw_profile_key *key = mw_profile_keys; ok && key < mw_profile_keys + MW_PROFILE_KEY_COUNT;
-             key++)
+        for (const mw_key *key = mw_profile_keys; ok && key->name; key++)
             if (mw_profile_get(point->profile, key->name) != mw_profile_get(first, key->name))
                 ok = mw_fail_usage(error, "a fit takes one profile, and one value of %s", key->name);
         mw_point_free(point);
@@ -74,8 +73,7 @@ static bool has_one_profile(const mw_points *points, const mw_profile *first, mw
 static bool free_the_fitted(mw_profile *trial, mw_error *error)
 {
     bool ok = true, any = false;
-    for (const mw_profile_key *key = mw_profile_keys; ok && key < mw_profile_keys + MW_PROFILE_KEY_COUNT;
-         key++) {
+    for (const mw_key *key = mw_profile_keys; ok && key->name; key++) {
         const bool is_free = is_fitted(trial, key->name);
         any |= is_free;
         ok = mw_profile_record(trial, key->name, mw_profile_get(trial, key->name), is_free ? FREE : HELD,
@@ -87,8 +85,7 @@ static bool free_the_fitted(mw_profile *trial, mw_error *error)
 static bool keep_values(const mw_profile *trial, mw_profile *profile, mw_table *changes, mw_error *error)
 {
     bool ok = true;
-    for (const mw_profile_key *key = mw_profile_keys; ok && key < mw_profile_keys + MW_PROFILE_KEY_COUNT;
-         key++) {
+    for (const mw_key *key = mw_profile_keys; ok && key->name; key++) {
         const char *verdict = mw_profile_source(trial, key->name);
         if (strcmp(verdict, HELD) == 0 || strcmp(verdict, FREE) == 0)
             continue;

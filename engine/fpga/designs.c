@@ -12,8 +12,8 @@ enum { MAX_RUNS = 4096 };
 
 static bool apply_settings(mw_fpga_run *run, mw_error *error)
 {
-    for (size_t key = 0; key < mw_sweep_keys(run->sweep); key++) {
-        const mw_param setting = mw_sweep_value(run->sweep, run->point, key);
+    for (size_t key = 0; key < mw_settings_keys(run->sweep); key++) {
+        const mw_param setting = mw_settings_value(run->sweep, run->point, key);
         if (!mw_fpga_set(&run->design, &run->board, setting.name, setting.text, error)) {
             mw_error_locate(error, "--set", 0);
             error->is_usage = true;
@@ -38,10 +38,10 @@ static bool read_design(const char *path, mw_fpga_run *run, mw_error *error)
     return ok;
 }
 
-bool mw_fpga_runs_add(mw_fpga_runs *runs, const char *path, const mw_fpga_board *board, const mw_sweep *sweep,
-                      mw_error *error)
+bool mw_fpga_runs_add(mw_fpga_runs *runs, const char *path, const mw_fpga_board *board,
+                      const mw_settings *sweep, mw_error *error)
 {
-    const size_t points = mw_sweep_points(sweep);
+    const size_t points = mw_settings_points(sweep);
     if (points > MAX_RUNS - runs->count)
         return mw_fail_usage(error, "the sweep has more than %d points", MAX_RUNS);
     mw_fpga_run unchanged = {.sweep = sweep, .board = *board};
@@ -79,8 +79,8 @@ void mw_fpga_run_start_row(const mw_fpga_run *run, mw_table *table)
 {
     mw_table_add_row(table);
     mw_table_set_text(table, "design", run->name);
-    for (size_t key = 0; key < mw_sweep_keys(run->sweep); key++) {
-        const mw_param setting = mw_sweep_value(run->sweep, run->point, key);
+    for (size_t key = 0; key < mw_settings_keys(run->sweep); key++) {
+        const mw_param setting = mw_settings_value(run->sweep, run->point, key);
         mw_error not_a_number;
         double number;
         if (setting.swept && mw_parse_number(setting.text, &number, &not_a_number))

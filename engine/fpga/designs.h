@@ -9,7 +9,7 @@
 typedef struct {
     char name[256];  /* the file's stem */
     char label[512]; /* the swept values: "a.width_bytes=64 design.clock_mhz=200" */
-    const mw_sweep *sweep;
+    const mw_settings *sweep;
     size_t point;
     mw_fpga_design design;
     mw_fpga_board board;
@@ -23,8 +23,8 @@ typedef struct {
 
 /* Reads and checks every point, so that a mistake is found before any work is done. The sweep must outlive
  * the runs. */
-bool mw_fpga_runs_add(mw_fpga_runs *runs, const char *path, const mw_fpga_board *board, const mw_sweep *sweep,
-                      mw_error *error);
+bool mw_fpga_runs_add(mw_fpga_runs *runs, const char *path, const mw_fpga_board *board,
+                      const mw_settings *sweep, mw_error *error);
 bool mw_fpga_runs_simulate(mw_fpga_runs *runs, unsigned threads, mw_error *error);
 void mw_fpga_runs_free(mw_fpga_runs *runs);
 

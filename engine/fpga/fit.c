@@ -17,7 +17,7 @@ static const double restart_steps[] = {1.0, -1.0, 0.5, -0.5, 0.2, -0.1};
 static const double impossible = 1e9; /* GSL takes no infinite cost */
 
 typedef struct {
-    const mw_fpga_field *field;
+    const mw_key *key;
     const mw_ini_entry *entry;
 } unknown;
 
@@ -37,10 +37,10 @@ static bool find_unknowns(const mw_ini *ini, const char *path, search *s, mw_err
         const mw_ini_entry *entry = &ini->entries[k];
         if (strncmp(entry->comment, "fitted:", strlen("fitted:")) != 0 || s->count == MAX_UNKNOWNS)
             continue;
-        const mw_fpga_field *field = mw_fpga_board_field(entry, error);
-        if (!field)
+        const mw_key *key = mw_fpga_board_key(entry, error);
+        if (!key)
             return false;
-        s->unknowns[s->count++] = (unknown){field, entry};
+        s->unknowns[s->count++] = (unknown){key, entry};
     }
     return s->count > 0 || mw_fail_at(error, path, 0, "no value's comment starts with \"fitted:\"");
 }
@@ -62,13 +62,13 @@ static bool choose_points(const mw_fpga_points *all, mw_fpga_points *chosen, mw_
 }
 
 /* Rounded as it will be written, so that the saved profile is the one that was tried. */
-static double allowed_value(const mw_fpga_field *field, double logarithm)
+static double allowed_value(const mw_key *key, double logarithm)
 {
     const double value = exp(logarithm);
-    const double scale = field->kind == MW_FPGA_REAL ? pow(10, 2 - floor(log10(value))) : 1;
+    const double scale = key->kind == MW_KEY_REAL ? pow(10, 2 - floor(log10(value))) : 1;
     const double rounded =
-        field->kind == MW_FPGA_POWER_OF_TWO ? exp2(round(log2(value))) : round(value * scale) / scale;
-    return fmin(fmax(rounded, field->min), field->max);
+        key->kind == MW_KEY_POWER_OF_TWO ? exp2(round(log2(value))) : round(value * scale) / scale;
+    return fmin(fmax(rounded, key->min), key->max);
 }
 
 static double cost(const gsl_vector *logarithms, void *context)
@@ -76,8 +76,8 @@ static double cost(const gsl_vector *logarithms, void *context)
     search *s = context;
     mw_fpga_board board = s->best;
     for (size_t k = 0; k < s->count; k++) {
-        const mw_fpga_field *field = s->unknowns[k].field;
-        *mw_fpga_field_value(field, &board) = allowed_value(field, gsl_vector_get(logarithms, k));
+        const mw_key *key = s->unknowns[k].key;
+        *mw_key_value(key, &board) = allowed_value(key, gsl_vector_get(logarithms, k));
     }
     if (!mw_fpga_board_check(&board, s->error) ||
         !mw_fpga_published_predict(&s->points, &board, s->threads, s->error))
@@ -97,7 +97,7 @@ static void descend(search *s, gsl_multimin_fminimizer *simplex, double step)
 {
     double start[MAX_UNKNOWNS], steps[MAX_UNKNOWNS];
     for (size_t k = 0; k < s->count; k++) {
-        start[k] = log(fmax(*mw_fpga_field_value(s->unknowns[k].field, &s->best), 1e-4));
+        start[k] = log(fmax(*mw_key_value(s->unknowns[k].key, &s->best), 1e-4));
         steps[k] = step;
     }
     gsl_vector_view start_view = gsl_vector_view_array(start, s->count);
@@ -127,8 +127,7 @@ static void write_line(search *s, const char *line, int length, int number, FILE
         if (u->entry->line != number)
             continue;
         char assignment[128];
-        snprintf(assignment, sizeof assignment, "%s = %.10g", u->entry->key,
-                 *mw_fpga_field_value(u->field, &s->best));
+        snprintf(assignment, sizeof assignment, "%s = %.10g", u->entry->key, *mw_key_value(u->key, &s->best));
         fprintf(out, "%-27s # %s\n", assignment, u->entry->comment);
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "base/unpacker.h"
 #include "engine/inputs/spatter.h"
 #include "engine/settings.h"
 
@@ -49,9 +50,7 @@ bool mw_sources_add_case(mw_sources *sources, mw_case *c, const char *tags, mw_e
 /* "runs/kernel-1.traceg.xz" is "kernel-1". Every kernel list has one name, so it takes its folder's. */
 static char *stem_of(const char *path, mw_error *error)
 {
-    const char *end = path + strlen(path);
-    if (mw_ends_with(path, ".gz") || mw_ends_with(path, ".xz"))
-        end -= 3;
+    const char *end = mw_packed_ending(path);
     const char *slash = strrchr(path, '/');
     if (slash && slash > path && slash[-1] != '.' && strncmp(slash, "/kernelslist", 12) == 0)
         end = slash;
@@ -134,18 +133,18 @@ static const char *tag_named(const mw_input_source *source, const char *name)
 
 static bool pick_by_tag(mw_sources *sources, const char *name, const char *values, mw_error *error)
 {
-    mw_sweep *wanted = mw_sweep_new(error);
-    const bool ok = wanted && mw_sweep_set(wanted, name, values, error);
+    mw_settings *wanted = mw_settings_new(error);
+    const bool ok = wanted && mw_settings_set(wanted, name, values, error);
     bool found = false;
     for (size_t k = 0; ok && k < sources->count; k++) {
         const char *text = tag_named(&sources->items[k], name);
         bool is_wanted = false;
-        for (size_t v = 0; text && v < mw_sweep_points(wanted); v++)
-            is_wanted |= strcmp(text, mw_sweep_value(wanted, v, 0).text) == 0;
+        for (size_t v = 0; text && v < mw_settings_points(wanted); v++)
+            is_wanted |= strcmp(text, mw_settings_value(wanted, v, 0).text) == 0;
         sources->items[k].is_left_out |= text && !is_wanted;
         found |= text && !sources->items[k].is_left_out;
     }
-    mw_sweep_free(wanted);
+    mw_settings_free(wanted);
     return ok && (found || mw_fail(error, "the input has no such %s", name));
 }
 

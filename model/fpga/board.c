@@ -9,38 +9,38 @@
 #include <string.h>
 
 /* clang-format off */
-#define FIELD(section, name, kind, min, max) \
-    {section "." #name, offsetof(mw_fpga_board, name), MW_FPGA_##kind, min, max, MW_FPGA_REQUIRED, NULL}
+#define KEY(section, name, kind, min, max) \
+    {section "." #name, offsetof(mw_fpga_board, name), MW_KEY_##kind, min, max, MW_REQUIRED, NULL, NULL}
 /* clang-format on */
 
-const mw_fpga_field mw_fpga_board_fields[] = {FIELD("board", version, WHOLE, 1, 1),
-                                              FIELD("board", banks, WHOLE, 1, MW_FPGA_MAX_BANKS),
-                                              FIELD("board", word_bytes, POWER_OF_TWO, 16, 256),
-                                              FIELD("board", clock_mhz, REAL, 10, 2000),
-                                              FIELD("board", interleave_bytes, POWER_OF_TWO, 16, 1 << 30),
-                                              FIELD("board", burst_words, POWER_OF_TWO, 1, 256),
-                                              FIELD("dram", latency_ns, REAL, 0, 10000),
-                                              FIELD("dram", turnaround_ns, REAL, 0, 1000),
-                                              FIELD("dram", port_switch_ns, REAL, 0, 1000),
-                                              FIELD("dram", batch_words, WHOLE, 1, 65536),
-                                              FIELD("dram", row_bytes, POWER_OF_TWO, 256, 1 << 20),
-                                              FIELD("dram", open_rows, WHOLE, 1, MW_FPGA_MAX_OPEN_ROWS),
-                                              FIELD("dram", row_miss_ns, REAL, 0, 1000),
-                                              FIELD("dram", refresh_interval_ns, REAL, 100, 100000),
-                                              FIELD("dram", refresh_ns, REAL, 0, 10000),
-                                              FIELD("lsu", loads_in_flight, WHOLE, 1, 4096),
-                                              FIELD("lsu", load_buffer_words, WHOLE, 1, 4096),
-                                              FIELD("lsu", store_buffer_words, WHOLE, 1, 4096),
-                                              FIELD("lsu", burst_accesses, WHOLE, 1, 4096),
-                                              FIELD("lsu", timeout_cycles, WHOLE, 1, 1024),
-                                              FIELD("lsu", bubble_share, REAL, 0, 0.5),
-                                              {0}};
+const mw_key mw_fpga_board_keys[] = {KEY("board", version, WHOLE, 1, 1),
+                                     KEY("board", banks, WHOLE, 1, MW_FPGA_MAX_BANKS),
+                                     KEY("board", word_bytes, POWER_OF_TWO, 16, 256),
+                                     KEY("board", clock_mhz, REAL, 10, 2000),
+                                     KEY("board", interleave_bytes, POWER_OF_TWO, 16, 1 << 30),
+                                     KEY("board", burst_words, POWER_OF_TWO, 1, 256),
+                                     KEY("dram", latency_ns, REAL, 0, 10000),
+                                     KEY("dram", turnaround_ns, REAL, 0, 1000),
+                                     KEY("dram", port_switch_ns, REAL, 0, 1000),
+                                     KEY("dram", batch_words, WHOLE, 1, 65536),
+                                     KEY("dram", row_bytes, POWER_OF_TWO, 256, 1 << 20),
+                                     KEY("dram", open_rows, WHOLE, 1, MW_FPGA_MAX_OPEN_ROWS),
+                                     KEY("dram", row_miss_ns, REAL, 0, 1000),
+                                     KEY("dram", refresh_interval_ns, REAL, 100, 100000),
+                                     KEY("dram", refresh_ns, REAL, 0, 10000),
+                                     KEY("lsu", loads_in_flight, WHOLE, 1, 4096),
+                                     KEY("lsu", load_buffer_words, WHOLE, 1, 4096),
+                                     KEY("lsu", store_buffer_words, WHOLE, 1, 4096),
+                                     KEY("lsu", burst_accesses, WHOLE, 1, 4096),
+                                     KEY("lsu", timeout_cycles, WHOLE, 1, 1024),
+                                     KEY("lsu", bubble_share, REAL, 0, 0.5),
+                                     {0}};
 
-const mw_fpga_field *mw_fpga_board_field(const mw_ini_entry *entry, mw_error *error)
+const mw_key *mw_fpga_board_key(const mw_ini_entry *entry, mw_error *error)
 {
     char key[128];
     snprintf(key, sizeof key, "%s.%s", entry->section, entry->key);
-    return mw_fpga_field_find(mw_fpga_board_fields, key, error);
+    return mw_key_find(mw_fpga_board_keys, key, "unknown key", error);
 }
 
 char *mw_fpga_board_text(const char *input, mw_error *error)
@@ -72,18 +72,18 @@ bool mw_fpga_board_check(const mw_fpga_board *board, mw_error *error)
 
 static bool read_entries(const mw_ini *ini, const char *path, mw_fpga_board *board, mw_error *error)
 {
-    mw_fpga_fields_reset(mw_fpga_board_fields, board);
+    mw_keys_reset(mw_fpga_board_keys, board);
     for (size_t k = 0; k < ini->count; k++) {
         const mw_ini_entry *entry = &ini->entries[k];
-        const mw_fpga_field *field = mw_fpga_board_field(entry, error);
-        if (!field || !mw_fpga_fields_set(mw_fpga_board_fields, board, field->key, entry->value, error)) {
+        const mw_key *key = mw_fpga_board_key(entry, error);
+        if (!key || !mw_keys_set(mw_fpga_board_keys, board, key->name, entry->value, error)) {
             mw_error_locate(error, path, entry->line);
             return false;
         }
     }
-    const char *missing = mw_fpga_fields_missing(mw_fpga_board_fields, board);
+    const mw_key *missing = mw_keys_missing(mw_fpga_board_keys, board);
     if (missing)
-        return mw_fail_at(error, path, 0, "%s is missing", missing);
+        return mw_fail_at(error, path, 0, "%s is missing", missing->name);
     if (mw_fpga_board_check(board, error))
         return true;
     mw_error_locate(error, path, 0);

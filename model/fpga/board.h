@@ -4,7 +4,7 @@
 #define MEMWALL_MODEL_FPGA_BOARD_H
 
 #include "base/ini_file.h"
-#include "model/fpga/fields.h"
+#include "base/keys.h"
 
 #define MW_FPGA_MAX_BANKS 32
 #define MW_FPGA_MAX_OPEN_ROWS 64
@@ -22,8 +22,8 @@ typedef struct {
 } mw_fpga_board;
 
 /* Keys are "section.key". */
-extern const mw_fpga_field mw_fpga_board_fields[];
-const mw_fpga_field *mw_fpga_board_field(const mw_ini_entry *entry, mw_error *error);
+extern const mw_key mw_fpga_board_keys[];
+const mw_key *mw_fpga_board_key(const mw_ini_entry *entry, mw_error *error);
 
 /* The text of a built-in profile or of a file. Free it with free(). */
 char *mw_fpga_board_text(const char *input, mw_error *error);

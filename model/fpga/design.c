@@ -12,32 +12,32 @@ static const char *const access_words[] = {"read", "write", NULL};
 static const char *const bank_words[] = {"interleaved", "spread", NULL};
 static const char *const switch_words[] = {"on", "off", NULL};
 
-static const mw_fpga_field design_fields[] = {
-    {"version", offsetof(mw_fpga_design, version), MW_FPGA_WHOLE, 1, 1, MW_FPGA_REQUIRED, NULL},
-    {"clock_mhz", offsetof(mw_fpga_design, clock_mhz), MW_FPGA_REAL, 10, 2000, MW_FPGA_REQUIRED, NULL},
+static const mw_key design_keys[] = {
+    {"version", offsetof(mw_fpga_design, version), MW_KEY_WHOLE, 1, 1, MW_REQUIRED, NULL, NULL},
+    {"clock_mhz", offsetof(mw_fpga_design, clock_mhz), MW_KEY_REAL, 10, 2000, MW_REQUIRED, NULL, NULL},
     {0}};
 
-static const mw_fpga_field kernel_fields[] = {
-    {"interval", offsetof(mw_fpga_part, interval), MW_FPGA_WHOLE, 1, 1024, 1, NULL}, {0}};
+static const mw_key kernel_keys[] = {
+    {"interval", offsetof(mw_fpga_part, interval), MW_KEY_WHOLE, 1, 1024, 1, NULL, NULL}, {0}};
 
 #define PORT_KEY(name) #name, offsetof(mw_fpga_part, port.name)
 
-static const mw_fpga_field port_fields[] = {
-    {PORT_KEY(access), MW_FPGA_WORDS_ONLY, 0, 0, MW_FPGA_REQUIRED, access_words},
-    {PORT_KEY(width_bytes), MW_FPGA_WHOLE, 1, 1024, MW_FPGA_REQUIRED, NULL},
-    {PORT_KEY(count), MW_FPGA_WHOLE, 0, MW_FPGA_MAX_UNITS, 1, NULL},
-    {PORT_KEY(bank), MW_FPGA_WHOLE, 0, MW_FPGA_MAX_BANKS - 1, MW_FPGA_INTERLEAVED, bank_words},
-    {PORT_KEY(offset_bytes), MW_FPGA_WHOLE, 0, 1 << 30, 0, NULL},
-    {PORT_KEY(stride_bytes), MW_FPGA_WHOLE, 0, 1 << 24, 0, NULL},
-    {PORT_KEY(run), MW_FPGA_WHOLE, 0, 1 << 30, 0, NULL},
-    {PORT_KEY(every), MW_FPGA_WHOLE, 1, 1024, 1, NULL},
-    {PORT_KEY(coalescing), MW_FPGA_WORDS_ONLY, 0, 0, MW_FPGA_ON, switch_words},
+static const mw_key port_keys[] = {
+    {PORT_KEY(access), MW_KEY_WORDS_ONLY, 0, 0, MW_REQUIRED, NULL, access_words},
+    {PORT_KEY(width_bytes), MW_KEY_WHOLE, 1, 1024, MW_REQUIRED, NULL, NULL},
+    {PORT_KEY(count), MW_KEY_WHOLE, 0, MW_FPGA_MAX_UNITS, 1, NULL, NULL},
+    {PORT_KEY(bank), MW_KEY_WHOLE, 0, MW_FPGA_MAX_BANKS - 1, MW_FPGA_INTERLEAVED, NULL, bank_words},
+    {PORT_KEY(offset_bytes), MW_KEY_WHOLE, 0, 1 << 30, 0, NULL, NULL},
+    {PORT_KEY(stride_bytes), MW_KEY_WHOLE, 0, 1 << 24, 0, NULL, NULL},
+    {PORT_KEY(run), MW_KEY_WHOLE, 0, 1 << 30, 0, NULL, NULL},
+    {PORT_KEY(every), MW_KEY_WHOLE, 1, 1024, 1, NULL, NULL},
+    {PORT_KEY(coalescing), MW_KEY_WORDS_ONLY, 0, 0, MW_FPGA_ON, NULL, switch_words},
     {0}};
 
-static const mw_fpga_field channel_fields[] = {
-    {"depth", offsetof(mw_fpga_part, depth), MW_FPGA_WHOLE, 1, 16384, 1, NULL}, {0}};
+static const mw_key channel_keys[] = {
+    {"depth", offsetof(mw_fpga_part, depth), MW_KEY_WHOLE, 1, 16384, 1, NULL, NULL}, {0}};
 
-static const mw_fpga_field *const part_fields[] = {kernel_fields, port_fields, channel_fields};
+static const mw_key *const part_keys[] = {kernel_keys, port_keys, channel_keys};
 
 static int find_part(const mw_fpga_design *design, const char *name)
 {
@@ -50,8 +50,8 @@ static int find_part(const mw_fpga_design *design, const char *name)
 static bool is_board_section(const char *name)
 {
     const size_t length = strlen(name);
-    for (const mw_fpga_field *field = mw_fpga_board_fields; field->key; field++)
-        if (strncasecmp(field->key, name, length) == 0 && field->key[length] == '.')
+    for (const mw_key *key = mw_fpga_board_keys; key->name; key++)
+        if (strncasecmp(key->name, name, length) == 0 && key->name[length] == '.')
             return true;
     return false;
 }
@@ -61,7 +61,7 @@ mw_fpga_part *mw_fpga_design_add(mw_fpga_design *design, mw_fpga_part_kind kind,
     mw_fpga_part *part = &design->parts[design->part_count++];
     *part = (mw_fpga_part){.kind = kind, .kernel = -1, .reader = -1};
     snprintf(part->name, sizeof part->name, "%s", name);
-    mw_fpga_fields_reset(part_fields[kind], part);
+    mw_keys_reset(part_keys[kind], part);
     return part;
 }
 
@@ -81,14 +81,14 @@ static bool set_key(mw_fpga_design *design, const char *name, const char *key, c
                     mw_error *error)
 {
     if (strcasecmp(name, "design") == 0)
-        return mw_fpga_fields_set(design_fields, design, key, value, error);
+        return mw_keys_set(design_keys, design, key, value, error);
     const int index = find_part(design, name);
     if (index < 0)
         return mw_fail(error, "there is no kernel, port or channel '%s'", name);
     mw_fpga_part *part = &design->parts[index];
     int *reference = kernel_reference(part, key);
     if (!reference)
-        return mw_fpga_fields_set(part_fields[part->kind], part, key, value, error);
+        return mw_keys_set(part_keys[part->kind], part, key, value, error);
     const int kernel = find_part(design, value);
     if (kernel < 0 || design->parts[kernel].kind != MW_FPGA_KERNEL)
         return mw_fail(error, "there is no kernel '%s': it needs a section [kernel %s] with an interval",
@@ -106,7 +106,7 @@ bool mw_fpga_set(mw_fpga_design *design, mw_fpga_board *board, const char *key, 
     char name[2 * MW_FPGA_NAME_BYTES];
     snprintf(name, sizeof name, "%.*s", (int)(dot - key), key);
     if (is_board_section(name))
-        return mw_fpga_fields_set(mw_fpga_board_fields, board, key, value, error);
+        return mw_keys_set(mw_fpga_board_keys, board, key, value, error);
     return set_key(design, name, dot + 1, value, error);
 }
 
@@ -177,16 +177,17 @@ static const char *missing_key(mw_fpga_part *part)
         return part->kind == MW_FPGA_PORT ? "kernel" : "from";
     if (part->kind == MW_FPGA_CHANNEL && part->reader < 0)
         return "to";
-    return mw_fpga_fields_missing(part_fields[part->kind], part);
+    const mw_key *key = mw_keys_missing(part_keys[part->kind], part);
+    return key ? key->name : NULL;
 }
 
 static bool check_keys(mw_fpga_design *design, const char *path, mw_error *error)
 {
-    const char *missing = mw_fpga_fields_missing(design_fields, design);
-    if (missing)
-        return mw_fail_at(error, path, 0, "[design] needs '%s'", missing);
+    const mw_key *key = mw_keys_missing(design_keys, design);
+    if (key)
+        return mw_fail_at(error, path, 0, "[design] needs '%s'", key->name);
     for (mw_fpga_part *part = design->parts; part < design->parts + design->part_count; part++) {
-        missing = missing_key(part);
+        const char *missing = missing_key(part);
         if (missing)
             return mw_fail_at(error, path, part->line, "[%s %s] needs '%s'", kind_names[part->kind],
                               part->name, missing);
@@ -200,7 +201,7 @@ bool mw_fpga_design_parse(const char *text, const char *path, mw_fpga_design *de
     if (!mw_ini_parse(text, path, &ini, error))
         return false;
     design->part_count = 0;
-    mw_fpga_fields_reset(design_fields, design);
+    mw_keys_reset(design_keys, design);
     /* Two passes, so that a port may come before its kernel. */
     const bool ok = for_each_entry(&ini, path, design, declare, error) &&
                     for_each_entry(&ini, path, design, assign, error) && check_keys(design, path, error);

@@ -1,4 +1,5 @@
 /* Numbers, text, files, INI and threads. */
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/ini_file.h"
 #include "base/parallel.h"
@@ -89,6 +90,19 @@ static void text_however_it_was_saved(void)
     CHECK_FAILS(mw_read_text(test_directory(), &test_error), "Is a directory");
 }
 
+/* Numbers give a detector no prose to go by, and the only other letter may come late. */
+static void one_accent_among_many_numbers(void)
+{
+    static const char *const micro[] = {"\xb5", "\xc2\xb5"};
+    for (size_t k = 0; k < 2 * MW_COUNT(micro); k++) {
+        char *saved = mw_format(&test_error, "%0*d\n5 %ss\n", k < 2 ? 3 : 100000, 7, micro[k % 2]);
+        char *text = mw_decode_text(saved, strlen(saved), "f", &test_error);
+        CU_ASSERT(text && mw_ends_with(text, "7\n5 µs\n"));
+        free(text);
+        free(saved);
+    }
+}
+
 static void writing_keeps_links_and_modes(void)
 {
     const char *path = test_file("old", "old"), *link = test_file("link", "");
@@ -157,6 +171,7 @@ const mw_test mw_tests[] = {TEST(numbers_as_typed),
                             TEST(halves_round_to_nearest_even),
                             TEST(sizes_times_and_words),
                             TEST(text_however_it_was_saved),
+                            TEST(one_accent_among_many_numbers),
                             TEST(writing_keeps_links_and_modes),
                             TEST(ini_as_people_write_it),
                             TEST(jobs_run_once_and_the_first_failure_wins),

@@ -32,6 +32,8 @@ sed -i '$d' copy/results.csv
 expect_failure 1 "hold 6 of 7 points" "$memwall" "${merge[@]}" copy "part 2" "part 3" -o refused
 sed -i 's/"complete": true/"complete": false/' copy/manifest.json
 expect_failure 1 "unfinished shard 1 of 3" "$memwall" "${merge[@]}" copy "part 2" "part 3" -o refused
+sed -i 's/"journal_format": 2/"unknown": 0/' copy/manifest.json
+expect_failure 1 "an earlier memwall wrote one" "$memwall" "${merge[@]}" copy "part 2" "part 3" -o refused
 sed -i 's/"format": 1/"format": 2/' copy/manifest.json
 expect_failure 1 "needs a newer memwall" "$memwall" "${merge[@]}" copy -o refused
 

@@ -27,6 +27,14 @@ expect_text "$out" 'LDG.E.64 at 0x0010'
 head -c 200 "$run/kernel-1.traceg.xz" >"$scratch/cut.traceg.xz"
 expect_failure 1 'the xz file is truncated' "$memwall" trace "$scratch/cut.traceg.xz"
 
+for packer in zstd bzip2 'iconv -t UTF-16' 'iconv -t UTF-16BE' 'iconv -t UTF-32'; do
+    $packer <$samples/kernel-1.traceg >"$scratch/packed"
+    [ "$(predicted "$scratch/packed")" = "$plain" ] || fail "the trace differs after $packer"
+done
+# Only the CRC shows this damage.
+{ gzip <$samples/kernel-1.traceg | head -c -8 && printf '%08d' 0; } >"$scratch/damaged.gz"
+expect_failure 1 'the gzip file is truncated or damaged' "$memwall" trace "$scratch/damaged.gz"
+
 "$memwall" explain $samples/mem_trace.log "${paper[@]}" --set kernel=1 >"$out"
 expect_text "$out" 'copy(double const*, double*)'
 expect_text "$out" '1 KiB of useful data'

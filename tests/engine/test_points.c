@@ -23,19 +23,21 @@ static mw_points *open_points(const char *input, const char *first_setting, cons
 
 static void check_values(const char *text, const char *expected)
 {
-    mw_sweep *sweep = mw_sweep_new(&test_error);
-    REQUIRE(sweep && mw_sweep_set(sweep, "k", text, &test_error));
+    mw_settings *sweep = mw_settings_new(&test_error);
+    REQUIRE(sweep && mw_settings_set(sweep, "k", text, &test_error));
     char all[200] = "";
-    for (size_t k = 0; k < mw_sweep_points(sweep); k++)
-        snprintf(all + strlen(all), sizeof all - strlen(all), "%s ", mw_sweep_value(sweep, k, 0).text);
+    for (size_t k = 0; k < mw_settings_points(sweep); k++)
+        snprintf(all + strlen(all), sizeof all - strlen(all), "%s ", mw_settings_value(sweep, k, 0).text);
     CU_ASSERT_STRING_EQUAL(all, expected);
-    mw_sweep_free(sweep);
+    mw_settings_free(sweep);
 }
 
 static void lists_and_ranges(void)
 {
     check_values("1..3, 8Ki", "1 2 3 8192 ");
     check_values("0x20..0x100 x2", "32 64 128 256 ");
+    check_values("100..200 step 100", "100 200 ");
+    check_values("1..4 x1.5, 0.5..2.0x2", "1 1.5 2.25 3.375 0.5 1 2 ");
     check_values("0.5..0.8 +0.1", "0.5 0.6 0.7 0.8 ");
     check_values("1e+2..2e+2+100,name", "100 200 name ");
 }

@@ -2,6 +2,7 @@
 #ifndef MEMWALL_TESTS_FUZZ_FUZZ_H
 #define MEMWALL_TESTS_FUZZ_FUZZ_H
 
+#include "base/encoding.h"
 #include "base/files.h"
 
 #include <stdint.h>

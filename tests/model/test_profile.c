@@ -17,7 +17,7 @@ static void a_stored_profile_opens_and_survives_a_rewrite(void)
     REQUIRE(text);
     mw_profile *again = mw_profile_parse(text, "again.ini", &test_error);
     REQUIRE(again);
-    for (const mw_profile_key *key = mw_profile_keys; key < mw_profile_keys + MW_PROFILE_KEY_COUNT; key++) {
+    for (const mw_key *key = mw_profile_keys; key->name; key++) {
         CHECK_NEAR(mw_profile_get(again, key->name), mw_profile_get(profile, key->name), 0);
         CU_ASSERT_STRING_EQUAL(mw_profile_source(again, key->name), mw_profile_source(profile, key->name));
     }
@@ -59,8 +59,7 @@ static void every_built_in_value_says_where_it_came_from(void)
     for (; mw_profile_built_in(count, name, sizeof name); count++) {
         mw_profile *profile = mw_profile_open(name, &test_error);
         REQUIRE(profile);
-        for (const mw_profile_key *key = mw_profile_keys; key < mw_profile_keys + MW_PROFILE_KEY_COUNT;
-             key++) {
+        for (const mw_key *key = mw_profile_keys; key->name; key++) {
             char kind[32] = "";
             sscanf(mw_profile_source(profile, key->name), "%31[a-z]", kind);
             CU_ASSERT(!strcmp(kind, "measured") || !strcmp(kind, "fitted") || !strcmp(kind, "published") ||

@@ -96,8 +96,8 @@ static void extreme_values_stay_within_the_peak(void)
     unsigned seed = 1, simulated = 0;
     while (simulated < 100) {
         REQUIRE(accepts(HEAD PORT "[port w]\nkernel = k\naccess = write\nwidth_bytes = 4\n"));
-        for (const mw_fpga_field *field = mw_fpga_board_fields; field->key; field++)
-            set_at_random(field->key, field->min, field->max, &seed);
+        for (const mw_key *key = mw_fpga_board_keys; key->name; key++)
+            set_at_random(key->name, key->min, key->max, &seed);
         set_at_random("a.width_bytes", 1, 1024, &seed);
         set_at_random("w.width_bytes", 1, 1024, &seed);
         set_at_random("a.stride_bytes", 1, 1 << 24, &seed);

@@ -5,6 +5,7 @@
 #include "trace/file/import/csv_rows.h"
 
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "base/id_map.h"
 #include "trace/file/import/import.h"
 #include "trace/file/store/reader.h"
@@ -70,7 +71,7 @@ static bool read_access(reader *r, unsigned access, unsigned space, mw_event *ev
     if (!bytes)
         return mw_fail(error, "an access has 1 to 128 bytes, not 0");
     const char *name = mw_csv_text(&r->csv, MW_CSV_SITE);
-    const uint64_t key = mw_id_of_bytes(bytes << 4 | access << 2 | space, name, strlen(name));
+    const uint64_t key = mw_hash_of(bytes << 4 | access << 2 | space, name, strlen(name));
     if (mw_kernel_find_site(r->sorted, key, &event->site))
         return true;
     char text[200];
@@ -152,7 +153,7 @@ static bool choose_shape(reader *r, mw_error *error)
 static bool read_rows(reader *r, mw_error *error)
 {
     while (mw_csv_next_row(&r->csv, error)) {
-        if (!r->csv.cell_count)
+        if (!r->csv.row.count)
             return r->rows ||
                    mw_fail_at(error, r->csv.lines->path, r->csv.lines->number, "no row follows the header");
         if (!read_row(r, error))
@@ -272,11 +273,10 @@ static bool merge_warps(const reader *r, mw_workload *sorted, mw_trace_writer *w
 bool mw_import_csv(mw_lines *lines, mw_trace_writer *writer, mw_error *error)
 {
     reader r = {0};
-    if (!mw_csv_open(&r.csv, lines, error))
-        return false;
-    if (!choose_shape(&r, error))
-        return mw_lines_blame(lines, error);
-    mw_trace *trace = sort_rows(&r, error);
+    const bool is_open =
+        mw_csv_open(&r.csv, lines, error) && (choose_shape(&r, error) || mw_lines_blame(lines, error));
+    mw_trace *trace = is_open ? sort_rows(&r, error) : NULL;
+    mw_record_free(&r.csv.row);
     mw_workload *sorted = trace ? mw_trace_workload(trace, 0, error) : NULL;
     const bool ok = sorted && merge_warps(&r, sorted, writer, error);
     mw_workload_close(sorted);

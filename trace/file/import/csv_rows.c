@@ -23,40 +23,6 @@ static const char *const column_names[MW_CSV_COLUMN_COUNT] = {
 
 #define SHOW_COLUMN(column) (int)strcspn(column_names[column] + 1, " "), column_names[column] + 1
 
-/* Blanks, and the no-break space as UTF-8 or Latin-1 writes it. */
-static bool is_padding(char letter)
-{
-    return letter == ' ' || letter == '\t' || letter == '\xC2' || letter == '\xA0';
-}
-
-/* Ends the cell at *cursor in place, without its quotes and padding. *cursor is NULL after the last. */
-static char *cut_cell(char **cursor, char separator)
-{
-    char *at = *cursor;
-    while (is_padding(*at) && (*at != separator || separator == ' '))
-        at++;
-    char *const start = at, *end = at;
-    for (bool quoted = false; *at && (quoted || *at != separator); at++) {
-        if (*at == '"' && quoted && at[1] == '"')
-            *end++ = *at++;
-        else if (*at == '"' && (quoted || at == start))
-            quoted = !quoted;
-        else
-            *end++ = *at;
-    }
-    *cursor = *at ? at + 1 : NULL;
-    while (end > start && is_padding(end[-1]))
-        end--;
-    *end = '\0';
-    return start;
-}
-
-static void split(mw_csv *csv, char *line)
-{
-    for (csv->cell_count = 0; line && csv->cell_count < MW_CSV_MOST_CELLS;)
-        csv->cells[csv->cell_count++] = cut_cell(&line, csv->separator);
-}
-
 /* A unit in brackets, as in "size (bytes)", is no part of the name. */
 static int column_named(const char *cell)
 {
@@ -75,25 +41,23 @@ static int column_named(const char *cell)
 /* Tries each separator. *repeated is a column that the header has twice, or -1. */
 static bool read_header(mw_csv *csv, const char *line, size_t length, int *repeated)
 {
-    char copy[LONGEST_HEADER];
-    for (const char *separator = ",;\t| "; *separator && length < sizeof copy; separator++) {
-        memcpy(copy, line, length);
-        copy[length] = '\0';
-        csv->separator = *separator;
-        split(csv, copy);
+    mw_record *row = &csv->row;
+    mw_error ignored;
+    for (const char *separator = ",;\t| "; *separator && length < LONGEST_HEADER; separator++) {
+        if (!mw_record_split(row, line, length, *separator, &ignored))
+            return false;
         memset(csv->position, -1, sizeof csv->position);
         *repeated = -1;
         size_t known = 0;
-        for (size_t k = 0; k < csv->cell_count; k++) {
-            const int column = column_named(csv->cells[k]);
+        for (size_t k = 0; k < row->count; k++) {
+            const int column = column_named(mw_record_field(row, k));
             if (column < 0)
                 continue;
             *repeated = csv->position[column] >= 0 ? column : *repeated;
             csv->position[column] = (int)k;
             known++;
         }
-        csv->header_cells = csv->cell_count;
-        csv->cell_count = 0;
+        csv->header_cells = row->count;
         /* With spaces between its cells a title could pass, so then each cell must be a column. */
         if (mw_csv_has(csv, MW_CSV_ADDRESS) && (*separator != ' ' || known == csv->header_cells))
             return true;
@@ -103,15 +67,16 @@ static bool read_header(mw_csv *csv, const char *line, size_t length, int *repea
 
 bool mw_csv_has_header(const char *text)
 {
-    mw_csv csv;
+    mw_csv csv = {0};
     int repeated;
-    for (int lines = 0; *text && lines < MOST_TITLE_LINES; lines++) {
+    bool found = false;
+    for (int lines = 0; !found && *text && lines < MOST_TITLE_LINES; lines++) {
         const size_t length = strcspn(text, "\r\n");
-        if (read_header(&csv, text, length, &repeated))
-            return true;
+        found = read_header(&csv, text, length, &repeated);
         text += length + strspn(text + length, "\r\n");
     }
-    return false;
+    mw_record_free(&csv.row);
+    return found;
 }
 
 static bool read_setting(const char *line, const char *name, uint64_t *value, mw_error *error)
@@ -141,31 +106,22 @@ bool mw_csv_open(mw_csv *csv, mw_lines *lines, mw_error *error)
     return false;
 }
 
-static size_t cells_up_to_last_filled(const mw_csv *csv)
-{
-    size_t count = csv->cell_count;
-    while (count && !*csv->cells[count - 1])
-        count--;
-    return count;
-}
-
 /* A spreadsheet's "#N/A" or "####" in the first column is a bad cell, and no comment. */
 static bool is_comment(const mw_csv *csv)
 {
-    const char *first = csv->cells[0];
+    const char *first = mw_record_field(&csv->row, 0);
     const bool is_error_value = first[strspn(first, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?")] == '\0';
-    return *first == '#' && !(is_error_value && csv->cell_count >= csv->header_cells);
+    return *first == '#' && !(is_error_value && csv->row.count >= csv->header_cells);
 }
 
 static bool check_row(const mw_csv *csv, mw_error *error)
 {
     if (csv->lines->is_cut)
         return mw_fail(error, "the line is too long");
-    if (cells_up_to_last_filled(csv) > csv->header_cells)
-        return mw_fail(error, "the row has %zu cells and the header %zu", cells_up_to_last_filled(csv),
-                       csv->header_cells);
+    if (csv->row.filled > csv->header_cells)
+        return mw_fail(error, "the row has %zu cells and the header %zu", csv->row.filled, csv->header_cells);
     for (int column = 0; column < MW_CSV_COLUMN_COUNT; column++)
-        if (csv->position[column] >= (int)csv->cell_count)
+        if (csv->position[column] >= (int)csv->row.count)
             return mw_fail(error, "the row ends before its %.*s; is the file truncated?",
                            SHOW_COLUMN(column));
     return true;
@@ -174,14 +130,15 @@ static bool check_row(const mw_csv *csv, mw_error *error)
 bool mw_csv_next_row(mw_csv *csv, mw_error *error)
 {
     for (char *line; mw_lines_next(csv->lines, &line, error);) {
-        csv->cell_count = 0;
+        csv->row.count = 0;
         if (!line)
             return true;
-        split(csv, line);
-        const bool repeats_header = csv->position[MW_CSV_ADDRESS] < (int)csv->cell_count &&
+        if (!mw_record_split(&csv->row, line, strlen(line), csv->row.separator, error))
+            return false;
+        const bool repeats_header = csv->position[MW_CSV_ADDRESS] < (int)csv->row.count &&
                                     !isdigit((unsigned char)*mw_csv_text(csv, MW_CSV_ADDRESS)) &&
                                     column_named(mw_csv_text(csv, MW_CSV_ADDRESS)) == MW_CSV_ADDRESS;
-        if (cells_up_to_last_filled(csv) && !is_comment(csv) && !repeats_header)
+        if (csv->row.filled && !is_comment(csv) && !repeats_header)
             return check_row(csv, error) || mw_lines_blame(csv->lines, error);
     }
     return false;
@@ -189,7 +146,7 @@ bool mw_csv_next_row(mw_csv *csv, mw_error *error)
 
 const char *mw_csv_text(const mw_csv *csv, mw_csv_column column)
 {
-    return mw_csv_has(csv, column) ? csv->cells[csv->position[column]] : "";
+    return mw_csv_has(csv, column) ? mw_record_field(&csv->row, (size_t)csv->position[column]) : "";
 }
 
 /* Passes groups of three digits, as in "1,048,576". A lone point or comma before three digits could start a

@@ -2,6 +2,7 @@
 #ifndef MEMWALL_TRACE_FILE_IMPORT_CSV_ROWS_H
 #define MEMWALL_TRACE_FILE_IMPORT_CSV_ROWS_H
 
+#include "base/record.h"
 #include "trace/file/import/lines.h"
 
 typedef enum {
@@ -19,16 +20,12 @@ typedef enum {
     MW_CSV_COLUMN_COUNT
 } mw_csv_column;
 
-#define MW_CSV_MOST_CELLS 256
-
 typedef struct {
     mw_lines *lines;
-    char separator;
     int position[MW_CSV_COLUMN_COUNT]; /* -1 for a column that is absent */
     size_t header_cells;
     uint64_t warp_lanes, group_items; /* from "# warp_lanes = N" and its like above the header, or 0 */
-    char *cells[MW_CSV_MOST_CELLS];
-    size_t cell_count; /* 0 after the last row */
+    mw_record row;                    /* its count is 0 after the last; free it even after a failure */
 } mw_csv;
 
 /* Whether a line of `text` is a header with an address column. */

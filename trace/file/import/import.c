@@ -14,8 +14,8 @@
 
 static bool is_kernel_list(const char *path, const char *text)
 {
-    const char *slash = strrchr(path, '/'), *trace = strstr(text, ".trace");
-    return mw_starts_with(slash ? slash + 1 : path, "kernelslist") || mw_starts_with(text, "Memcpy") ||
+    const char *trace = strstr(text, ".trace");
+    return mw_starts_with(mw_file_name_of(path), "kernelslist") || mw_starts_with(text, "Memcpy") ||
            (mw_starts_with(text, "kernel") && trace && trace < text + strcspn(text, " \n"));
 }
 

@@ -10,13 +10,10 @@
 /* The trace beside the list. People compress traces, or unpack them, and leave the list as it was. */
 static char *find_trace(const char *list_path, const char *name, mw_error *error)
 {
-    static const char *const endings[] = {"", ".xz", ".gz"};
-    const char *slash = strrchr(list_path, '/'), *dot = strrchr(name, '.');
-    const int folder_length = slash && *name != '/' ? (int)(slash + 1 - list_path) : 0;
-    const bool is_packed = dot && (strcmp(dot, ".xz") == 0 || strcmp(dot, ".gz") == 0);
-    const int stem_length = (int)(is_packed ? (size_t)(dot - name) : strlen(name));
-    for (size_t k = 0; k <= MW_COUNT(endings); k++) {
-        const char *ending = k ? endings[k - 1] : name + stem_length;
+    const int folder_length = *name == '/' ? 0 : (int)(mw_file_name_of(list_path) - list_path);
+    const int stem_length = (int)(mw_packed_ending(name) - name);
+    for (size_t k = 0; k < 2 || mw_packed_endings[k - 2]; k++) {
+        const char *ending = k == 0 ? name + stem_length : k == 1 ? "" : mw_packed_endings[k - 2];
         char *path = mw_format(error, "%.*s%.*s%s", folder_length, list_path, stem_length, name, ending);
         if (!path || mw_path_exists(path))
             return path;

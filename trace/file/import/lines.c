@@ -1,70 +1,60 @@
 #include "trace/file/import/lines.h"
 
 #include "base/alloc.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 1 << 20 };
-
-/* Narrows the UTF-16 from `first` on, as PowerShell and spreadsheets write it. All that a trace's syntax
- * uses is ASCII. */
-static void narrow(mw_lines *lines, size_t first)
-{
-    const size_t units = (lines->end - first) / 2;
-    char *text = lines->buffer + first;
-    for (size_t k = 0; k < units; k++) {
-        const char low = text[2 * k + (size_t)lines->utf16_low_byte];
-        const char high = text[2 * k + 1 - (size_t)lines->utf16_low_byte];
-        text[k] = (char)(high || low & 0x80 ? '?' : low);
-    }
-    lines->end = first + units;
-}
+enum { BUFFER_BYTES = 1 << 20, TELLING_BYTES = 8 /* enough to tell UTF-16 or UTF-32 by */ };
 
 static bool fill(mw_lines *lines, mw_error *error)
 {
     memmove(lines->buffer, lines->buffer + lines->start, lines->end - lines->start);
-    lines->end -= lines->start;
+    char *out = lines->buffer + lines->end - lines->start, *const limit = lines->buffer + BUFFER_BYTES;
     lines->start = 0;
-    const size_t first = lines->end, limit = first + (BUFFER_BYTES - first) / 2 * 2;
-    while (lines->end < limit && !lines->ended) {
-        size_t bytes;
-        if (!mw_unpacker_read(lines->unpacker, lines->buffer + lines->end, limit - lines->end, &bytes,
-                              error)) {
-            for (size_t k = 0; k < lines->end; k++)
-                lines->number += lines->buffer[k] == '\n';
+    while (out < limit && !lines->ended) {
+        if (lines->block == lines->block_end &&
+            !mw_unpacker_next(lines->unpacker, &lines->block, &lines->block_end, error)) {
+            for (const char *at = lines->buffer; at < out; at++)
+                lines->number += *at == '\n';
             lines->number += lines->number > 0;
             return mw_lines_blame(lines, error);
         }
-        lines->end += bytes;
-        lines->ended = bytes == 0;
+        const size_t held = (size_t)(lines->block_end - lines->block), room = (size_t)(limit - out);
+        /* A trace's syntax is ASCII, so bytes need no decoding, and memwall's own format must have none. */
+        if (mw_decoder_unit_bytes(lines->decoder) > 1) {
+            mw_decoder_run(lines->decoder, &lines->block, lines->block_end, &out, limit);
+        } else {
+            const size_t bytes = held < room ? held : room;
+            out = (char *)memcpy(out, lines->block, bytes) + bytes;
+            lines->block += bytes;
+        }
+        lines->ended = held == 0 && out < limit;
     }
-    if (lines->utf16_low_byte >= 0)
-        narrow(lines, first);
-    lines->buffer[lines->end] = '\0';
+    *out = '\0';
+    lines->end = (size_t)(out - lines->buffer);
     return true;
 }
 
 bool mw_lines_open(mw_lines *lines, const char *path, mw_error *error)
 {
-    *lines = (mw_lines){.path = path, .line_end = '\n', .utf16_low_byte = -1};
+    *lines = (mw_lines){.path = path, .line_end = '\n'};
     lines->unpacker = mw_unpacker_open(path, error);
-    if (!lines->unpacker)
+    if (!lines->unpacker || !mw_unpacker_next(lines->unpacker, &lines->block, &lines->block_end, error))
         return mw_lines_blame(lines, error);
-    lines->buffer = malloc(BUFFER_BYTES + 1);
+    const size_t held = (size_t)(lines->block_end - lines->block);
+    lines->decoder = mw_decoder_open(lines->block, held < TELLING_BYTES ? held : TELLING_BYTES, error);
+    lines->buffer = lines->decoder ? mw_alloc(BUFFER_BYTES + 1, 1, error) : NULL;
     if (!lines->buffer)
-        return mw_fail(error, "out of memory");
+        return false;
     if (!fill(lines, error))
         return false;
     if (strncmp(lines->buffer, "\xEF\xBB\xBF", 3) == 0)
         lines->start = 3;
-    if (strncmp(lines->buffer, "\xFF\xFE", 2) == 0 || strncmp(lines->buffer, "\xFE\xFF", 2) == 0) {
-        lines->utf16_low_byte = lines->buffer[0] == '\xFE';
-        narrow(lines, 0);
-        lines->buffer[lines->end] = '\0';
-        lines->start = 1;
-    }
+    if (mw_starts_with(lines->buffer, "PK\3\4"))
+        return mw_fail_at(error, path, 0, "this is a zip archive; unpack it first");
     if (!memchr(lines->buffer, '\n', lines->end) && memchr(lines->buffer, '\r', lines->end))
         lines->line_end = '\r';
     return true;
@@ -73,6 +63,7 @@ bool mw_lines_open(mw_lines *lines, const char *path, mw_error *error)
 void mw_lines_close(mw_lines *lines)
 {
     mw_unpacker_close(lines->unpacker);
+    mw_decoder_close(lines->decoder);
     free(lines->buffer);
     *lines = (mw_lines){0};
 }

@@ -2,6 +2,7 @@
 #ifndef MEMWALL_TRACE_FILE_IMPORT_LINES_H
 #define MEMWALL_TRACE_FILE_IMPORT_LINES_H
 
+#include "base/encoding.h"
 #include "base/unpacker.h"
 
 #include <stdint.h>
@@ -12,11 +13,13 @@ typedef struct {
     long number; /* of the line last returned */
     bool is_cut; /* that line was too long, and only its start was returned */
     mw_unpacker *unpacker;
+    const char *block, *block_end; /* unpacked, and not yet in the buffer */
+    mw_decoder *decoder;
     char *buffer;
     size_t start, end; /* the unread text */
     char line_end;
     bool ended;
-    int utf16_low_byte; /* which byte of a UTF-16 unit is the low one, or -1 for any other text */
+
 } mw_lines;
 
 /* `path` must outlive the reader. Close it even after a failure. */

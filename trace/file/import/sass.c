@@ -2,6 +2,7 @@
 #include "trace/file/import/sass.h"
 
 #include "base/alloc.h"
+#include "base/hash.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -78,8 +79,7 @@ static mw_sass_opcode classify(mw_word word)
 
 const mw_sass_opcode *mw_sass_decode(mw_sass_decoder *decoder, mw_word name, mw_error *error)
 {
-    const uint64_t id = mw_id_of_bytes(0, name.text, name.length),
-                   number = mw_id_map_get(&decoder->numbers, id);
+    const uint64_t id = mw_hash_of(0, name.text, name.length), number = mw_id_map_get(&decoder->numbers, id);
     if (number)
         return &decoder->opcodes[number - 1];
     if (!name.length || *name.text < 'A' || *name.text > 'Z' || decoder->count == MOST_OPCODES) {

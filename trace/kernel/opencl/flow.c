@@ -7,7 +7,7 @@
 static bool number_blocks(control_flow *flow, mw_error *error)
 {
     for (uint32_t k = 0; k < flow->count; k++)
-        if (!mw_pointer_map_put(&flow->positions, flow->nodes[k].block, k, error))
+        if (!mw_number_put(&flow->positions, flow->nodes[k].block, k, error))
             return false;
     return true;
 }
@@ -17,8 +17,8 @@ static bool reverse_postorder(LLVMValueRef function, control_flow *flow, flow_no
 {
     uint32_t depth = 0;
     for (LLVMBasicBlockRef next = mw_llvm.GetEntryBasicBlock(function); next || depth > 0;) {
-        if (next && mw_pointer_map_get(&flow->positions, next) == IR_NONE) {
-            if (!mw_pointer_map_put(&flow->positions, next, 0, error))
+        if (next && mw_number_of(&flow->positions, next) == IR_NONE) {
+            if (!mw_number_put(&flow->positions, next, 0, error))
                 return false;
             stack[depth++] = (flow_node){
                 .block = next, .last = mw_llvm.GetNumSuccessors(mw_llvm.GetBasicBlockTerminator(next))};
@@ -47,7 +47,7 @@ static void find_loop(control_flow *flow, uint32_t header, flow_node *stack)
         for (LLVMUseRef use = mw_llvm.GetFirstUse(block); use; use = mw_llvm.GetNextUse(use)) {
             LLVMValueRef branch = mw_llvm.IsAInstruction(mw_llvm.GetUser(use));
             uint32_t from =
-                branch ? mw_pointer_map_get(&flow->positions, mw_llvm.GetInstructionParent(branch)) : IR_NONE;
+                branch ? mw_number_of(&flow->positions, mw_llvm.GetInstructionParent(branch)) : IR_NONE;
             if (from == IR_NONE || from < header)
                 continue;
             flow->nodes[header].loop = header;
@@ -82,7 +82,7 @@ static uint32_t gather_loop(const control_flow *flow, uint32_t header, flow_node
 
 static uint32_t new_position(const control_flow *flow, const flow_node *old_nodes, uint32_t old)
 {
-    return old == IR_NONE ? IR_NONE : mw_pointer_map_get(&flow->positions, old_nodes[old].block);
+    return old == IR_NONE ? IR_NONE : mw_number_of(&flow->positions, old_nodes[old].block);
 }
 
 bool mw_flow_find(LLVMValueRef function, control_flow *flow, mw_error *error)
@@ -111,5 +111,5 @@ bool mw_flow_find(LLVMValueRef function, control_flow *flow, mw_error *error)
 void mw_flow_release(control_flow *flow)
 {
     free(flow->nodes);
-    free(flow->positions.entries);
+    mw_id_map_free(&flow->positions);
 }

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     flow_node *nodes;
     uint32_t count;
-    pointer_map positions; /* of blocks */
+    mw_id_map positions; /* of blocks */
 } control_flow;
 
 bool mw_flow_find(LLVMValueRef function, control_flow *flow, mw_error *error);

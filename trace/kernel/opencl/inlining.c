@@ -9,7 +9,7 @@
 enum { MAX_CALL_DEPTH = 200, MAX_INLINED_INSTRUCTIONS = 400000, IN_PROGRESS = 0 };
 
 typedef struct {
-    pointer_map sizes; /* of each function, once inlined */
+    mw_id_map sizes; /* of each function, once inlined */
     const char *path;
     mw_error *error;
 } survey;
@@ -28,25 +28,25 @@ static bool refuse_call(const survey *s, LLVMValueRef call, const char *cause)
 static bool measure(survey *s, LLVMValueRef function, unsigned depth)
 {
     uint32_t size = 0;
-    if (!mw_pointer_map_put(&s->sizes, function, IN_PROGRESS, s->error))
+    if (!mw_number_put(&s->sizes, function, IN_PROGRESS, s->error))
         return false;
     FOR_EACH_INSTRUCTION (instruction, function) {
         LLVMValueRef callee = mw_callee(instruction);
         size++;
         if (!callee || mw_llvm.IsDeclaration(callee))
             continue;
-        const uint32_t known = mw_pointer_map_get(&s->sizes, callee);
+        const uint32_t known = mw_number_of(&s->sizes, callee);
         if (known == IN_PROGRESS)
             return refuse_call(s, instruction, "is recursive, which OpenCL does not allow");
         if (depth == MAX_CALL_DEPTH)
             return refuse_call(s, instruction, "is nested too deeply to trace");
         if (known == IR_NONE && !measure(s, callee, depth + 1))
             return false;
-        size += mw_pointer_map_get(&s->sizes, callee);
+        size += mw_number_of(&s->sizes, callee);
         if (size > MAX_INLINED_INSTRUCTIONS)
             return refuse_call(s, instruction, "makes the kernel too large to trace");
     }
-    return mw_pointer_map_put(&s->sizes, function, size, s->error);
+    return mw_number_put(&s->sizes, function, size, s->error);
 }
 
 static unsigned attribute_kind(const char *name)
@@ -71,6 +71,6 @@ bool mw_force_inlining(LLVMModuleRef module, LLVMValueRef kernel, const char *pa
     }
     survey s = {.path = path, .error = error};
     const bool ok = measure(&s, kernel, 0);
-    free(s.sizes.entries);
+    mw_id_map_free(&s.sizes);
     return ok;
 }

@@ -163,7 +163,7 @@ static void link_block(lowering *l, const control_flow *flow, const block_span *
         for (LLVMValueRef phi = mw_llvm.GetFirstInstruction(successor); mw_llvm.IsAPHINode(phi);
              phi = mw_llvm.GetNextInstruction(phi))
             add_moves(l, phi, node->block);
-        last->edges[k] = (ir_edge){spans[mw_pointer_map_get(&flow->positions, successor)].first, first_move,
+        last->edges[k] = (ir_edge){spans[mw_number_of(&flow->positions, successor)].first, first_move,
                                    (uint32_t)kernel->move_count - first_move};
     }
     for (ir_block *block = first; block <= last; block++)
@@ -213,8 +213,8 @@ static ir_kernel *lower_kernel(LLVMValueRef function, const mw_launch *launch, m
     void (*const steps[])(lowering *) = {mw_lower_parameters, mw_lower_variables, lower_body};
     for (size_t k = 0; k < MW_COUNT(steps) && !builder.failed; k++)
         steps[k](&l);
-    free(l.values.entries);
-    free(l.regions.entries);
+    mw_id_map_free(&l.values);
+    mw_id_map_free(&l.regions);
     free(l.pool);
     if (!builder.failed)
         return kernel;

@@ -23,10 +23,10 @@ typedef struct {
     ir_builder *b;
     LLVMValueRef function;
     LLVMTargetDataRef layout;
-    pointer_map values; /* where each value is in `pool`: its count, then its parts */
+    mw_id_map values; /* where each value is in `pool`: its count, then its parts */
     ir_value *pool;
     size_t pool_count, pool_capacity;
-    pointer_map regions;
+    mw_id_map regions;
     size_t region_capacity, relocation_capacity, block_capacity, move_capacity, file_capacity;
 } lowering;
 

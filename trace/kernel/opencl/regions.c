@@ -20,10 +20,9 @@ static uint32_t add_region(lowering *l, LLVMValueRef value, ir_region region)
     const uint32_t index = (uint32_t)kernel->region_count;
     if (index == MAX_REGIONS)
         mw_ir_fail(l->b, "a kernel with more than %d arrays is not supported", MAX_REGIONS);
-    if (l->b->failed ||
-        !succeeded(l, region.name && mw_pointer_map_put(&l->regions, value, index, l->b->error) &&
-                          mw_reserve(&kernel->regions, &l->region_capacity, index + 1, sizeof region,
-                                     l->b->error))) {
+    if (l->b->failed || !succeeded(l, region.name && mw_number_put(&l->regions, value, index, l->b->error) &&
+                                          mw_reserve(&kernel->regions, &l->region_capacity, index + 1,
+                                                     sizeof region, l->b->error))) {
         free(region.name);
         return IR_NONE;
     }
@@ -225,7 +224,7 @@ static void add_global(lowering *l, LLVMValueRef variable)
 /* Comes once every variable has its region, since one may point to another. */
 static void initialise_global(lowering *l, LLVMValueRef variable)
 {
-    const uint32_t index = mw_pointer_map_get(&l->regions, variable);
+    const uint32_t index = mw_number_of(&l->regions, variable);
     if (index != IR_NONE && l->b->kernel->regions[index].initial)
         write_constant(l, mw_llvm.GetInitializer(variable), index, 0);
 }
@@ -267,7 +266,7 @@ static LLVMOpcode opcode_of(LLVMValueRef value)
                                           : mw_llvm.GetInstructionOpcode(value);
 }
 
-static void trace_pointer(lowering *l, LLVMValueRef pointer, pointer_map *seen, ir_target *target)
+static void trace_pointer(lowering *l, LLVMValueRef pointer, mw_id_map *seen, ir_target *target)
 {
     LLVMOpcode opcode = opcode_of(pointer);
     while (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMAddrSpaceCast ||
@@ -275,12 +274,12 @@ static void trace_pointer(lowering *l, LLVMValueRef pointer, pointer_map *seen, 
         pointer = mw_llvm.GetOperand(pointer, 0);
         opcode = opcode_of(pointer);
     }
-    const uint32_t region = mw_pointer_map_get(&l->regions, pointer);
+    const uint32_t region = mw_number_of(&l->regions, pointer);
     if (region != IR_NONE) {
         add_target(l, target, region);
     } else if (opcode == LLVMPHI || opcode == LLVMSelect) {
-        if (mw_pointer_map_get(seen, pointer) != IR_NONE ||
-            !succeeded(l, mw_pointer_map_put(seen, pointer, 0, l->b->error)))
+        if (mw_number_of(seen, pointer) != IR_NONE ||
+            !succeeded(l, mw_number_put(seen, pointer, 0, l->b->error)))
             return;
         for (int k = opcode == LLVMSelect; k < mw_llvm.GetNumOperands(pointer); k++)
             trace_pointer(l, mw_llvm.GetOperand(pointer, (unsigned)k), seen, target);
@@ -292,9 +291,9 @@ static void trace_pointer(lowering *l, LLVMValueRef pointer, pointer_map *seen, 
 ir_target mw_target_of(lowering *l, LLVMValueRef pointer)
 {
     ir_target target = {.region = IR_NONE};
-    pointer_map seen = {0};
+    mw_id_map seen = {0};
     trace_pointer(l, pointer, &seen, &target);
-    free(seen.entries);
+    mw_id_map_free(&seen);
     if (target.spaces == 0) /* a null pointer: refused if it is ever used */
         target.spaces = 1U << MW_GLOBAL;
     return target;

@@ -120,7 +120,7 @@ static parts lower_constant(lowering *l, LLVMValueRef value)
 
 parts mw_parts_of(lowering *l, LLVMValueRef value)
 {
-    const uint32_t at = mw_pointer_map_get(&l->values, value);
+    const uint32_t at = mw_number_of(&l->values, value);
     if (at == IR_NONE)
         return lower_constant(l, value);
     parts known = {.count = l->pool[at]};
@@ -133,7 +133,7 @@ void mw_define_value(lowering *l, LLVMValueRef value, const parts *result)
     const size_t at = l->pool_count, end = at + 1 + result->count;
     if (l->b->failed ||
         !succeeded(l, mw_reserve(&l->pool, &l->pool_capacity, end, sizeof *l->pool, l->b->error) &&
-                          mw_pointer_map_put(&l->values, value, (uint32_t)at, l->b->error)))
+                          mw_number_put(&l->values, value, (uint32_t)at, l->b->error)))
         return;
     l->pool[at] = result->count;
     memcpy(&l->pool[at + 1], result->at, result->count * sizeof *result->at);

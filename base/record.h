@@ -1,9 +1,10 @@
-/* Splits delimited text into records and fields, with quotes as RFC 4180 has them. */
-#ifndef MEMWALL_BASE_TABLE_RECORD_H
-#define MEMWALL_BASE_TABLE_RECORD_H
+/* Delimited text as records of fields. libcsv does the splitting, for every reader of CSV. */
+#ifndef MEMWALL_BASE_RECORD_H
+#define MEMWALL_BASE_RECORD_H
 
 #include "base/error.h"
 
+#include <csv.h>
 #include <stddef.h>
 
 typedef struct {
@@ -17,7 +18,9 @@ typedef struct {
 
     char *text; /* the fields, each with a NUL after it */
     size_t *starts;
-    size_t text_capacity, start_capacity;
+    size_t text_bytes, text_capacity, start_capacity;
+    struct csv_parser parser;
+    bool is_lenient, out_of_memory;
 } mw_record;
 
 /* Goes to the start of `text`, keeping the buffers. The record must have been zeroed once. */
@@ -25,6 +28,10 @@ void mw_record_rewind(mw_record *record, const char *text, long line, char separ
 
 /* Reads on to the next record that is neither empty nor a comment. At the end, `filled` is 0. */
 bool mw_record_next(mw_record *record, mw_error *error);
+
+/* Splits one line of a stream, which may be a comment or a title, so that no quote is an error.
+ * No-break spaces are trimmed too, whether as UTF-8 or as Latin-1. */
+bool mw_record_split(mw_record *record, const char *line, size_t length, char separator, mw_error *error);
 
 /* "" beyond the last field. */
 const char *mw_record_field(const mw_record *record, size_t index);
