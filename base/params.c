@@ -21,3 +21,11 @@ bool mw_next_param(const char **params, mw_param_span *param)
         *param = (mw_param_span){"params", start, (int)strlen("params"), (int)(*params - start)};
     return *start != '\0';
 }
+
+bool mw_find_param(const char *params, const char *name, mw_param_span *param)
+{
+    while (mw_next_param(&params, param))
+        if ((size_t)param->name_length == strlen(name) && strncmp(param->name, name, strlen(name)) == 0)
+            return true;
+    return false;
+}

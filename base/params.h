@@ -14,4 +14,6 @@ typedef struct {
  * parameter, is the value of one called "params". */
 bool mw_next_param(const char **params, mw_param_span *param);
 
+bool mw_find_param(const char *params, const char *name, mw_param_span *param);
+
 #endif

@@ -8,35 +8,38 @@ memwall=${1:?usage: experiments/fixes.sh MEMWALL [PROFILE MEASURED_CSV [PAIR...]
 profile=${2:-h100}
 measured=${3:-$(dirname "$0")/results/$profile/fixes.csv}
 
-declare -A fault_of=(
+declare -A issue_of=(
     [structs]="array of structs" [chunks]="private chunks" [stride]="stride" [columns]="stride"
     [misalignment]="misalignment" [partial-writes]="partial writes" [banks]="bank conflicts"
     [hot-address]="hot address" [parallelism]="too little parallelism" [groups]="too small a group"
     [narrow]="narrow accesses"
 )
 pairs=("${@:4}")
-[ ${#pairs[@]} -gt 0 ] || mapfile -t pairs < <(printf '%s\n' "${!fault_of[@]}" | sort)
+[ ${#pairs[@]} -gt 0 ] || mapfile -t pairs < <(printf '%s\n' "${!issue_of[@]}" | sort)
 
 rows=$(mktemp)
 trap 'rm -f "$rows"' EXIT
-echo "| pair | fault | before (µs) | after (µs) | measured gain | predicted gain | error |"
-echo "|---|---|--:|--:|--:|--:|--:|"
+echo pair,issue,before,after,gain >"$rows"
 for pair in "${pairs[@]}"; do
-    fault=${fault_of[$pair]}
-    # A fault that is not found predicts no gain.
-    gain=$("$memwall" explain "fixes/$pair-before" --profile "$profile" --fixes --format csv |
-        awk -F, -v fault="$fault" 'BEGIN { gain = 1 } $4 == fault { gain = $6 } END { print gain }')
-    awk -F, -v pair="$pair" -v fault="$fault" -v gain="$gain" '
-        $1 == pair "-before" { before = $3 }
-        $1 == pair "-after" { after = $3 }
-        END {
-            if (!before || !after) {
-                print FILENAME ": no times for " pair > "/dev/stderr"
-                exit 1
-            }
-            printf "| %s | %s | %.0f | %.0f | %.2f | %.2f | %+.0f%% |\n", pair, fault, before * 1e6, after * 1e6,
-                before / after, gain, 100 * (gain * after / before - 1)
-        }' "$measured"
-done >"$rows"
-awk -F'|' '{ print; within += $8 + 0 >= -25 && $8 + 0 <= 25 }
-    END { printf "\n%d of the %d predicted gains are within 25%% of the measured ones.\n", within, NR }' "$rows"
+    issue=${issue_of[$pair]}
+    # An issue that is not found predicts no gain.
+    found=$("$memwall" explain "fixes/$pair-before" --profile "$profile" --fixes --format csv)
+    row=$("$memwall" query --bare "
+        select printf('$pair,$issue,%!.17g,%!.17g,%!.17g', before.seconds, after.seconds,
+            coalesce((select gain from found where fault = '$issue' order by rowid desc), 1))
+        from times as before, times as after
+        where before.\"case\" = '$pair-before' and after.\"case\" = '$pair-after'" \
+        "times=$measured" found=- <<<"${found:-fault,gain}")
+    [ -n "$row" ] || { echo "$measured: no times for $pair" >&2 && exit 1; }
+    echo "$row"
+done >>"$rows"
+
+echo "| pair | issue | before (µs) | after (µs) | measured gain | predicted gain | error |"
+echo "|---|---|--:|--:|--:|--:|--:|"
+"$memwall" query --bare "
+    with gains as (select *, relative_error(gain, before / after) as error from pairs)
+    select printf('| %s | %s | %.0f | %.0f | %.2f | %.2f | %+.0f%% |', pair, issue, before * 1e6, after * 1e6,
+        before / after, gain, 100 * error) from gains
+    union all select ''
+    union all select printf('%d of the %d predicted gains are within 25%% of the measured ones.',
+        sum(abs(error) <= 0.25), count(*)) from gains" "pairs=$rows"

@@ -20,11 +20,9 @@ step() {
 
 # The first GPU's index, memory, largest buffer and built-in profile; nothing if there is no GPU.
 first_gpu() {
-    { "$memwall" devices --format csv 2>/dev/null || true; } | sed 's/"[^"]*"/_/g' | awk -F, '
-        NR == 1 { for (k = 1; k <= NF; k++) at[$k] = k }
-        NR > 1 && $at["type"] == "gpu" && !found++ {
-            print $at["index"], $at["memory_bytes"], $at["max_buffer_bytes"], $at["profile"]
-        }'
+    "$memwall" devices --format csv 2>/dev/null | "$memwall" query --bare "
+        select \"index\", memory_bytes, max_buffer_bytes, profile from devices where type = 'gpu' limit 1" \
+        devices=- 2>/dev/null || true
 }
 
 # size_for MEMORY_BYTES MAX_BUFFER_BYTES: a smaller card gets fewer patterns, on buffers that it can hold.

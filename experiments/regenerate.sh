@@ -33,32 +33,37 @@ splice() {
 tabulate_sets() {
     echo "| card | set | points | mean error | within 20% | bias | worst | useful / peak | coalesced / peak |"
     echo "|---|---|--:|--:|--:|--:|--:|--:|--:|"
-    awk -F, 'NR > 1 {
-        printf "| %s | %s | %d | %.1f%% | %.0f%% | %+.1f%% | %.0f%% | %.0f%% | %.0f%% |\n", toupper($1),
-            $2 == "calibration" ? "calibration (fitted)" : $2 == "unseen" ? "**unseen**" : $2, $3, 100 * $4, 100 * $5,
-            100 * $6, 100 * $7, 100 * $8, 100 * $9
-    }' "$results/accuracy.csv"
+    "$memwall" query --bare "
+        select printf('| %s | %s | %d | %.1f%% | %.0f%% | %+.1f%% | %.0f%% | %.0f%% | %.0f%% |', upper(profile),
+            replace(replace(\"set\", 'calibration', 'calibration (fitted)'), 'unseen', '**unseen**'), points,
+            100 * mean_error, 100 * within_20, 100 * bias, 100 * worst_error, 100 * useful_mean_error,
+            100 * coalesced_mean_error)
+        from accuracy" "$results/accuracy.csv"
 }
 
 tabulate_headline() {
     echo "| kernels | points | H100 | H200 |"
     echo "|---|--:|--:|--:|"
-    awk -F, '
-        { points[$2] = $3; cells[$2] = cells[$2] sprintf(" %.1f%% (%.0f%%) |", 100 * $4, 100 * $5) }
-        END {
-            print "| access patterns, used in development | " points["patterns"] " |" cells["patterns"]
-            print "| application kernels, used in development | " points["validation"] " |" cells["validation"]
-            print "| **application kernels, unseen** | " points["unseen"] " |" cells["unseen"]
-        }' "$results/accuracy.csv"
+    "$memwall" query --bare "
+        select printf('| %s | %d | %.1f%% (%.0f%%) | %.1f%% (%.0f%%) |',
+            case \"set\" when 'patterns' then 'access patterns, used in development'
+                when 'validation' then 'application kernels, used in development'
+                else '**application kernels, unseen**' end,
+            a.points, 100 * a.mean_error, 100 * a.within_20, 100 * b.mean_error, 100 * b.within_20)
+        from accuracy as a join accuracy as b using (\"set\")
+        where a.profile = 'h100' and b.profile = 'h200' and \"set\" != 'calibration'
+        order by a.rowid" "$results/accuracy.csv"
 }
 
 tabulate_worst() {
     echo "| set | point | predicted limiter | measured (µs) | error |"
     echo "|---|---|---|--:|--:|"
-    awk -F, 'NR > 1 && $1 != "calibration" { print ($6 > $7 ? $6 / $7 - 1 : 1 - $6 / $7) "," $0 }' "$out/h100/points.csv" |
-        sort -t, -k2,2 -k1,1gr | awk -F, 'shown[$2]++ < 3 {
-            printf "| %s | %s %s | %s | %.0f | %+.0f%% |\n", $2, $3, $4, $5, 1e6 * $8, 100 * ($7 / $8 - 1)
-        }'
+    "$memwall" query --bare "
+        with errors as (select *, relative_error(predicted_seconds, observed_seconds) as error from points),
+            ranked as (select *, row_number() over (partition by subset order by abs(error) desc) as place from errors)
+        select printf('| %s | %s %s | %s | %.0f | %+.0f%% |', subset, \"case\", params, limiter, 1e6 * observed_seconds,
+            100 * error)
+        from ranked where subset != 'calibration' and place <= 3 order by subset, place" "$out/h100/points.csv"
 }
 
 # draw CSV CHART TITLE NAME [OPTION...]: as docs/figures/NAME.png.
@@ -72,9 +77,9 @@ draw() {
 part_accuracy() {
     local card
     for card in h100 h200; do
-        "$root/experiments/accuracy.sh" "$memwall" "$out/$card" $card
-    done | awk 'NR == 1 || !/^profile,/' >"$out/accuracy.csv"
-    cp "$out/accuracy.csv" "$results"
+        "$root/experiments/accuracy.sh" "$memwall" "$out/$card" $card >"$out/$card.csv"
+    done
+    { cat "$out/h100.csv" && tail -n +2 "$out/h200.csv"; } >"$results/accuracy.csv"
     splice "$root/README.md" headline tabulate_headline
     splice "$docs/accuracy.md" sets tabulate_sets
     splice "$docs/accuracy.md" worst tabulate_worst

@@ -5,8 +5,6 @@ set -euo pipefail
 export LC_ALL=C
 
 memwall=${1:?usage: experiments/sampling.sh MEMWALL [ROWS]}
-# shellcheck source=experiments/csv.sh
-source "$(dirname "$0")/csv.sh"
 
 # The footprints lie on both sides of the L2's capacity, for reads (25 MiB) and for writes (49 MiB).
 points=(
@@ -22,20 +20,19 @@ points=(
     "validation/bfs-step n=2M frontier_percent=20"
 )
 
-# predict POINT OPTION...: its seconds and its sampled share.
+# predict POINT OPTION...
 predict() {
     local words settings
     read -ra words <<<"$1"
     settings=("${words[@]:1}")
-    "$memwall" predict "${words[0]}" "${settings[@]/#/--set=}" "${@:2}" --profile h100 --format csv |
-        columns - seconds sampled_share
+    "$memwall" predict "${words[0]}" "${settings[@]/#/--set=}" "${@:2}" --profile h100 --format csv
 }
 
 echo "| point | sampled | exact (µs) | difference |"
 echo "|---|--:|--:|--:|"
 for point in "${points[@]:0:${2:-${#points[@]}}}"; do
-    sampled=$(predict "$point")
-    exact=$(predict "$point" --exact)
-    awk -F, '{ printf "| %s | %.1f%% | %.0f | %+.1f%% |\n", $1, 100 * $3, 1e6 * $4, 100 * ($2 / $4 - 1) }' \
-        <<<"$point,$sampled,$exact"
+    "$memwall" query --bare "
+        select printf('| $point | %.1f%% | %.0f | %+.1f%% |', 100 * sampled.sampled_share, 1e6 * exact.seconds,
+            100 * relative_error(sampled.seconds, exact.seconds))
+        from sampled, exact" sampled=<(predict "$point") exact=<(predict "$point" --exact)
 done

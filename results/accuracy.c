@@ -16,7 +16,7 @@ static void describe(const double *predicted, const double *observed, size_t cou
     double *errors = work, *sizes = work + count;
     size_t within = 0;
     for (size_t k = 0; k < count; k++) {
-        errors[k] = (predicted[k] - observed[k]) / observed[k];
+        errors[k] = mw_relative_error(predicted[k], observed[k]);
         sizes[k] = fabs(errors[k]);
         within += sizes[k] <= band;
     }
@@ -58,16 +58,17 @@ bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seco
     return true;
 }
 
-void mw_accuracy_set_cells(mw_table *table, const mw_accuracy *accuracy)
+#define STATISTIC(member) .name = #member, .offset = offsetof(mw_accuracy, member)
+const mw_key mw_accuracy_statistics[] = {{STATISTIC(mean_error)},       {STATISTIC(mean_error_low)},
+                                         {STATISTIC(mean_error_high)},  {STATISTIC(worst_error)},
+                                         {STATISTIC(share_within_20)},  {STATISTIC(bias)},
+                                         {STATISTIC(rank_correlation)}, {0}};
+
+static void set_cells(mw_table *table, mw_accuracy *accuracy)
 {
     mw_table_set_number(table, "points", (double)accuracy->points);
-    mw_table_set_number(table, "mean_error", accuracy->mean_error);
-    mw_table_set_number(table, "mean_error_low", accuracy->mean_error_low);
-    mw_table_set_number(table, "mean_error_high", accuracy->mean_error_high);
-    mw_table_set_number(table, "worst_error", accuracy->worst_error);
-    mw_table_set_number(table, "share_within_20", accuracy->share_within_20);
-    mw_table_set_number(table, "bias", accuracy->bias);
-    mw_table_set_number(table, "rank_correlation", accuracy->rank_correlation);
+    for (const mw_key *statistic = mw_accuracy_statistics; statistic->name; statistic++)
+        mw_table_set_number(table, statistic->name, *mw_key_value(statistic, accuracy));
 }
 
 /* Numbers each row's pairing of profile and device, and within it the subset. */
@@ -111,7 +112,7 @@ static bool summarise(mw_table *summary, mw_result_list list, const char *case_n
         mw_table_set_text(summary, "observed_kind", example->observed_kind);
         if (has_subsets)
             mw_table_set_text(summary, "subset", example->subset);
-        mw_accuracy_set_cells(summary, &accuracy);
+        set_cells(summary, &accuracy);
     }
     free(pairing_of);
     free(times);

@@ -2,6 +2,7 @@
 #ifndef MEMWALL_RESULTS_ACCURACY_H
 #define MEMWALL_RESULTS_ACCURACY_H
 
+#include "base/keys.h"
 #include "results/results.h"
 
 /* Shares, not percentages. What too few points cannot give is NaN. */
@@ -18,8 +19,8 @@ typedef struct {
 bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seconds, size_t count,
                     mw_accuracy *accuracy, mw_error *error);
 
-/* Sets a column for each member, named after it, in the table's newest row. */
-void mw_accuracy_set_cells(mw_table *table, const mw_accuracy *accuracy);
+/* The members after `points`, under the names that summary.csv and queries give them. */
+extern const mw_key mw_accuracy_statistics[];
 
 /* summary.csv: a row for each pairing of profile and device over all cases, whose `case` is empty, and then
  * the same for each case. Subsets are never pooled: each has rows of its own. */

@@ -153,12 +153,10 @@ bool mw_recorded_find(const mw_recorded *recorded, const char *device, const cha
 
 bool mw_recorded_has_param(const mw_recorded *recorded, const char *name)
 {
-    for (size_t row = 0; row < mw_table_rows(recorded->table); row++) {
-        const char *params = mw_table_text(recorded->table, row, "params");
-        for (mw_param_span param; mw_next_param(&params, &param);)
-            if (param.value_length > 0 && (size_t)param.name_length == strlen(name) &&
-                mw_starts_with(param.name, name))
-                return true;
-    }
+    mw_param_span param;
+    for (size_t row = 0; row < mw_table_rows(recorded->table); row++)
+        if (mw_find_param(mw_table_text(recorded->table, row, "params"), name, &param) &&
+            param.value_length > 0)
+            return true;
     return false;
 }

@@ -274,7 +274,7 @@ double mw_result_gbps(const mw_result *result, double seconds)
 
 double mw_result_error(const mw_result *result)
 {
-    return (result->predicted_seconds - result->observed_seconds) / result->observed_seconds;
+    return mw_relative_error(result->predicted_seconds, result->observed_seconds);
 }
 
 const mw_result *mw_results_longest(mw_result_list list)

@@ -65,7 +65,13 @@ void mw_table_copy_row(mw_table *to, const mw_table *from, size_t row);
 
 double mw_result_gbps(const mw_result *result, double seconds);
 
-/* (predicted - observed) / observed, on time; NaN without both. */
+/* The one definition of an error; NaN without both. */
+static inline double mw_relative_error(double predicted, double observed)
+{
+    return (predicted - observed) / observed;
+}
+
+/* That error, on time. */
 double mw_result_error(const mw_result *result);
 
 /* The point that stands for a case where only one is shown: the longest predicted launch. NULL if none. */

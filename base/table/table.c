@@ -78,7 +78,7 @@ void mw_table_add_row(mw_table *table)
     table->row_count++;
 }
 
-static void set_cell_at(mw_table *table, size_t row, size_t column, const char *text, double number)
+void mw_table_set_cell_at(mw_table *table, size_t row, size_t column, const char *text, double number)
 {
     mw_column *c = &table->columns[column];
     mw_error ignored;
@@ -96,7 +96,7 @@ static void set_cell_at(mw_table *table, size_t row, size_t column, const char *
 void mw_table_set_cell(mw_table *table, size_t column, const char *text, double number)
 {
     if (table->row_count > 0)
-        set_cell_at(table, table->row_count - 1, column, text, number);
+        mw_table_set_cell_at(table, table->row_count - 1, column, text, number);
 }
 
 static void set_named_cell(mw_table *table, const char *name, const char *text, double number)
@@ -144,7 +144,8 @@ static void spread_param(mw_table *table, size_t row, mw_param_span param, size_
     } else if (*name) {
         const size_t column = find_column(table, name);
         if (column >= first_new && (column < table->column_count || mw_table_add_column(table, name)))
-            set_cell_at(table, row, column, value, mw_is_plain_number(value) ? mw_strtod(value, NULL) : NAN);
+            mw_table_set_cell_at(table, row, column, value,
+                                 mw_is_plain_number(value) ? mw_strtod(value, NULL) : NAN);
     }
     free(name);
     free(value);

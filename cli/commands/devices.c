@@ -1,4 +1,4 @@
-/* memwall devices: the OpenCL devices, as their drivers describe them. */
+/* memwall devices: the devices, as their drivers describe them. */
 #include "cli/command.h"
 
 #include "measure/measure.h"

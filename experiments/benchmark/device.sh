@@ -59,17 +59,20 @@ device_name() {
 
 # clpeak_rates NAME ROUND [OPTION]: clpeak tries every device, so only those of ours count.
 clpeak_rates() {
-    "$clpeak" --global-bandwidth "${@:3}" | name=$1 round=$2 device=$device awk '
-        /^ *Device: / { ours = substr($0, index($0, ": ") + 2) == ENVIRON["device"] }
-        ours && $1 ~ /^float/ { print ENVIRON["name"] "," $1 "," ENVIRON["round"] "," $3; found = 1 }
-        END { exit !found }' || die "$clpeak gave no bandwidth for $device"
+    local rates
+    rates=$("$clpeak" --global-bandwidth "${@:3}" | while read -r kernel rest; do
+        [ "$kernel" != Device: ] || current=$rest
+        [[ ${current:-} != "$device" || $kernel != float* ]] || echo "$1,$kernel,$2,${rest#: }"
+    done) || rates=''
+    [ -n "$rates" ] || die "$clpeak gave no bandwidth for $device"
+    echo "$rates"
 }
 
 measure_read() {
     echo program,kernel,round,gbps
     for ((round = 1; round <= rounds; round++)); do
         "$memwall" measure offset-read "${device_option[@]}" --set offset=0 --set "n=$read_words" --format csv |
-            awk -F, -v round=$round 'NR > 1 { printf "memwall,%s,%d,%.2f\n", $1, round, $5 }'
+            "$memwall" query --bare "select printf('memwall,%s,$round,%.2f', \"case\", gbps) from stdin" -
         [ -n "$clpeak" ] || continue
         clpeak_rates clpeak $round
         clpeak_rates "clpeak --use-event-timer" $round --use-event-timer
@@ -78,13 +81,13 @@ measure_read() {
 
 # stream_rates NAME ROUND COMMAND...
 stream_rates() {
-    local output
+    local output rows
     output=$("${@:3}" --csv -s "$stream_elements" 2>&1) || die "$3 failed: $output"
     grep -qF -- "$device" <<<"$output" || die "$3 did not use $device; wrap it in a script that adds --device"
     ! grep -F "Validation failed" <<<"$output" >&2 || die "$3 computed wrong results"
-    awk -F, -v name="$1" -v round="$2" '
-        $1 ~ /^(Copy|Mul|Add|Triad|Dot)$/ { printf "%s,%s,%d,%.2f\n", name, $1, round, $5 / 1000; found = 1 }
-        END { exit !found }' <<<"$output" || die "$3 printed no table: $output"
+    rows=$(grep -E '^(Copy|Mul|Add|Triad|Dot),' <<<"$output") || die "$3 printed no table: $output"
+    { echo kernel,mbps && cut -d, -f1,5 <<<"$rows"; } |
+        "$memwall" query --bare "select printf('$1,%s,$2,%.2f', kernel, mbps / 1000) from stdin" -
 }
 
 measure_stream() {
@@ -98,17 +101,60 @@ measure_stream() {
 
 measure_patterns() {
     local patterns pass started
-    mapfile -t patterns < <("$memwall" patterns --format csv | awk -F, 'NR > 1 && $1 !~ "/" { print $1 }')
+    mapfile -t patterns < <("$memwall" patterns --format csv | tail -n +2 | cut -d, -f1 | grep -v /)
     echo pass,wall_seconds
     for pass in first repeat; do
         started=$(date +%s.%N)
         "$memwall" measure "${patterns[@]}" "${device_option[@]}" --format csv >"$fresh/patterns-$pass.csv"
-        date +%s.%N | awk -v pass=$pass -v started="$started" '{ printf "%s,%.1f\n", pass, $1 - started }'
+        "$memwall" query --bare "select printf('$pass,%.1f', $(date +%s.%N) - $started)"
     done
 }
 
-summarise() {
-    awk -F, -v part="$1" -f "$here/device.awk" "${@:2}"
+# Each program's median for each kernel, in the files' order. The first program is memwall.
+readonly medians='with medians as (
+    select program, kernel, median(gbps) as gbps, min(rowid) as place from rates group by program, kernel)'
+
+summarise_read() {
+    printf '%s\n' "| program | best kernel | GB/s | memwall over it |" "|---|---|--:|--:|"
+    "$memwall" query --bare "$medians, best as (select program, kernel, max(gbps) as gbps, place from medians group by program)
+        select printf('| %s | %s | %.0f | %s |', program, kernel, gbps,
+            case when row_number() over turns > 1 then printf('%.3f', first_value(gbps) over turns / gbps) end)
+        from best window turns as (order by place)" "rates=$folder/read.csv"
+    echo
+}
+
+summarise_stream() {
+    "$memwall" query --pivot --format markdown "$medians, cells as (
+            select program, kernel, round(gbps) as cell, 0 as part, place from medians
+            union all
+            select 'memwall over ' || peer.program, kernel, printf('%.3f', ours.gbps / peer.gbps), 1, peer.place
+            from medians as ours join medians as peer using (kernel)
+            where ours.program = 'memwall' and peer.program != 'memwall')
+        select program as \"GB/s\", kernel, cell from cells order by part, place" "rates=$folder/stream.csv" | tr -s ' -'
+    echo
+}
+
+# differences TITLE CSV SECONDS: how far the first pass lies from that file's points which take longer than that.
+differences() {
+    "$memwall" query --bare "
+        with pairs as (
+            select \"case\" || ' ' || params as point, 100 * abs(relative_error(first.seconds, other.seconds)) as percent
+            from first join other using (\"case\", params) where other.seconds > $3)
+        select printf('| $1 | %d | %.2f%% | %.2f%% | %.1f%%, \`%s\` |', count(*), median(percent), avg(percent),
+            max(percent), point)
+        from pairs group by 'all'" "first=$folder/patterns-first.csv" "other=$2"
+}
+
+summarise_patterns() {
+    "$memwall" query --bare "
+        select printf('Measuring %d points took %.1f s, and %.1f s when repeated.', (select count(*) from first),
+            (select wall_seconds from passes where pass = 'first'), (select wall_seconds from passes where pass = 'repeat'))" \
+        "passes=$folder/patterns.csv" "first=$folder/patterns-first.csv"
+    printf '%s\n' "" "| difference from | points | median | mean | worst |" "|---|--:|--:|--:|---|"
+    differences "the repeat" "$folder/patterns-repeat.csv" 0
+    [ -z "$reference" ] || differences "the reference, over 100 µs" "$reference" 100e-6
+    [ -z "$reference" ] || differences "the reference, all" "$reference" 0
+    echo
 }
 
 for part in "${parts[@]}"; do
@@ -125,10 +171,8 @@ for part in "${parts[@]}"; do
     rmdir "$fresh"
 done
 
-[[ $folder == /* ]] || folder=./$folder # or awk would take a name with "=" for an assignment
 [ -f "$folder/read.csv" ] || [ -f "$folder/stream.csv" ] || [ -f "$folder/patterns.csv" ] ||
     die "$folder holds no measurements"
-[ ! -f "$folder/read.csv" ] || summarise read "$folder/read.csv"
-[ ! -f "$folder/stream.csv" ] || summarise stream "$folder/stream.csv"
-[ ! -f "$folder/patterns.csv" ] ||
-    summarise patterns "$folder"/patterns{,-first,-repeat}.csv ${reference:+"$(realpath "$reference")"}
+for part in read stream patterns; do
+    [ ! -f "$folder/$part.csv" ] || "summarise_$part"
+done

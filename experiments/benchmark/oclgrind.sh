@@ -31,13 +31,13 @@ cp "$kernels"/{random,stream}.cl "$scratch"
 
 # cpu_seconds COMMAND...: Oclgrind reports a kernel's errors and still succeeds, so its messages count as failure.
 cpu_seconds() {
-    local TIMEFORMAT='%U %S'
+    local TIMEFORMAT='%U + %S'
     if ! { time "$@" >/dev/null 2>"$scratch/messages"; } 2>"$scratch/time" ||
         grep -qv '^memwall: ' "$scratch/messages"; then
         echo "$1 failed: $(head -n 20 "$scratch/messages")" >&2
         return 1
     fi
-    awk '{ print $1 + $2 }' "$scratch/time"
+    "$memwall" query --bare "select $(<"$scratch/time")"
 }
 
 # compare PATTERN BUILD-OPTIONS SETTING...: Oclgrind's description of the launch comes on standard input.
@@ -50,10 +50,8 @@ compare() {
     done | sort -n | sed -n 2p)
     theirs=$(cd "$scratch" && cpu_seconds oclgrind-kernel --num-threads 1 --global-mem-size $((1 << 30)) \
         --build-options "$options" launch.sim)
-    awk -v name="exact $pattern" -v ours="$ours" -v theirs="$theirs" 'BEGIN {
-        printf "%s: memwall,%.2f,s\n%s: Oclgrind,%.2f,s\n", name, ours, name, theirs
-        printf "%s: Oclgrind over memwall,%.1f,times\n", name, theirs / ours
-    }'
+    printf 'exact %s: %s,%.2f,s\n' "$pattern" memwall "$ours" "$pattern" Oclgrind "$theirs"
+    "$memwall" query --bare "select printf('exact $pattern: Oclgrind over memwall,%.1f,times', 1.0 * $theirs / $ours)"
 }
 
 echo figure,value,unit

@@ -7,14 +7,12 @@ export LC_ALL=C
 memwall=${1:?usage: experiments/benchmark/predictions.sh MEMWALL [STEP]}
 step=${2:-1}
 experiments=$(dirname "$0")/..
-# shellcheck source=experiments/csv.sh
-source "$experiments/csv.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # cost ARGUMENT...: the seconds on the clock and the KiB that one `predict` takes, from a cold start.
 cost() {
-    env time -o "$scratch/cost" -f '%e %M' "$memwall" predict "$@" --profile h100 --format csv >"$scratch/rows"
+    env time -o "$scratch/cost" -f '%e,%M' "$memwall" predict "$@" --profile h100 --format csv >"$scratch/rows"
     cat "$scratch/cost"
 }
 
@@ -24,18 +22,20 @@ least_cost() {
 }
 
 time_each_point() {
-    {
-        columns "$experiments/results/h100/reference.csv" case params
-        columns "$experiments/results/h100/validation.csv" case params | sed 's|^|validation/|'
-    } | awk -v step="$step" 'NR % step == 0' | while IFS=, read -r name params; do
+    local results=$experiments/results/h100
+    echo seconds,kib >"$scratch/costs.csv"
+    "$memwall" query --bare "
+        with points as (select \"case\", params from reference union all select 'validation/' || \"case\", params from validation)
+        select \"case\", params from (select *, row_number() over () as place from points) where place % $step = 0" \
+        "$results/reference.csv" "$results/validation.csv" | while read -r name params; do
         read -ra settings <<<"$params"
         cost "$name" "${settings[@]/#/--set=}"
-    done | sort -n | awk '
-        { seconds[NR] = $1; if ($2 > memory) memory = $2 }
-        END {
-            printf "sampled: points,%d,\nsampled: median,%.2f,s\n", NR, seconds[int((NR + 1) / 2)]
-            printf "sampled: worst,%.2f,s\nsampled: most memory,%.0f,MiB\n", seconds[NR], memory / 1024
-        }'
+    done >>"$scratch/costs.csv"
+    "$memwall" query --bare "
+        select printf('sampled: points,%d,', count(*)) from costs
+        union all select printf('sampled: median,%.2f,s', median(seconds)) from costs
+        union all select printf('sampled: worst,%.2f,s', max(seconds)) from costs
+        union all select printf('sampled: most memory,%.0f,MiB', max(kib) / 1024) from costs" "$scratch/costs.csv"
 }
 
 # grow LABEL PARAMETER VALUE ARGUMENT...: the cost at ten times that value, over the cost at it.
@@ -43,9 +43,9 @@ grow() {
     local small large
     small=$(least_cost "${@:4}" --set "$2=$3")
     large=$(least_cost "${@:4}" --set "$2=10 * $3")
-    awk -v label="$1" '{
-        printf "%s at ten times: time,%.2f,times\n%s at ten times: memory,%.2f,times\n", label, $3 / $1, label, $4 / $2
-    }' <<<"$small $large"
+    "$memwall" query --bare "
+        select printf('$1 at ten times: time,%.2f,times', ${large%,*} / ${small%,*})
+        union all select printf('$1 at ten times: memory,%.2f,times', 1.0 * ${large#*,} / ${small#*,})"
 }
 
 # The runs alternate, so that a slow spell of the machine meets both kinds.
@@ -56,8 +56,9 @@ compare_cores() {
         mv "$scratch/rows" "$scratch/rows-of-one"
         two=$(cost stride-read --jobs 2)
         cmp "$scratch/rows" "$scratch/rows-of-one" >&2
-        awk '{ print $1 / $3 }' <<<"$one $two"
-    done | sort -n | awk 'NR == 3 { printf "stride-read on two cores with identical output: speed-up,%.2f,times\n", $1 }'
+        echo "${one%,*},${two%,*}"
+    done | sed '1i one,two' | "$memwall" query --bare "
+        select printf('stride-read on two cores with identical output: speed-up,%.2f,times', median(one / two)) from stdin" -
 }
 
 echo figure,value,unit

@@ -8,5 +8,5 @@ echo "| figure | measured |"
 echo "|---|--:|"
 for benchmark in predictions oclgrind traces; do
     "$(dirname "$0")/$benchmark.sh" "$memwall" |
-        awk -F, 'NR > 1 { printf "| %s | %s%s |\n", $1, $2, $3 == "times" ? "×" : $3 == "" ? "" : " " $3 }'
+        sed -E '1d; s/,times$/×/; s/,$//; s/^([^,]*),([^,]*),?/| \1 | \2 /; s/ ?$/ |/'
 done

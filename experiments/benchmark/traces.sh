@@ -41,27 +41,26 @@ write_trace() {
     }' >"$scratch/kernel.traceg"
 }
 
-# Prints the bytes of a trace of that many blocks, then the seconds and the KiB that reading it takes.
+# read_trace BLOCKS: three rows of costs.csv.
 read_trace() {
     write_trace "$1"
-    : >"$scratch/costs"
     for _ in 1 2 3; do
-        env time -a -o "$scratch/costs" -f '%U %S %M' "$memwall" trace "$scratch/kernel.traceg" -o /dev/null
+        env time -a -o "$scratch/costs.csv" -f "$1,$(wc -c <"$scratch/kernel.traceg"),%U,%S,%M" \
+            "$memwall" trace "$scratch/kernel.traceg" -o /dev/null
     done
-    awk -v bytes="$(wc -c <"$scratch/kernel.traceg")" '
-        NR == 1 || $1 + $2 < seconds { seconds = $1 + $2; memory = $3 }
-        END { print bytes, seconds, memory }' "$scratch/costs"
 }
 
-read_trace "$blocks" >"$scratch/rows"
-read_trace $((10 * blocks)) >>"$scratch/rows"
-awk 'NR == 1 { seconds = $2; memory = $3; next }
-    !seconds { print "traces.sh: too few blocks to time" > "/dev/stderr"; exit 1 }
-    {
-        print "figure,value,unit"
-        printf "accelsim: size of the trace,%.0f,MB\n", $1 / 1e6
-        printf "accelsim: reading,%.0f,MB/s\n", $1 / 1e6 / $2
-        printf "accelsim: memory,%.0f,MiB\n", $3 / 1024
-        printf "accelsim at ten times: time,%.1f,times\n", $2 / seconds
-        printf "accelsim at ten times: memory,%.2f,times\n", $3 / memory
-    }' "$scratch/rows"
+echo blocks,bytes,user,system,kib >"$scratch/costs.csv"
+read_trace "$blocks"
+read_trace $((10 * blocks))
+figures=$("$memwall" query --bare "
+    with least as (select blocks, bytes, min(user + system) as seconds, kib from costs group by blocks)
+    select long.bytes / 1e6, long.bytes / 1e6 / long.seconds, long.kib / 1024, long.seconds / short.seconds,
+        long.kib / short.kib
+    from least as short, least as long where long.blocks > short.blocks and short.seconds > 0" "$scratch/costs.csv")
+[ -n "$figures" ] || { echo "traces.sh: too few blocks to time" >&2 && exit 1; }
+read -r size rate memory time_growth memory_growth <<<"$figures"
+echo figure,value,unit
+printf 'accelsim: %s,%.0f,%s\n' "size of the trace" "$size" MB reading "$rate" MB/s memory "$memory" MiB
+printf 'accelsim at ten times: time,%.1f,times\n' "$time_growth"
+printf 'accelsim at ten times: memory,%.2f,times\n' "$memory_growth"

@@ -51,4 +51,4 @@ if ! ncu --cache-control none --clock-control none --replay-mode application --p
     cat "$raw" >&2
     exit 1
 fi
-awk -v extra="${extra#,}" -f "$here/table.awk" "$work/points" "$raw"
+"$here/table.sh" "$build/memwall" "$work/points" "$raw" "${extra#,}"

@@ -46,8 +46,10 @@ read_options() {
 # read_file KIND FILE: not every card has every file.
 read_file() {
     [ -f "$2" ] || return 0
-    awk -f "$here/read.awk" -v kind="$1" -v thinned="$thinned" -v arch="${spatter_name[$profile]:-none}" \
-        -v clock_mhz="$(awk '$1 == "clock_mhz" { print $3 }' "$file")" "$2"
+    local clock_mhz
+    clock_mhz=$("$memwall" profiles "$file" --format csv |
+        "$memwall" query --bare "select value from stdin where key = 'compute.clock_mhz'" -)
+    "$here/read.sh" "$memwall" "$1" "$thinned" "$clock_mhz" "${spatter_name[$profile]:-none}" <"$2"
 }
 
 read_curves() {
@@ -64,58 +66,52 @@ read_curves() {
 # memory is cut to 8 KiB. Their launches are long, and ours may be short, so the launch's own time is left out.
 arguments_for() {
     printf '%s\n' --set=local.bytes=8Ki --set=dispatch.launch_us=0 --profile="$file" --observed="$1" "${jobs[@]}"
-    awk -F, -v here="$here" '
-        NR > 1 {
-            if (!cases[$1]++) print here "/" $1 ".ini"
-            for (k = split($2, settings, " "); k > 0; k--)
-                if (!seen[settings[k]]++ && split(settings[k], part, "=")) values[part[1]] = values[part[1]] part[2] ","
-        }
-        END { for (name in values) print "--set=" name "=" values[name] }' "$1"
+    local name
+    "$memwall" query --bare 'select distinct "case" from points' "points=$1" | while read -r name; do
+        echo "$here/$name.ini"
+    done
+    "$memwall" query --bare 'select params from points' "points=$1" | tr ' =' '\n,' | sed '1i name,value' |
+        "$memwall" query --bare "
+            select printf('--set=%s=%s', name, group_concat(distinct iif(typeof(value) = 'real', printf('%d', value), value)))
+            from stdin group by name" -
 }
 
 fit() {
     local arguments
-    awk -F, 'NR == 1 || $5 == "fitted"' "$out/$profile.csv" >"$out/$profile-fitted.csv"
+    "$memwall" query --format csv "select * from points where role = 'fitted'" "points=$out/$profile.csv" \
+        >"$out/$profile-fitted.csv"
     mapfile -t arguments < <(arguments_for "$out/$profile-fitted.csv")
     "$memwall" fit "${arguments[@]}" -o "$file" >&2
 }
 
-# Prints `profile,curve,role,case,params,error` for each point.
+# Prints a row of errors.csv for each point.
 compare() {
-    local arguments
+    local arguments rows
     mapfile -t arguments < <(arguments_for "$out/$profile.csv")
-    "$memwall" run "${arguments[@]}" -o "$out/$profile" --chart sweep,scatter --chart-format png >/dev/null
-    awk -F, -v OFS=, -v profile="$profile" '
-        NR == FNR && FNR == 1 { for (k = 1; k <= NF; k++) at[$k] = k }
-        NR == FNR { error[$at["case"], $at["params"]] = $at["relative_error"]; next }
-        FNR == 1 { next }
-        error[$1, $2] == "" { print "published: no prediction for " $1 " " $2 > "/dev/stderr"; exit 1 }
-        { print profile, $4, $5, $1, $2, error[$1, $2] }' "$out/$profile/results.csv" "$out/$profile.csv"
+    "$memwall" run "${arguments[@]}" -o "$out/$profile" --chart sweep,scatter --chart-format png --timeout 1e9 >/dev/null
+    rows=$("$memwall" query --format csv "
+        select '$profile', curve, role, \"case\", params, relative_error, observed_seconds, predicted_seconds
+        from points left join results using (\"case\", params) order by points.rowid" "points=$out/$profile.csv" "$out/$profile")
+    ! grep ',$' <<<"$rows" >&2 || fail "no prediction for those points"
+    tail -n +2 <<<"$rows"
 }
 
 summarise() {
+    local figures="count(*), 100 * mean_error(predicted_seconds, observed_seconds),
+        100 * worst_error(predicted_seconds, observed_seconds)"
     echo "| profile | curve | role | points | mean error | worst |"
     echo "|---|---|---|--:|--:|--:|"
-    awk -F, '
-        function add(row, error) {
-            if (!count[row]++) order[++rows] = row
-            sum[row] += error
-            if (error > worst[row]) worst[row] = error
-        }
-        FNR == 1 { next }
-        { gsub(/;/, ",", $2); error = $6 < 0 ? -$6 : $6 }
-        NR == FNR { add($1 " | " $2 " | " $3, error); next }
-        $3 == "unseen" { add("**" $1 "** | **all unseen** | unseen", error) }
-        END {
-            for (k = 1; k <= rows; k++)
-                printf "| %s | %d | %.1f%% | %.0f%% |\n", order[k], count[order[k]], 100 * sum[order[k]] / count[order[k]],
-                    100 * worst[order[k]]
-        }' "$out/errors.csv" "$out/errors.csv"
+    "$memwall" query --bare "
+        select printf('| %s | %s | %s | %d | %.1f%% | %.0f%% |', profile, replace(curve, ';', ','), role, $figures)
+        from errors group by profile, curve, role order by min(rowid)" "$out/errors.csv"
+    "$memwall" query --bare "
+        select printf('| **%s** | **all unseen** | unseen | %d | %.1f%% | %.0f%% |', profile, $figures)
+        from errors where role = 'unseen' group by profile order by min(rowid)" "$out/errors.csv"
 }
 
 read_options "$@"
 mkdir -p "$out"
-echo profile,curve,role,case,params,relative_error >"$out/errors.csv"
+echo profile,curve,role,case,params,relative_error,observed_seconds,predicted_seconds >"$out/errors.csv"
 for profile in "${profiles[@]}"; do
     file=$root/model/profiles/$profile.ini
     read_curves >"$out/$profile.csv"

@@ -10,9 +10,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 memwall=${MEMWALL:-$root/build/memwall}
 recorded=$root/experiments/results/h100
 out=$root/out/$study
-measures='' updates='' gpu_profile='' device=() jobs=()
-# shellcheck source=experiments/csv.sh
-source "$root/experiments/csv.sh"
+measures='' updates='' gpu_profile='' device=() jobs=() patience=()
 
 usage() {
     sed -n '2s/^# //p' "$0"
@@ -48,7 +46,7 @@ read_options() {
         shift
     done
     [ -z "$updates" ] || [ -z "$measures$gpu_profile" ] || fail "--update keeps the H100's figures, so it goes alone" 2
-    [ -n "$measures" ] || gpu_profile=${gpu_profile:-h100}
+    [ -n "$measures" ] || gpu_profile=${gpu_profile:-h100} patience=(--timeout 1e9) # only a device can hang
 }
 
 begin() {
@@ -64,18 +62,25 @@ begin() {
     [ -z "$measures" ] || measured="your GPU measured"
 }
 
+# add_points SQL CSV...: appends the query's rows to points.csv.
+add_points() {
+    "$memwall" query --format csv "$@" | tail -n +2 >>"$out/points.csv"
+}
+
 # collect RUN: keeps a run's figures. With $variant set, that replaces their params.
 collect() {
-    columns "$out/runs/$1/results.csv" case params profile predicted_gbps predicted_seconds observed_gbps observed_seconds |
-        awk -F, -v OFS=, -v measured="$measured" -v variant="${variant:-}" '
-            variant != "" { $2 = variant }
-            $5 != "" { print $1, $2, $3 " predicted", $4, 1000 * $5 }
-            $7 != "" { print $1, $2, measured, $6, 1000 * $7 }' >>"$out/points.csv"
+    local params=${variant:+"'$variant'"}
+    add_points "
+        select \"case\", label, source, gbps, 1000 * seconds from (
+            select point, \"case\", ${params:-params} as label, profile || ' predicted' as source,
+                predicted_gbps as gbps, predicted_seconds as seconds, 0 as kind from results
+            union all select point, \"case\", ${params:-params}, '$measured', observed_gbps, observed_seconds, 1 from results)
+        where seconds is not null order by point, kind" "$out/runs/$1"
 }
 
 # batch RUN ARGUMENT...: `memwall run` into $out/runs/RUN.
 batch() {
-    "$memwall" run "${@:2}" "${jobs[@]}" -o "$out/runs/$1" --chart none >/dev/null
+    "$memwall" run "${@:2}" "${jobs[@]}" -o "$out/runs/$1" --chart none "${patience[@]}" >/dev/null
 }
 
 # predict RUN PROFILE INPUT...
@@ -91,11 +96,9 @@ observe() {
         rm -f "$out/runs/$1/results.csv"
         batch "$@" "${device[@]}" ${gpu_profile:+--profile "$gpu_profile"} || [ -f "$out/runs/$1/results.csv" ]
     else
-        {
-            echo case,params,seconds
-            columns "$recorded/patterns.csv" case params seconds
-            columns "$recorded/studies/$study.csv" case params seconds
-        } >"$out/recorded.csv"
+        "$memwall" query --format csv \
+            'select "case", params, seconds from patterns union all select "case", params, seconds from own' \
+            "$recorded/patterns.csv" "own=$recorded/studies/$study.csv" >"$out/recorded.csv"
         batch "$@" --profile "$gpu_profile" --observed "$out/recorded.csv"
     fi
     collect "$1"
@@ -103,14 +106,21 @@ observe() {
 
 # show NAME: prints $out/NAME.csv as Markdown, to three digits, and puts it in the page.
 show() {
-    awk -F, '
-        function cell(text) {
-            if (text !~ /^[0-9.]+(e[-+][0-9]+)?$/)
-                return text == "" ? "–" : text
-            return sprintf(text + 0 >= 100 ? "%.0f" : "%.3g", text)
-        }
-        { line = "| " $1 " |"; for (k = 2; k <= NF; k++) line = line " " cell($k) " |"; print line }
-        NR == 1 { line = "|---|"; for (k = 2; k <= NF; k++) line = line "--:|"; print line }' "$out/$1.csv" >"$out/$1.md"
+    local line cell cells rule=''
+    while IFS= read -r line; do
+        IFS=, read -ra cells <<<"$line,"
+        line="| ${cells[0]} |"
+        for cell in "${cells[@]:1}"; do
+            if [[ $cell =~ ^[0-9]{3}[0-9.]*$ ]]; then
+                printf -v cell %.0f "$cell"
+            elif [[ $cell =~ ^[0-9.]+(e[-+][0-9]+)?$ ]]; then
+                printf -v cell %.3g "$cell"
+            fi
+            line+=" ${cell:-–} |"
+        done
+        echo "$line"
+        [ -n "$rule" ] || { rule=$(printf -- '--:|%.0s' "${cells[@]:1}") && echo "|---|$rule"; }
+    done <"$out/$1.csv" >"$out/$1.md"
     printf '%s\n\n' "$(cat "$out/$1.md")"
     "$root/scripts/splice.sh" "$out/README.md" "$1" <"$out/$1.md"
 }
@@ -118,19 +128,11 @@ show() {
 # pivot NAME TITLE FIGURE: reads lines of `label,case,params`, and writes $out/NAME.csv with a row for each and a
 # column for each source. FIGURE is gbps or ms.
 pivot() {
-    awk -F, -v title="$2" -v figure="$3" '
-        NR == FNR { label[++rows] = $1; key[rows] = $2 "," $3; wanted[$2 "," $3]; next }
-        ($1 "," $2) in wanted {
-            if (!($3 in seen)) source[seen[$3] = ++sources] = $3
-            value[$1 "," $2, $3] = figure == "ms" ? $5 : $4
-        }
-        END {
-            for (row = 0; row <= rows; row++) {
-                line = row ? label[row] : title
-                for (k = 1; k <= sources; k++) line = line "," (row ? value[key[row], source[k]] : source[k])
-                print line
-            }
-        }' - "$out/points.csv" >"$out/$1.csv"
+    sed '1i label,case,params' | "$memwall" query --pivot --format csv "
+        with sources as (select source, min(points.rowid) as place from points join stdin using (\"case\", params) group by source)
+        select label as \"$2\", source, $3
+        from stdin cross join sources left join points using (\"case\", params, source)
+        order by stdin.rowid, place" - "$out/points.csv" >"$out/$1.csv"
 }
 
 # table NAME TITLE FIGURE: `pivot`, then `show`.

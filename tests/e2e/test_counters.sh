@@ -4,8 +4,8 @@
 source tests/e2e/lib.sh
 
 table() {
-    awk -v extra=lts__t_sectors_srcunit_ltcfabric.sum -f experiments/counters/table.awk "$scratch/points" \
-        tests/data/counters/ncu.csv
+    experiments/counters/table.sh "$memwall" "$scratch/points" tests/data/counters/ncu.csv \
+        lts__t_sectors_srcunit_ltcfabric.sum
 }
 
 echo "search-random,n=67108864" >"$scratch/points"

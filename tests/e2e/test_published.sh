@@ -5,7 +5,7 @@ source tests/e2e/lib.sh
 files=$scratch/published
 mkdir -p "$files/gpu-benches/"{gpu-stream,gpu-l2-cache,gpu-latency,gpu-strides}
 read_row() {
-    awk -f experiments/published/read.awk -v kind="$1" -v clock_mhz=1024 -v arch=card <<<"$2" >"$scratch/rows"
+    experiments/published/read.sh "$memwall" "$1" 0 1024 card <<<"$2" >"$scratch/rows"
 }
 
 read_row gpu-stream ' 96 999 2 9.4% | GB/s: 1 1 1 8.589934592 1 1'

@@ -8,7 +8,8 @@ kernels=(Copy Mul Add Triad Dot)
 
 # keep SOURCE: reads the CSV of `memwall stream`.
 keep() {
-    awk -F, -v OFS=, -v source="$1" '$2 ~ /^[0-9]+$/ { print $1, $3, source, $5 / 1000, 1000 * $6 }' >>"$out/points.csv"
+    { echo kernel,size,mbps,seconds && grep -E '^[A-Za-z]+,[0-9]+,' | cut -d, -f1,3,5,6; } |
+        add_points "select kernel, size, '${1//\'/\'\'}', mbps / 1000, 1000 * seconds from stdin" -
 }
 
 for profile in mi210 ${gpu_profile:+"$gpu_profile"}; do
@@ -32,11 +33,18 @@ for size in "${sizes[@]}"; do
 done | pivot rates "kernel and elements (GB/s)" gbps
 
 # Each error follows the pair of columns that it compares.
-awk -F, -v OFS=, '
-    function error(predicted, real) {
-        return NR == 1 ? "error" : predicted == "" || real == "" ? "" : sprintf("%+.1f%%", 100 * (predicted / real - 1))
-    }
-    { if (NF == 5) $5 = $5 OFS error($4, $5); $3 = $3 OFS error($3, $2); print }' "$out/rates.csv" >"$out/errors.csv"
+error() {
+    echo "case when \"$1\" and \"$2\" then printf('%+.1f%%', 100 * relative_error(\"$1\", \"$2\")) end as error"
+}
+IFS=, read -ra names <"$out/rates.csv"
+columns=''
+for k in "${!names[@]}"; do
+    columns+="${columns:+,}\"${names[k]}\""
+    ((k != 2)) || columns+=",$(error "${names[2]}" "${names[1]}")"
+    ((k != 4)) || columns+=",$(error "${names[3]}" "${names[4]}")"
+done
+# CSV puts an apostrophe before a text that starts with a sign.
+"$memwall" query --format csv "select $columns from rates" "$out/rates.csv" | tr -d "'" >"$out/errors.csv"
 show errors
 
 for kernel in "${kernels[@]}"; do

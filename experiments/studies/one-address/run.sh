@@ -9,22 +9,18 @@ labels=(random sorted "all equal" "each 32 times")
 # The model keeps warps in step, so that it takes the busiest channel of each moment. Warps that had drifted wholly
 # apart would wait only for the channel that is busiest over the launch.
 add_drifted_times() {
-    columns "$out/loads.csv" case params share skew | awk -F, -v OFS=, '
-        NR == FNR { point = $1 OFS $2; channels[point]++; skew[point] = $4; if ($3 > most[point]) most[point] = $3; next }
-        $3 == "8800gtx predicted" && (point = $1 OFS $2) in skew {
-            print point, "8800gtx drifted", "", $5 / skew[point] * most[point] * channels[point]
-        }' - "$out/points.csv" >"$out/drifted.csv"
-    cat "$out/drifted.csv" >>"$out/points.csv"
+    add_points "
+        select \"case\", params, '8800gtx drifted', null, ms / skew * max(share) * count(*)
+        from points join loads using (\"case\", params) where source = '8800gtx predicted'
+        group by points.rowid order by points.rowid" "$out/points.csv" "$out/loads.csv"
 }
 
 draw_channels() {
-    columns "$out/loads.csv" case channel share | awk -F, -v OFS=, '
-        { share[$1, $2] = 100 * $3; channels = $2 + 1 }
-        END {
-            print "channel,random,all equal,each 32 times"
-            for (k = 0; k < channels; k++)
-                print k, share["search-random", k], share["search-constant", k], share["search-per-warp", k]
-        }' >"$out/channels.csv"
+    "$memwall" query --pivot --format csv "
+        with keys(\"case\", name) as (
+            values ('search-random', 'random'), ('search-constant', 'all equal'), ('search-per-warp', 'each 32 times'))
+        select channel, name, 100 * share from loads join keys using (\"case\") order by loads.rowid" \
+        "$out/loads.csv" >"$out/channels.csv"
     chart channels --style bar --title "Predicted load of a search, 8800 GTX" --x-title "Memory partition" \
         --y-title "Share of the DRAM bytes (%)"
 }

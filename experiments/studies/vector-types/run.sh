@@ -39,10 +39,11 @@ pivot widths width gbps <<END
 16,copy,T=float16
 END
 # The GPUs differ a hundredfold, so each is drawn against its own float4.
-awk -F, -v OFS=, '
-    NR == FNR { if ($1 == 4) split($0, base); next }
-    FNR > 1 { for (k = 2; k <= NF; k++) if ($k != "") $k = 100 * $k / base[k] }
-    { print }' "$out/widths.csv" "$out/widths.csv" >"$out/relative.csv"
+IFS=, read -ra names <"$out/widths.csv"
+columns=own.width
+for name in "${names[@]:1}"; do columns+=", 100 * own.\"$name\" / base.\"$name\" as \"$name\""; done
+"$memwall" query --format csv "select $columns from widths as own, widths as base where base.width = 4" \
+    "$out/widths.csv" >"$out/relative.csv"
 chart relative --log x --title "A copy at each vector width" --x-title "Floats in a vector" \
     --y-title "Bandwidth (% of float4's)"
 finish

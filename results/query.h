@@ -1,0 +1,12 @@
+/* Joins, groups and pivots CSV files with SQL. SQLite does the work; see docs/queries.md. */
+#ifndef MEMWALL_RESULTS_QUERY_H
+#define MEMWALL_RESULTS_QUERY_H
+
+#include "base/table.h"
+
+/* Each input is "NAME=PATH", or a path whose stem names its table. With `pivots`, the last column's values
+ * are spread into a column for each value of the one before it. */
+mw_table *mw_query(const char *sql, const char *const *inputs, size_t input_count, bool pivots,
+                   mw_error *error);
+
+#endif
