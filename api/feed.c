@@ -11,7 +11,7 @@ enum { MAX_WARP_STEPS = 1 << 22 };
 
 typedef struct {
     mw_event_kind kind;
-    uint32_t instructions, stage, site;
+    uint32_t instructions, depth, site;
     uint64_t mask;
     bool is_affine;
     int64_t stride;
@@ -27,7 +27,7 @@ struct memwall_warp {
     size_t address_count, address_capacity;
 
     /* While recording. */
-    uint32_t stage, instructions;
+    uint32_t depth, instructions;
     bool has_loads_in_flight, failed;
     mw_error *error;
 };
@@ -51,7 +51,7 @@ static bool append(memwall_warp *warp, step added)
         return mw_fail(warp->error, "a warp may make at most %d requests", MAX_WARP_STEPS);
     if (!mw_reserve(&warp->steps, &warp->step_capacity, warp->step_count + 1, sizeof added, warp->error))
         return false;
-    added.stage = warp->stage;
+    added.depth = warp->depth;
     added.instructions = warp->instructions;
     warp->instructions = 0;
     warp->steps[warp->step_count++] = added;
@@ -66,7 +66,7 @@ void memwall_warp_compute(memwall_warp *warp, uint32_t instructions)
 
 void memwall_warp_wait(memwall_warp *warp)
 {
-    warp->stage += warp->has_loads_in_flight;
+    warp->depth += warp->has_loads_in_flight;
     warp->has_loads_in_flight = false;
 }
 
@@ -170,7 +170,7 @@ static bool next(mw_group *group, unsigned index, mw_event *event, mw_error *err
     event->kind = played->kind;
     for (int pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         event->work[pipe] = pipe == MW_PIPE_ISSUE ? played->instructions : 0;
-    event->stage = played->stage;
+    event->depth = played->depth;
     event->site = played->site;
     event->mask = played->mask;
     event->is_affine = played->is_affine;

@@ -15,7 +15,7 @@ static const char *meaning_of(const char *limiter)
         {"L1 wavefronts",
          "Every request passes through the L1, and a scattered one must pass several times."},
         {"local memory banks", "Each bank of local memory gives one word a pass."},
-        {"L1-L2 port", "Each compute unit's own path to the L2 is full."},
+        {"L1-L2 port", "Each SM's own path to the L2 is full."},
         {"crossbar",
          "The network to the L2 is full: each request, and each sector written, takes a turn on it."},
         {"L2 slices", "Each slice of the L2 takes one request at a time, however small."},
@@ -131,7 +131,7 @@ static void print_source(const mw_site *site, FILE *out)
 static void print_access(const mw_access_row *rows, size_t count, size_t index, FILE *out)
 {
     const mw_access_row *row = &rows[index];
-    const char *access = mw_access_name(row->site->access), *fault = verdict(row);
+    const char *access = mw_access_name(row->site->access), *issue = verdict(row);
     const size_t room = room_for_name(row->site);
     const mw_short_text spelling = mw_access_spelling(rows, count, index, room);
     char sectors[32], level[32];
@@ -140,7 +140,7 @@ static void print_access(const mw_access_row *rows, size_t count, size_t index, 
     fprintf(out, "       %s %-*s %11s %9s %9s  %-10s %3.0f%%%s%s\n", access, (int)room,
             is_named_by_text(row->site) ? row->site->text : spelling.text, sectors,
             mw_bytes_text(row->useful_bytes).text, mw_bytes_text(row->moved_bytes).text, level,
-            100 * row->time_share, *fault ? "  " : "", fault);
+            100 * row->time_share, *issue ? "  " : "", issue);
 }
 
 void mw_explain_accesses(const mw_access_row *rows, size_t count, FILE *out)

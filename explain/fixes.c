@@ -32,7 +32,7 @@ static void print_wrapped(int first_indent, int indent, const char *text, FILE *
 
 static void print_fix(const mw_fix *fix, size_t rank, double gain, FILE *out)
 {
-    const char *name = mw_fault_name(fix->fault);
+    const char *name = mw_issue_name(fix->issue);
     char text[320], outcome[48] = "no gain alone", place[24] = "";
     if (gain >= MW_WORTHWHILE_GAIN)
         snprintf(outcome, sizeof outcome, "%.*f times faster", mw_gain_decimals(gain), gain);
@@ -86,14 +86,14 @@ static void print_no_fix(const mw_advice *advice, const mw_prediction *p, FILE *
 /* The fixes from `first` on, which were not worth their two lines. */
 static void print_others(const mw_advice *advice, size_t first, double seconds, FILE *out)
 {
-    char text[40 * (MW_FAULT_COUNT + 1)] = "";
+    char text[40 * (MW_ISSUE_COUNT + 1)] = "";
     for (size_t k = first, used = 0; k < advice->count; k++, used = strlen(text)) {
         const double gain = seconds / advice->fixes[k].seconds;
         char outcome[16] = "no gain";
         if (gain >= MW_WORTHWHILE_GAIN)
             snprintf(outcome, sizeof outcome, "%.*f times", mw_gain_decimals(gain), gain);
         snprintf(text + used, sizeof text - used, "%s%s (%s)%s", k == first ? "Also tried mending: " : ", ",
-                 mw_fault_name(advice->fixes[k].fault), outcome, k + 1 == advice->count ? "." : "");
+                 mw_issue_name(advice->fixes[k].issue), outcome, k + 1 == advice->count ? "." : "");
     }
     print_wrapped(2, 2, text, out);
 }
@@ -119,7 +119,7 @@ void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, 
     size_t shown = 0;
     for (; shown < advice->count && shown < MOST_FIXES; shown++) {
         const double gain = seconds / advice->fixes[shown].seconds;
-        if (gain < MW_WORTHWHILE_GAIN && !combine_well) /* one fault can hide another */
+        if (gain < MW_WORTHWHILE_GAIN && !combine_well) /* one issue can hide another */
             break;
         print_fix(&advice->fixes[shown], shown + 1, gain, out);
     }
@@ -142,7 +142,7 @@ void mw_tabulate_fixes(const mw_advice *advice, const mw_prediction *prediction,
         mw_table_set_text(table, "case", case_name);
         mw_table_set_text(table, "params", label);
         mw_table_set_text(table, "profile", profile_name);
-        mw_table_set_text(table, "fault", mw_fault_name(fix->fault));
+        mw_table_set_text(table, "fault", mw_issue_name(fix->issue));
         mw_table_set_number(table, "line", fix->line ? (double)fix->line : NAN);
         mw_table_set_number(table, "gain", prediction->seconds / fix->seconds);
         mw_table_set_number(table, "seconds", prediction->seconds);

@@ -8,7 +8,7 @@
 /* The best few fixes with their gains, or why there is none. */
 void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, FILE *out);
 
-/* Adds a row for every fault found, whatever its fix gains. */
+/* Adds a row for every issue found, whatever its fix gains. */
 void mw_tabulate_fixes(const mw_advice *advice, const mw_prediction *prediction, const char *case_name,
                        const char *label, const char *profile_name, mw_table *table);
 

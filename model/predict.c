@@ -129,7 +129,7 @@ static void describe_device(const mw_hardware *hardware, mw_traffic *traffic, mw
     prediction->dram_write_bytes = n[MW_N_DRAM_WRITE_BYTES];
     prediction->peak_gbps = hardware->dram.peak_gbps;
     prediction->sustained_gbps = hardware->dram.peak_gbps * hardware->dram.read_efficiency;
-    prediction->resident_warps = traffic->occupancy.unit_groups * traffic->group_warps;
+    prediction->resident_warps = traffic->occupancy.sm_groups * traffic->group_warps;
     prediction->occupancy = prediction->resident_warps / hardware->compute.max_warps;
     prediction->occupancy_limit = traffic->occupancy.limit;
     prediction->slice_skew = fmax(traffic->slice_skew, traffic->atomic_skew);

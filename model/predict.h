@@ -55,9 +55,9 @@ typedef struct {
 
     double level_bytes[MW_LEVEL_COUNT];
     double dram_read_bytes, dram_write_bytes, l2_hit_rate;
-    double resident_warps, occupancy; /* on one compute unit, and as a share of the most it can hold */
+    double resident_warps, occupancy; /* on one SM, and as a share of the most it can hold */
 
-    const char *occupancy_limit;     /* what stops a unit holding more; static */
+    const char *occupancy_limit;     /* what stops an SM holding more; static */
     double slice_skew, channel_skew; /* the busiest L2 slice's and DRAM channel's load over the mean */
     double *channel_shares;          /* each DRAM channel's share of the bytes */
     size_t channel_count;

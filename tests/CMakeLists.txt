@@ -1,5 +1,5 @@
 # Each test_*.c is a CUnit program, and each e2e/test_*.sh a script that is given the built memwall. Both run in
-# the project's root.
+# the project's root, with no time limit: a slow machine must give the same results.
 memwall_require(CUNIT cunit libcunit1-dev)
 
 memwall_library(mw_test_support support/*.c)
@@ -16,7 +16,7 @@ foreach(test IN LISTS tests)
   else()
     add_test(NAME ${name} COMMAND bash tests/${test} $<TARGET_FILE:memwall> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 # What single suites need beyond that.

@@ -5,6 +5,7 @@ cd "$(dirname "$0")/.."
 
 usage() {
     echo "usage: tests/run.sh [STAGE...]
+  quick       format, layers and all but the slow tests; it runs only when named
   build       build/memwall and the tests, with warnings as errors
   format      clang-format
   shellcheck  every script
@@ -58,6 +59,13 @@ stage_layers() {
 stage_test() {
     stage_build
     run_ctest build
+}
+
+stage_quick() {
+    stage_format
+    stage_layers
+    stage_build
+    run_ctest build --exclude-regex '^e2e\.slow|\.pocl$|^measure\.validation$'
 }
 
 stage_must-fail() {

@@ -58,12 +58,12 @@ typedef struct {
     mw_event_kind kind;
     uint32_t work[MW_PIPE_COUNT]; /* since this warp's previous event */
 
-    /* The dependences, as a depth. A request of stage s cannot issue until the warp's loads of the stages
-     * below s have returned, and a load's result is ready at s + 1. Loads of one stage are in flight
-     * together. A compiler hoists independent loads, so in program order the stage may step back, by less
-     * than MW_STAGE_WINDOW from the highest so far. A barrier or the warp's end carries the stage it waits
+    /* The dependence depth. A request of depth s cannot issue until the warp's loads of the depths
+     * below s have returned, and a load's result is ready at s + 1. Loads of one depth are in flight
+     * together. A compiler hoists independent loads, so in program order the depth may step back, by less
+     * than MW_DEPTH_WINDOW from the highest so far. A barrier or the warp's end carries the depth it waits
      * for. */
-    uint32_t stage;
+    uint32_t depth;
 
     /* Requests only. Global and constant addresses are absolute; local ones are offsets in the group's local
      * memory, and private ones in the work-item's own. */
@@ -74,7 +74,7 @@ typedef struct {
     uint64_t address[MW_MAX_LANES];
 } mw_event;
 
-#define MW_STAGE_WINDOW 64
+#define MW_DEPTH_WINDOW 64
 
 static inline uint64_t mw_lane_address(const mw_event *request, unsigned lane)
 {

@@ -11,7 +11,8 @@
 #include <strings.h>
 
 static const mw_option option_draw = {"draw", 0, NULL, "also draw which lanes touch which sectors and banks"};
-static const mw_option option_fixes = {"fixes", 0, NULL, "print only a table of the faults and their fixes"};
+static const mw_option option_fixes = {"fixes", 0, NULL,
+                                       "print only a table of the performance issues and their fixes"};
 static const mw_option option_no_advice = {"no-advice", 0, NULL, "do not look for fixes, which is quicker"};
 
 /* What was asked for. */
@@ -116,7 +117,7 @@ static bool print_table(const subject *subjects, size_t count, const wishes *wan
                                  table);
     }
     if (table && want->lists_fixes && !mw_table_rows(table))
-        fputs("None of the usual faults was found.\n", stderr);
+        fputs("None of the usual performance issues was found.\n", stderr);
     const bool ok = table && mw_table_write(table, want->format, stdout, error);
     mw_table_free(table);
     return ok;

@@ -114,15 +114,15 @@ static void add_request(replay *r, const mw_site *site, const mw_event *event, b
 static bool add_warp(replay *r, mw_group *group, unsigned warp, mw_error *error)
 {
     mw_put_fixed(&r->starts, r->requests.size / REQUEST_BYTES, 4);
-    uint32_t stage = 0;
+    uint32_t depth = 0;
     for (mw_event event = {0}; event.kind != MW_WARP_END;) {
         if (!r->workload->ops->next(group, warp, &event, error))
             return false;
         const mw_site *site = global_site(r, &event);
         if (!site)
             continue;
-        add_request(r, site, &event, event.stage > stage);
-        stage = event.stage > stage ? event.stage : stage;
+        add_request(r, site, &event, event.depth > depth);
+        depth = event.depth > depth ? event.depth : depth;
         if (r->requests.size + r->lists.size > MOST_LIST_BYTES)
             return mw_fail(error, "the trace is too long to replay: its addresses take more than %s",
                            mw_bytes_text(MOST_LIST_BYTES).text);

@@ -1,4 +1,4 @@
-/* One double for each work-item. `ballast` takes up local memory, which limits the groups on a unit. */
+/* One double for each work-item. `ballast` takes up local memory, which limits the groups on an SM. */
 kernel void stream(global double *restrict out, global const double *restrict a, global const double *restrict b,
                    global const double *restrict c, local uchar *ballast)
 {

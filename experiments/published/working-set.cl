@@ -1,4 +1,4 @@
-/* Groups take turns over `slices` interleaved slices of 512 KiB, so that a unit's L1 never helps. */
+/* Groups take turns over `slices` interleaved slices of 512 KiB, so that an SM's L1 never helps. */
 kernel void sum(global const double *restrict data, global double *restrict out, uint slices)
 {
     global const double *at = data + get_group_id(0) % slices * 2048 + get_local_id(0);

@@ -10,30 +10,30 @@ enum { MOST_THREADS = 4 }; /* each holds a whole simulated device */
 
 static const struct {
     const char *name;
-    mw_fault_finder find;
-} faults[MW_FAULT_COUNT] = {
-    [MW_FAULT_CHUNKS] = {"private chunks", mw_find_strides},
-    [MW_FAULT_STRUCTS] = {"array of structs", mw_find_strides},
-    [MW_FAULT_STRIDE] = {"stride", mw_find_strides},
-    [MW_FAULT_HOT_ADDRESS] = {"hot address", mw_find_hot_address},
-    [MW_FAULT_MISALIGNMENT] = {"misalignment", mw_find_misalignment},
-    [MW_FAULT_PARTIAL_WRITES] = {"partial writes", mw_find_partial_writes},
-    [MW_FAULT_BANK_CONFLICTS] = {"bank conflicts", mw_find_bank_conflicts},
-    [MW_FAULT_NARROW_ACCESSES] = {"narrow accesses", mw_find_narrow_accesses},
-    [MW_FAULT_LITTLE_PARALLELISM] = {"too little parallelism", mw_find_little_parallelism},
-    [MW_FAULT_SMALL_GROUPS] = {"too small a group", mw_find_small_groups},
+    mw_issue_finder find;
+} issues[MW_ISSUE_COUNT] = {
+    [MW_ISSUE_CHUNKS] = {"private chunks", mw_find_strides},
+    [MW_ISSUE_STRUCTS] = {"array of structs", mw_find_strides},
+    [MW_ISSUE_STRIDE] = {"stride", mw_find_strides},
+    [MW_ISSUE_HOT_ADDRESS] = {"hot address", mw_find_hot_address},
+    [MW_ISSUE_MISALIGNMENT] = {"misalignment", mw_find_misalignment},
+    [MW_ISSUE_PARTIAL_WRITES] = {"partial writes", mw_find_partial_writes},
+    [MW_ISSUE_BANK_CONFLICTS] = {"bank conflicts", mw_find_bank_conflicts},
+    [MW_ISSUE_NARROW_ACCESSES] = {"narrow accesses", mw_find_narrow_accesses},
+    [MW_ISSUE_LITTLE_PARALLELISM] = {"too little parallelism", mw_find_little_parallelism},
+    [MW_ISSUE_SMALL_GROUPS] = {"too small a group", mw_find_small_groups},
 };
 
-const char *mw_fault_name(mw_fault fault)
+const char *mw_issue_name(mw_issue issue)
 {
-    return faults[fault].name;
+    return issues[issue].name;
 }
 
-/* A change for each fault found, and perhaps one more for all of them. */
+/* A change for each issue found, and perhaps one more for all of them. */
 typedef struct {
     const mw_advice_request *kernel;
-    mw_change changes[MW_FAULT_COUNT + 1];
-    mw_fix fixes[MW_FAULT_COUNT + 1];
+    mw_change changes[MW_ISSUE_COUNT + 1];
+    mw_fix fixes[MW_ISSUE_COUNT + 1];
     size_t count;
 } trials;
 
@@ -56,7 +56,7 @@ static bool combine(mw_change *all, const mw_change *one, size_t site_count)
             site->part_bytes = one->sites[k].part_bytes;
         }
     }
-    /* Only one fault sets each of these. */
+    /* Only one issue sets each of these. */
     all->extra_local_bytes += one->extra_local_bytes;
     all->widening += one->widening;
     all->parts += one->parts;
@@ -91,7 +91,7 @@ static int by_time(const void *left, const void *right)
 {
     const mw_fix *a = left, *b = right;
     return a->seconds != b->seconds ? (a->seconds > b->seconds) - (a->seconds < b->seconds)
-                                    : (int)a->fault - (int)b->fault;
+                                    : (int)a->issue - (int)b->issue;
 }
 
 static double reuse_of(const mw_advice_request *kernel)
@@ -109,16 +109,16 @@ bool mw_advise(const mw_advice_request *request, mw_advice *advice, mw_error *er
 {
     const size_t site_count = request->workload->site_count;
     *advice = (mw_advice){.reuse = reuse_of(request)};
-    mw_site_change *room = mw_alloc((MW_FAULT_COUNT + 1) * site_count, sizeof *room, error);
+    mw_site_change *room = mw_alloc((MW_ISSUE_COUNT + 1) * site_count, sizeof *room, error);
     if (!room)
         return false;
     trials t = {.kernel = request};
-    mw_change all = {.sites = room + MW_FAULT_COUNT * site_count};
+    mw_change all = {.sites = room + MW_ISSUE_COUNT * site_count};
     size_t combined = 0;
-    for (mw_fault fault = 0; fault < MW_FAULT_COUNT; fault++) {
-        t.changes[t.count] = (mw_change){.sites = room + fault * site_count};
-        t.fixes[t.count] = (mw_fix){.fault = fault};
-        if (faults[fault].find(request, &t.changes[t.count], &t.fixes[t.count]))
+    for (mw_issue issue = 0; issue < MW_ISSUE_COUNT; issue++) {
+        t.changes[t.count] = (mw_change){.sites = room + issue * site_count};
+        t.fixes[t.count] = (mw_fix){.issue = issue};
+        if (issues[issue].find(request, &t.changes[t.count], &t.fixes[t.count]))
             combined += combine(&all, &t.changes[t.count++], site_count);
     }
     t.changes[t.count] = all;

@@ -1,31 +1,31 @@
-/* Recognises the usual faults in a kernel's requests, and predicts what fixing each would gain. See
- * docs/explain.md. */
+/* Recognises the usual performance issues in a kernel's requests, and predicts what fixing each would gain.
+ * See docs/explain.md. */
 #ifndef MEMWALL_EXPLAIN_ADVICE_ADVICE_H
 #define MEMWALL_EXPLAIN_ADVICE_ADVICE_H
 
 #include "explain/advice/survey.h"
 #include "model/predict.h"
 
-/* Where two faults would rewrite one access, the earlier wins. */
+/* Where two issues would rewrite one access, the earlier wins. */
 typedef enum {
-    MW_FAULT_CHUNKS,
-    MW_FAULT_STRUCTS,
-    MW_FAULT_STRIDE,
-    MW_FAULT_HOT_ADDRESS,
-    MW_FAULT_MISALIGNMENT,
-    MW_FAULT_PARTIAL_WRITES,
-    MW_FAULT_BANK_CONFLICTS,
-    MW_FAULT_NARROW_ACCESSES,
-    MW_FAULT_LITTLE_PARALLELISM,
-    MW_FAULT_SMALL_GROUPS,
-    MW_FAULT_COUNT
-} mw_fault;
+    MW_ISSUE_CHUNKS,
+    MW_ISSUE_STRUCTS,
+    MW_ISSUE_STRIDE,
+    MW_ISSUE_HOT_ADDRESS,
+    MW_ISSUE_MISALIGNMENT,
+    MW_ISSUE_PARTIAL_WRITES,
+    MW_ISSUE_BANK_CONFLICTS,
+    MW_ISSUE_NARROW_ACCESSES,
+    MW_ISSUE_LITTLE_PARALLELISM,
+    MW_ISSUE_SMALL_GROUPS,
+    MW_ISSUE_COUNT
+} mw_issue;
 
 /* "private chunks", "array of structs"... */
-const char *mw_fault_name(mw_fault fault);
+const char *mw_issue_name(mw_issue issue);
 
 typedef struct {
-    mw_fault fault;
+    mw_issue issue;
     int line;           /* of the costliest access that has it, or 0 */
     char evidence[160]; /* "neighbouring lanes are 32 B apart in points" */
     char remedy[160];   /* "Pad the rows of tile from 32 to 33 elements" */
@@ -37,7 +37,7 @@ typedef struct {
 #define MW_WORTHWHILE_GAIN 1.05
 
 typedef struct {
-    mw_fix fixes[MW_FAULT_COUNT]; /* the best first, down to those that gain nothing */
+    mw_fix fixes[MW_ISSUE_COUNT]; /* the best first, down to those that gain nothing */
     size_t count;
     double together_seconds; /* with all the fixes that can be combined, or 0 if fewer than two can */
 

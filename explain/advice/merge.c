@@ -49,7 +49,7 @@ static bool goes_before(const mw_event *a, const mw_event *b)
 
 static void join_lanes(mw_event *event, const mw_event *part, unsigned first_lane)
 {
-    event->stage = part->stage > event->stage ? part->stage : event->stage;
+    event->depth = part->depth > event->depth ? part->depth : event->depth;
     for (uint64_t lanes = part->kind == MW_REQUEST ? part->mask : 0; lanes; lanes &= lanes - 1) {
         const unsigned lane = (unsigned)__builtin_ctzll(lanes);
         event->mask |= UINT64_C(1) << (first_lane + lane) % MW_MAX_LANES;
@@ -101,14 +101,15 @@ static void close_group(mw_group *opaque)
 static mw_group *open_group(mw_workload *workload, uint64_t index, mw_error *error)
 {
     const merged *owner = (const merged *)workload;
-    const unsigned places = owner->sharing > 1 ? workload->group_warps * owner->sharing : owner->merging;
-    merged_group *group = mw_alloc(1, sizeof *group + places * sizeof(member), error);
+    const unsigned member_count =
+        owner->sharing > 1 ? workload->group_warps * owner->sharing : owner->merging;
+    merged_group *group = mw_alloc(1, sizeof *group + member_count * sizeof(member), error);
     if (!group)
         return NULL;
     group->owner = owner;
-    group->heads = mw_alloc(owner->sharing > 1 ? places : 0, sizeof(mw_event), error);
+    group->heads = mw_alloc(owner->sharing > 1 ? member_count : 0, sizeof(mw_event), error);
     bool ok = group->heads;
-    for (unsigned k = 0; ok && k < places; k++) {
+    for (unsigned k = 0; ok && k < member_count; k++) {
         const uint64_t inner_index = index * owner->merging + k;
         group->members[k].head = owner->sharing > 1 ? &group->heads[k] : NULL;
         if (k < owner->merging && inner_index < owner->inner->group_count) {

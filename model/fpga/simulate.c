@@ -36,9 +36,9 @@ typedef struct {
     mw_fpga_unit units[MW_FPGA_MAX_UNITS];
     mw_fpga_bank banks[MW_FPGA_MAX_BANKS];
     unsigned pipeline_count, fifo_count, unit_count, bank_count;
-} machine;
+} simulator;
 
-static bool add_pipeline(machine *m, int kernel, mw_error *error)
+static bool add_pipeline(simulator *m, int kernel, mw_error *error)
 {
     pipeline *added = &m->pipelines[m->pipeline_count++];
     *added = (pipeline){.part = kernel, .units = m->units + m->unit_count};
@@ -54,7 +54,7 @@ static bool add_pipeline(machine *m, int kernel, mw_error *error)
     return true;
 }
 
-static bool assemble(machine *m, mw_error *error)
+static bool assemble(simulator *m, mw_error *error)
 {
     for (; m->bank_count < m->board->banks; m->bank_count++)
         m->banks[m->bank_count] = (mw_fpga_bank){.board = m->board, .index = m->bank_count};
@@ -75,7 +75,7 @@ static bool takes_part(const mw_fpga_unit *unit, const pipeline *kernel)
 }
 
 /* Charges a stall to everything that the kernel's next iteration waits for. */
-static bool is_stalled(machine *m, const pipeline *kernel)
+static bool is_stalled(simulator *m, const pipeline *kernel)
 {
     bool stalled = false;
     for (mw_fpga_unit *unit = kernel->units; unit < kernel->units_end; unit++) {
@@ -93,7 +93,7 @@ static bool is_stalled(machine *m, const pipeline *kernel)
     return stalled;
 }
 
-static void iterate(machine *m, pipeline *kernel)
+static void iterate(simulator *m, pipeline *kernel)
 {
     for (mw_fpga_unit *unit = kernel->units; unit < kernel->units_end; unit++)
         if (takes_part(unit, kernel))
@@ -111,7 +111,7 @@ static void iterate(machine *m, pipeline *kernel)
     kernel->next_cycle = m->cycle + (uint64_t)m->design->parts[kernel->part].interval;
 }
 
-static bool is_bubble(machine *m)
+static bool is_bubble(simulator *m)
 {
     m->bubble_debt += m->board->bubble_share;
     if (m->bubble_debt < 1)
@@ -121,7 +121,7 @@ static bool is_bubble(machine *m)
 }
 
 /* Counts start afresh; the state carries on. */
-static void run(machine *m, uint64_t cycles)
+static void run(simulator *m, uint64_t cycles)
 {
     for (unsigned k = 0; k < m->unit_count; k++)
         m->units[k].counts = (mw_fpga_unit_counts){0};
@@ -147,7 +147,7 @@ static void run(machine *m, uint64_t cycles)
 }
 
 /* A deep channel that is still filling hides its reader's slowness from its writer. */
-static bool has_filling_channel(const machine *m)
+static bool has_filling_channel(const simulator *m)
 {
     for (const fifo *channel = m->fifos; channel < m->fifos + m->fifo_count; channel++)
         if ((double)channel->counts.writer.passed > 1.005 * (double)channel->counts.reader.passed)
@@ -160,7 +160,7 @@ static double ratio(uint64_t part, uint64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
-static mw_fpga_site port_site(const machine *m, const mw_fpga_unit *unit, uint64_t cycles)
+static mw_fpga_site port_site(const simulator *m, const mw_fpga_unit *unit, uint64_t cycles)
 {
     const mw_fpga_unit_counts *counts = &unit->counts;
     const double clock_ghz = m->design->clock_mhz / 1e3;
@@ -180,7 +180,7 @@ static mw_fpga_site port_site(const machine *m, const mw_fpga_unit *unit, uint64
     return site;
 }
 
-static mw_fpga_site channel_site(const machine *m, const fifo *channel, mw_fpga_site_kind kind,
+static mw_fpga_site channel_site(const simulator *m, const fifo *channel, mw_fpga_site_kind kind,
                                  uint64_t cycles)
 {
     const bool is_writer = kind == MW_FPGA_CHANNEL_WRITE;
@@ -193,7 +193,7 @@ static mw_fpga_site channel_site(const machine *m, const fifo *channel, mw_fpga_
                           .fill = ratio(channel->counts.item_cycles, cycles) / channel->part->depth};
 }
 
-static void report(const machine *m, uint64_t cycles, mw_fpga_result *result)
+static void report(const simulator *m, uint64_t cycles, mw_fpga_result *result)
 {
     memset(result, 0, sizeof *result);
     for (const mw_fpga_unit *unit = m->units; unit < m->units + m->unit_count; unit++) {
@@ -215,7 +215,7 @@ static void report(const machine *m, uint64_t cycles, mw_fpga_result *result)
 bool mw_fpga_simulate(const mw_fpga_design *design, const mw_fpga_board *board, uint64_t cycles,
                       mw_fpga_result *result, mw_error *error)
 {
-    machine *m = mw_alloc(1, sizeof *m, error);
+    simulator *m = mw_alloc(1, sizeof *m, error);
     if (!m)
         return false;
     m->design = design;

@@ -6,7 +6,7 @@ mw_banks mw_banks_for(const mw_hardware *hardware)
 {
     return (mw_banks){.count = (unsigned)hardware->local.banks,
                       .word_shift = mw_log2(hardware->local.bank_bytes),
-                      .tag_banks = mw_places_of((uint32_t)hardware->l1.tag_banks),
+                      .tag_banks = mw_interleave_of((uint32_t)hardware->l1.tag_banks),
                       .line_shift = mw_log2(hardware->l1.line_bytes),
                       .counts_increments = hardware->local.counts_increments != 0};
 }
@@ -93,11 +93,12 @@ unsigned mw_tag_wavefronts(const mw_banks *banks, const mw_transactions *transac
 {
     if (transactions->count == 1)
         return 1;
-    uint32_t places[MW_MAX_TRANSACTIONS];
-    mw_place_all(banks->tag_banks, transactions->addresses, banks->line_shift, transactions->count, places);
+    uint32_t tag_banks[MW_MAX_TRANSACTIONS];
+    mw_index_all(banks->tag_banks, transactions->addresses, banks->line_shift, transactions->count,
+                 tag_banks);
     unsigned depth[MAX_TAG_BANKS] = {0}, deepest = 0;
     for (unsigned k = 0; k < transactions->count; k++)
-        depth[places[k]]++;
+        depth[tag_banks[k]]++;
     for (unsigned bank = 0; bank < banks->tag_banks.count; bank++)
         deepest = depth[bank] > deepest ? depth[bank] : deepest;
     return deepest;

@@ -7,7 +7,7 @@
 
 typedef struct {
     unsigned count, word_shift, line_shift;
-    mw_places tag_banks;
+    mw_interleave tag_banks;
     bool counts_increments;
 } mw_banks;
 

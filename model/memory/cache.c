@@ -11,7 +11,7 @@ bool mw_cache_init_many(mw_cache *caches, size_t count, double lines, unsigned w
     const uint32_t set_count = (uint32_t)(lines / ways);
     mw_cache_set *sets = set_count ? mw_alloc_lines(count * set_count * sizeof *sets, error) : NULL;
     for (size_t k = 0; k < count; k++) {
-        caches[k] = sets ? (mw_cache){sets + k * set_count, mw_places_of(set_count), ways, 0}
+        caches[k] = sets ? (mw_cache){sets + k * set_count, mw_interleave_of(set_count), ways, 0}
                          : (mw_cache){.ways = ways};
         mw_cache_clear(&caches[k]);
     }
@@ -33,7 +33,7 @@ void mw_cache_clear(mw_cache *cache)
     mw_cache_set empty = {0};
     for (unsigned way = 0; way < MW_MAX_WAYS; way++)
         empty.ages[way] = way < cache->ways ? (uint8_t)way : NEVER_OLDEST;
-    for (uint32_t k = 0; k < cache->places.count; k++)
+    for (uint32_t k = 0; k < cache->interleave.count; k++)
         cache->sets[k] = empty;
     cache->insertions = 0;
 }
@@ -54,7 +54,7 @@ void mw_cache_clean_older(mw_cache *cache, uint32_t slot, unsigned kept)
 
 mw_line *mw_cache_peek(mw_cache *cache, uint32_t line)
 {
-    mw_cache_set *set = &cache->sets[mw_place(cache->places, line)];
+    mw_cache_set *set = &cache->sets[mw_index(cache->interleave, line)];
     const unsigned way = mw_find_tag(set, mw_tag_of(line));
     return way < MW_MAX_WAYS ? &set->lines[way] : NULL;
 }

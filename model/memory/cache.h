@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     mw_cache_set *sets; /* NULL if the cache is absent */
-    mw_places places;
+    mw_interleave interleave;
     unsigned ways;
     uint64_t insertions;
 } mw_cache;
@@ -126,7 +126,7 @@ static inline mw_cache_entry mw_cache_touch_set(mw_cache *cache, uint32_t index,
 
 static inline mw_cache_entry mw_cache_touch(mw_cache *cache, uint32_t line)
 {
-    return mw_cache_touch_set(cache, mw_place(cache->places, line), line);
+    return mw_cache_touch_set(cache, mw_index(cache->interleave, line), line);
 }
 
 static inline void mw_cache_make_dirty(mw_cache *cache, mw_cache_entry entry, unsigned sectors)

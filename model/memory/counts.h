@@ -26,10 +26,10 @@ typedef enum {
 
     /* These depend on what the caches hold, and grow with the sectors asked for. */
     MW_N_FIRST_CACHED,
-    MW_N_PORT_REQUESTS = MW_N_FIRST_CACHED, /* between a unit and the L2 */
+    MW_N_PORT_REQUESTS = MW_N_FIRST_CACHED, /* between an SM and the L2 */
     MW_N_PORT_READ_SECTORS,
     MW_N_PORT_WRITE_SECTORS,
-    MW_N_SENT_HEADERS, /* what the unit puts on the crossbar for those */
+    MW_N_SENT_HEADERS, /* what the SM puts on the crossbar for those */
     MW_N_SENT_SECTORS,
     MW_N_L2_LOOKUPS,
 
@@ -52,8 +52,8 @@ typedef enum {
 
     /* These count a warp's waits, and grow with its requests. */
     MW_N_FIRST_WAIT = MW_N_SERVED + MW_SOURCE_COUNT,
-    MW_N_STAGES = MW_N_FIRST_WAIT, /* by the mw_source of the stage's slowest load */
-    MW_N_L2_SPREAD = MW_N_STAGES + MW_SOURCE_COUNT,
+    MW_N_ROUND_TRIPS = MW_N_FIRST_WAIT, /* by the mw_source of the round trip's slowest load */
+    MW_N_L2_SPREAD = MW_N_ROUND_TRIPS + MW_SOURCE_COUNT,
     MW_N_DRAM_SPREAD,
     MW_N_COUNT
 } mw_count;

@@ -8,8 +8,8 @@
 bool mw_dram_init(mw_dram *dram, const mw_hardware *hardware, mw_error *error)
 {
     const unsigned channels = (unsigned)hardware->dram.channels, banks = (unsigned)hardware->dram.banks;
-    *dram = (mw_dram){.channels = mw_places_of(channels),
-                      .banks = mw_places_of(banks),
+    *dram = (mw_dram){.channels = mw_interleave_of(channels),
+                      .banks = mw_interleave_of(banks),
                       .interleave_shift = mw_log2(hardware->dram.interleave_bytes),
                       .row_shift = mw_log2(hardware->dram.row_bytes),
                       .hashed = hardware->dram.hashed != 0,
@@ -37,7 +37,7 @@ void mw_dram_restart_counts(mw_dram *dram)
 static uint32_t load_channel(mw_dram *dram, uint64_t address, unsigned bytes)
 {
     const uint32_t block = (uint32_t)(address >> dram->interleave_shift);
-    const uint32_t channel = dram->hashed ? mw_place(dram->channels, block) : block % dram->channels.count;
+    const uint32_t channel = dram->hashed ? mw_index(dram->channels, block) : block % dram->channels.count;
     dram->channel_bytes[channel] += bytes;
     mw_balance_add(&dram->balance, channel, bytes);
     return channel;
@@ -47,10 +47,10 @@ static uint32_t load_channel(mw_dram *dram, uint64_t address, unsigned bytes)
 static bool transfer(mw_dram *dram, uint32_t *open_rows, uint64_t address, unsigned bytes)
 {
     const uint32_t channel = load_channel(dram, address, bytes);
-    const uint64_t lap = mw_lap(dram->channels, (uint32_t)(address >> dram->interleave_shift));
+    const uint64_t stripe = mw_stripe(dram->channels, (uint32_t)(address >> dram->interleave_shift));
     const uint64_t in_block = address & ((UINT64_C(1) << dram->interleave_shift) - 1);
-    const uint32_t row = (uint32_t)((lap << dram->interleave_shift | in_block) >> dram->row_shift);
-    uint32_t *open_row = &open_rows[channel * dram->banks.count + mw_place(dram->banks, row)];
+    const uint32_t row = (uint32_t)((stripe << dram->interleave_shift | in_block) >> dram->row_shift);
+    uint32_t *open_row = &open_rows[channel * dram->banks.count + mw_index(dram->banks, row)];
     const bool opens = *open_row != row + 1;
     *open_row = row + 1;
     return opens;

@@ -8,7 +8,7 @@
 #include "model/memory/mapping.h"
 
 typedef struct {
-    mw_places channels, banks;
+    mw_interleave channels, banks;
     unsigned interleave_shift, row_shift;
     bool hashed;
     uint32_t *open_rows, *written_rows; /* for each bank of each channel: the row plus one */
@@ -22,7 +22,7 @@ void mw_dram_restart_counts(mw_dram *dram);
 
 void mw_dram_read(mw_dram *dram, uint64_t address, unsigned bytes, mw_counts *counts);
 
-/* A write straight from a unit, on a device with no L2. */
+/* A write straight from an SM, on a device with no L2. */
 void mw_dram_write(mw_dram *dram, uint64_t address, unsigned bytes, mw_counts *counts);
 
 /* Bytes that the L2 will write back. Lines that become dirty together leave together, and share their row;

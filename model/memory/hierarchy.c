@@ -7,13 +7,13 @@
 
 static unsigned count_clusters(const mw_hierarchy *memory)
 {
-    return (memory->units + memory->cluster_units - 1) / memory->cluster_units;
+    return (memory->sms + memory->cluster_sms - 1) / memory->cluster_sms;
 }
 
 static bool init_caches(mw_hierarchy *memory, const mw_hardware *hardware, double l1_bytes, mw_error *error)
 {
     const double line_bytes = hardware->l1.line_bytes;
-    if (!mw_cache_init_many(memory->l1, memory->units, l1_bytes / line_bytes, (unsigned)hardware->l1.ways,
+    if (!mw_cache_init_many(memory->l1, memory->sms, l1_bytes / line_bytes, (unsigned)hardware->l1.ways,
                             error) ||
         !mw_cache_init_many(memory->clusters, count_clusters(memory), hardware->cluster.bytes / line_bytes,
                             MW_MAX_WAYS, error))
@@ -49,14 +49,14 @@ mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *w
     memory->workload = workload;
     memory->coalescer = mw_coalescer_for(hardware);
     memory->banks = mw_banks_for(hardware);
-    memory->units = (unsigned)hardware->compute.units;
-    memory->cluster_units = (unsigned)hardware->cluster.units;
+    memory->sms = (unsigned)hardware->compute.units;
+    memory->cluster_sms = (unsigned)hardware->cluster.units;
     const double fetch_sectors =
         fmin(hardware->l1.fetch_bytes, hardware->l1.line_bytes) / hardware->coalescer.sector_bytes;
     for (unsigned missing = 0; missing < sizeof memory->fetches; missing++)
         memory->fetches[missing] = (uint8_t)mw_whole_blocks(missing, (unsigned)fetch_sectors);
     memory->page_shift = mw_log2(hardware->tlb.page_bytes);
-    memory->l1 = mw_alloc(memory->units, sizeof *memory->l1, error);
+    memory->l1 = mw_alloc(memory->sms, sizeof *memory->l1, error);
     memory->clusters = mw_alloc(count_clusters(memory), sizeof *memory->clusters, error);
     memory->stores.capacity = (unsigned)hardware->l1.store_lines;
     memory->is_read = mw_alloc(workload->site_count, sizeof *memory->is_read, error);
@@ -89,8 +89,8 @@ void mw_hierarchy_free(mw_hierarchy *memory)
 
 void mw_hierarchy_start_launch(mw_hierarchy *memory)
 {
-    for (unsigned unit = 0; unit < memory->units; unit++)
-        mw_cache_clear(&memory->l1[unit]);
+    for (unsigned sm = 0; sm < memory->sms; sm++)
+        mw_cache_clear(&memory->l1[sm]);
     for (unsigned cluster = 0; cluster < count_clusters(memory); cluster++)
         mw_cache_clear(&memory->clusters[cluster]);
 }

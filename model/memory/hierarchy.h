@@ -16,10 +16,10 @@ typedef struct {
     const mw_workload *workload;
     mw_coalescer coalescer;
     mw_banks banks;
-    unsigned units, cluster_units, page_shift;
+    unsigned sms, cluster_sms, page_shift;
     uint8_t fetches[1 << MW_MAX_SECTORS]; /* the sectors that an L1 asks for, by those that it misses */
     mw_cache *l1, *clusters, tlb;
-    mw_store_buffer stores; /* of the unit that is running */
+    mw_store_buffer stores; /* of the SM that is running */
     uint32_t store_requests;
 
     /* The caller sets these for each warp that runs. */
@@ -39,7 +39,7 @@ typedef struct {
     unsigned lines, lines_sent;
 } mw_outcome;
 
-/* `l1_bytes` is what local memory leaves of each unit's L1. */
+/* `l1_bytes` is what local memory leaves of each SM's L1. */
 mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *workload, double l1_bytes,
                                mw_error *error);
 void mw_hierarchy_free(mw_hierarchy *memory);
@@ -47,11 +47,10 @@ void mw_hierarchy_free(mw_hierarchy *memory);
 /* A launch starts with empty L1s, which are not coherent, and with the L2 as the last launch left it. */
 void mw_hierarchy_start_launch(mw_hierarchy *memory);
 
-/* Sends on the stores that the unit still holds. It must come before another unit's access. */
-void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned unit, mw_counts *sites);
+/* Sends on the stores that the SM still holds. It must come before another SM's access. */
+void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned sm, mw_counts *sites);
 
 /* `sites` has counts for every site of the workload. */
-mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned unit, const mw_event *request,
-                               mw_counts *sites);
+mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites);
 
 #endif

@@ -27,9 +27,9 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error)
                   .interleave_shift = mw_log2(fmax(hardware->l2.interleave_bytes, line_bytes)),
                   .line_sectors = (unsigned)(line_bytes / sector_bytes),
                   .fetch_sectors = (unsigned)(fmin(hardware->l2.fetch_bytes, line_bytes) / sector_bytes),
-                  .partitions = mw_places_of(partitions),
-                  .slices = mw_places_of(slices),
-                  .partition_slices = mw_places_of(slices / partitions),
+                  .partitions = mw_interleave_of(partitions),
+                  .slices = mw_interleave_of(slices),
+                  .partition_slices = mw_interleave_of(slices / partitions),
                   .has_l1_lines = line_bytes == hardware->l1.line_bytes,
                   .cleans_early = hardware->l2.cleans_early != 0,
                   .round = 1};
@@ -39,7 +39,7 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error)
         if (!mw_cache_init(cache, hardware->l2.bytes / line_bytes / partitions, (unsigned)hardware->l2.ways,
                            error))
             return false;
-        const size_t sectors = (size_t)cache->places.count * MW_MAX_WAYS * l2->line_sectors;
+        const size_t sectors = (size_t)cache->interleave.count * MW_MAX_WAYS * l2->line_sectors;
         l2->partial[k] = mw_alloc(sectors, sizeof(mw_partial_sector), error);
         if (!l2->partial[k])
             return false;
@@ -87,7 +87,7 @@ double mw_l2_turnover(const mw_l2 *l2)
     double insertions = 0, lines = 0;
     for (unsigned k = 0; k < l2->partitions.count; k++) {
         insertions += (double)l2->caches[k].insertions;
-        lines += (double)l2->caches[k].places.count * l2->caches[k].ways;
+        lines += (double)l2->caches[k].interleave.count * l2->caches[k].ways;
     }
     return lines > 0 ? insertions / lines : INFINITY;
 }
@@ -105,7 +105,7 @@ typedef struct {
 static visit visit_to(const mw_l2 *l2, const mw_l2_client *client, uint64_t address, uint32_t set,
                       uint32_t slice, unsigned sectors, const uint32_t *written)
 {
-    const uint32_t home = mw_lap(l2->partition_slices, slice);
+    const uint32_t home = mw_stripe(l2->partition_slices, slice);
     return (visit){.client = client,
                    .counts = &client->sites[client->site],
                    .address = address,
@@ -231,11 +231,11 @@ static bool meets_earlier_write(mw_l2 *l2, const visit *v, unsigned sector)
     const uint32_t number = (uint32_t)(v->address >> l2->sector_shift) + sector + 1;
     bool meets = false;
     for (unsigned k = 0; k < MW_WRITES_UNDER_WAY; k++)
-        meets |= (recent->sectors[k] == number) & (recent->units[k] != v->client->unit) &
+        meets |= (recent->sectors[k] == number) & (recent->sms[k] != v->client->sm) &
                  (recent->written[k] != v->written[sector]);
     const unsigned newest = recent->next++ % MW_WRITES_UNDER_WAY;
     recent->sectors[newest] = number;
-    recent->units[newest] = v->client->unit;
+    recent->sms[newest] = v->client->sm;
     recent->written[newest] = v->written[sector];
     return meets;
 }

@@ -1,5 +1,5 @@
 /* The L2: write-back, in slices, and perhaps in partitions. Each line has a home partition, which alone talks
- * to DRAM and takes writes and atomics; the others keep copies of what their own units read. */
+ * to DRAM and takes writes and atomics; the others keep copies of what their own SMs read. */
 #ifndef MEMWALL_MODEL_MEMORY_L2_H
 #define MEMWALL_MODEL_MEMORY_L2_H
 
@@ -18,7 +18,7 @@ typedef struct {
 } mw_partial_sector;
 
 typedef struct {
-    uint32_t sectors[MW_WRITES_UNDER_WAY], units[MW_WRITES_UNDER_WAY], written[MW_WRITES_UNDER_WAY];
+    uint32_t sectors[MW_WRITES_UNDER_WAY], sms[MW_WRITES_UNDER_WAY], written[MW_WRITES_UNDER_WAY];
     unsigned next;
 } mw_recent_writes;
 
@@ -26,7 +26,7 @@ typedef struct {
     const mw_hardware *hardware;
     unsigned line_shift, sector_shift, interleave_shift, line_sectors, fetch_sectors;
     uint8_t passes[1 << MW_MAX_SECTORS]; /* through a slice's port, for each mask of sectors */
-    mw_places partitions, slices, partition_slices;
+    mw_interleave partitions, slices, partition_slices;
     mw_cache caches[MW_MAX_PARTITIONS];
     mw_partial_sector *partial[MW_MAX_PARTITIONS]; /* by slot and sector */
     mw_recent_writes *recent;                      /* by slice */
@@ -45,7 +45,7 @@ typedef struct {
 /* Who asks, and whom to charge. */
 typedef struct {
     mw_access access;
-    unsigned unit, partition;
+    unsigned sm, partition;
     uint32_t site;
     bool may_have_copies; /* some site reads this buffer */
     bool is_in_step;      /* see mw_hierarchy */
@@ -57,7 +57,7 @@ typedef struct {
     uint8_t from_far, from_dram; /* masks of the sectors that came, or will go, so far */
 } mw_l2_reply;
 
-/* Part of an L1 line that leaves its unit, and the answer. Sectors count from the line's address. */
+/* Part of an L1 line that leaves its SM, and the answer. Sectors count from the line's address. */
 typedef struct {
     const mw_transaction *line;
     uint32_t set; /* the same in every partition */
@@ -79,8 +79,8 @@ double mw_l2_turnover(const mw_l2 *l2);
 static inline void mw_l2_locate(const mw_l2 *l2, const uint64_t *addresses, size_t count, uint32_t *sets,
                                 uint32_t *slices)
 {
-    mw_place_all(l2->caches[0].places, addresses, l2->line_shift, count, sets);
-    mw_place_all(l2->slices, addresses, l2->interleave_shift, count, slices);
+    mw_index_all(l2->caches[0].interleave, addresses, l2->line_shift, count, sets);
+    mw_index_all(l2->slices, addresses, l2->interleave_shift, count, slices);
 }
 
 /* Has the host fetch the tags that the packet will need. */
@@ -92,7 +92,7 @@ static inline __attribute__((always_inline)) void mw_l2_prefetch(const mw_l2 *l2
     if (client->access == MW_LOAD)
         mw_cache_prefetch(&l2->caches[client->partition], packet->set);
     if (client->access != MW_LOAD || l2->is_missing)
-        mw_cache_prefetch(&l2->caches[mw_lap(l2->partition_slices, packet->slice)], packet->set);
+        mw_cache_prefetch(&l2->caches[mw_stripe(l2->partition_slices, packet->slice)], packet->set);
 }
 
 /* Serves the packets in order, and fills in their replies. */

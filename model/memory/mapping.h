@@ -31,49 +31,50 @@ static inline uint32_t mw_scramble(uint32_t value)
     return (value ^ value >> 15) * 0x85ebca6bU;
 }
 
-/* Any number of places, not only a power of two. */
+/* Items are interleaved over `count` sets, slices, channels or banks, which need not be a power of two. */
 typedef struct {
     uint32_t count;
     uint64_t reciprocal; /* just over 2^63 / count: division is too slow for this path */
-} mw_places;
+} mw_interleave;
 
-static inline mw_places mw_places_of(uint32_t count)
+static inline mw_interleave mw_interleave_of(uint32_t count)
 {
-    return (mw_places){count, (UINT64_C(1) << 63) / count + 1};
+    return (mw_interleave){count, (UINT64_C(1) << 63) / count + 1};
 }
 
-/* Which lap of the places an item falls in. */
-static inline uint32_t mw_lap(mw_places places, uint32_t item)
+/* A stripe is `count` consecutive items, one for each index. This is the stripe that an item falls in. */
+static inline uint32_t mw_stripe(mw_interleave interleave, uint32_t item)
 {
-    return (uint32_t)(__extension__(unsigned __int128)((uint64_t)item << 1) * places.reciprocal >> 64);
+    return (uint32_t)(__extension__(unsigned __int128)((uint64_t)item << 1) * interleave.reciprocal >> 64);
 }
 
 /* Vendors do not publish their hashes, but all aim at two things, and so does this one: neighbouring items go
- * to different places, evenly, and no stride favours one place. Each lap starts at a pseudo-random place. */
-static inline uint32_t mw_place_in_lap(mw_places places, uint32_t item, uint32_t lap)
+ * to different indices, evenly, and no stride favours one index. Each stripe starts at a pseudo-random index.
+ */
+static inline uint32_t mw_index_in_stripe(mw_interleave interleave, uint32_t item, uint32_t stripe)
 {
-    const uint32_t place =
-        item - lap * places.count + (uint32_t)((uint64_t)mw_scramble(lap) * places.count >> 32);
-    return place < places.count ? place : place - places.count;
+    const uint32_t index =
+        item - stripe * interleave.count + (uint32_t)((uint64_t)mw_scramble(stripe) * interleave.count >> 32);
+    return index < interleave.count ? index : index - interleave.count;
 }
 
-static inline uint32_t mw_place(mw_places places, uint32_t item)
+static inline uint32_t mw_index(mw_interleave interleave, uint32_t item)
 {
-    return mw_place_in_lap(places, item, mw_lap(places, item));
+    return mw_index_in_stripe(interleave, item, mw_stripe(interleave, item));
 }
 
-void mw_place_many(mw_places places, const uint64_t *restrict addresses, unsigned shift, size_t count,
+void mw_index_many(mw_interleave interleave, const uint64_t *restrict addresses, unsigned shift, size_t count,
                    uint32_t *restrict out);
 
-/* The place of each `addresses[k] >> shift`. Vector code pays only for several. */
-static inline void mw_place_all(mw_places places, const uint64_t *addresses, unsigned shift, size_t count,
-                                uint32_t *out)
+/* The index of each `addresses[k] >> shift`. Vector code pays only for several. */
+static inline void mw_index_all(mw_interleave interleave, const uint64_t *addresses, unsigned shift,
+                                size_t count, uint32_t *out)
 {
     if (count >= 8)
-        mw_place_many(places, addresses, shift, count, out);
+        mw_index_many(interleave, addresses, shift, count, out);
     else
         for (size_t k = 0; k < count; k++)
-            out[k] = mw_place(places, (uint32_t)(addresses[k] >> shift));
+            out[k] = mw_index(interleave, (uint32_t)(addresses[k] >> shift));
 }
 
 /* Widens a mask of sectors to whole aligned blocks of `block` sectors, a power of two. */

@@ -16,7 +16,7 @@ static mw_buffered_store *find(mw_store_buffer *buffer, const mw_buffered_store 
     return found ? &buffer->entries[found - 1] : NULL;
 }
 
-/* The simulation runs one warp at a time, but a unit's schedulers issue for two or three at once. Warps with
+/* The simulation runs one warp at a time, but an SM's schedulers issue for two or three at once. Warps with
  * strided stores each have lines of their own, so that many times more lines really pass through. */
 static bool is_crowded_out(const mw_store_buffer *buffer, const mw_buffered_store *entry,
                            const mw_buffered_store *store)

@@ -1,4 +1,4 @@
-/* The few lines in which a unit gathers stores on their way to the L2. */
+/* The few lines in which an SM gathers stores on their way to the L2. */
 #ifndef MEMWALL_MODEL_MEMORY_STORE_BUFFER_H
 #define MEMWALL_MODEL_MEMORY_STORE_BUFFER_H
 

@@ -23,7 +23,7 @@ void mw_warp_queue_clear(mw_warp_queue *queue)
     queue->recent_count = 0;
     queue->first = queue->count = 0;
     for (unsigned k = 0; k < MW_RECENT_REQUESTS; k++)
-        queue->recent[k].stage = 0;
+        queue->recent[k].depth = 0;
 }
 
 void mw_warp_queue_release(mw_warp_queue *queue)
@@ -37,20 +37,20 @@ static void note_overtaking(mw_issue_order *order, mw_warp_queue *queue)
     const mw_event *request = &queue->newest;
     for (unsigned back = 1; back <= MW_RECENT_REQUESTS; back++) {
         const unsigned k = (queue->recent_count - back) % MW_RECENT_REQUESTS;
-        if (queue->recent[k].stage <= request->stage || !order->workload->sites[request->site].result_used)
+        if (queue->recent[k].depth <= request->depth || !order->workload->sites[request->site].result_used)
             break;
         order->is_overtaken[queue->recent[k].site] = true;
     }
     const unsigned k = queue->recent_count++ % MW_RECENT_REQUESTS;
     queue->recent[k].site = request->site;
-    queue->recent[k].stage = request->stage;
+    queue->recent[k].depth = request->depth;
 }
 
-static const mw_event *take_set_aside(mw_warp_queue *queue, uint32_t last_stage)
+static const mw_event *take_set_aside(mw_warp_queue *queue, uint32_t last_depth)
 {
     mw_event *events = queue->set_aside;
     size_t ready = queue->first;
-    while (ready < queue->count && events[ready].stage > last_stage)
+    while (ready < queue->count && events[ready].depth > last_depth)
         ready++;
     if (ready == queue->count)
         return NULL;
@@ -67,10 +67,10 @@ static const mw_event *take_set_aside(mw_warp_queue *queue, uint32_t last_stage)
 }
 
 bool mw_next_event(mw_issue_order *order, mw_warp_queue *queue, mw_group *group, unsigned warp,
-                   uint32_t last_stage, const mw_event **event, mw_error *error)
+                   uint32_t last_depth, const mw_event **event, mw_error *error)
 {
     const mw_event *newest = &queue->newest;
-    *event = queue->count > 0 ? take_set_aside(queue, last_stage) : NULL;
+    *event = queue->count > 0 ? take_set_aside(queue, last_depth) : NULL;
     while (!*event) {
         if (!queue->holds_newest) {
             if (!order->workload->ops->next(group, warp, &queue->newest, error))
@@ -78,7 +78,7 @@ bool mw_next_event(mw_issue_order *order, mw_warp_queue *queue, mw_group *group,
             if (newest->kind == MW_REQUEST)
                 note_overtaking(order, queue);
         }
-        queue->holds_newest = newest->kind == MW_REQUEST ? newest->stage > last_stage : queue->count > 0;
+        queue->holds_newest = newest->kind == MW_REQUEST ? newest->depth > last_depth : queue->count > 0;
         if (!queue->holds_newest) {
             *event = newest;
             break;

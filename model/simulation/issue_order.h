@@ -1,6 +1,6 @@
 /* Hands out a warp's events in the order in which they could issue. A workload gives them in program order,
  * where a load that the compiler hoisted comes after requests that wait for earlier loads. So those are set
- * aside, at the sites where that has been seen to happen, and the hoisted loads go with their own stage. */
+ * aside, at the sites where that has been seen to happen, and the hoisted loads go with their own depth. */
 #ifndef MEMWALL_MODEL_SIMULATION_ISSUE_ORDER_H
 #define MEMWALL_MODEL_SIMULATION_ISSUE_ORDER_H
 
@@ -18,7 +18,7 @@ typedef struct {
     bool holds_newest; /* fetched, and not yet handed out */
     uint8_t recent_count;
     struct {
-        uint32_t site, stage;
+        uint32_t site, depth;
     } recent[MW_RECENT_REQUESTS];
     mw_event *set_aside;
     size_t first, count, capacity; /* those before `first` have been handed out */
@@ -34,6 +34,6 @@ void mw_warp_queue_release(mw_warp_queue *queue);
 /* *event is a request of at most `last_stage`, or a barrier or the end if no request is left before it, or
  * else NULL. It lasts until the next call. */
 bool mw_next_event(mw_issue_order *order, mw_warp_queue *queue, mw_group *group, unsigned warp,
-                   uint32_t last_stage, const mw_event **event, mw_error *error);
+                   uint32_t last_depth, const mw_event **event, mw_error *error);
 
 #endif

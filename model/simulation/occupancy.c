@@ -12,11 +12,11 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
 {
     const double warps = workload->group_warps, local_bytes = (double)workload->local_bytes;
     if (warps > hardware->compute.max_warps)
-        return mw_fail(
-            error, "a work-group of %u work-items does not fit: the profile's units hold %.0f warps of %u",
-            workload->group_items, hardware->compute.max_warps, workload->warp_lanes);
+        return mw_fail(error,
+                       "a work-group of %u work-items does not fit: the profile's SMs hold %.0f warps of %u",
+                       workload->group_items, hardware->compute.max_warps, workload->warp_lanes);
     if (local_bytes > hardware->local.bytes)
-        return mw_fail(error, "a work-group needs %s of local memory, and the profile's units have %s",
+        return mw_fail(error, "a work-group needs %s of local memory, and the profile's SMs have %s",
                        mw_bytes_text(local_bytes).text, mw_bytes_text(hardware->local.bytes).text);
     const double registers = ceil((double)workload->item_registers / REGISTER_GRANULE) * REGISTER_GRANULE *
                              workload->warp_lanes * warps;
@@ -35,10 +35,10 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
     for (size_t k = 1; k < MW_COUNT(limits); k++)
         if (floor(limits[k].groups) < floor(limits[tightest].groups))
             tightest = k;
-    occupancy->unit_groups = (unsigned)limits[tightest].groups;
+    occupancy->sm_groups = (unsigned)limits[tightest].groups;
     occupancy->limit = limits[tightest].name;
     /* Some L1 always remains, as the buffer for misses. */
-    const double taken = hardware->local.shares_l1 * occupancy->unit_groups * local_bytes;
+    const double taken = hardware->local.shares_l1 * occupancy->sm_groups * local_bytes;
     occupancy->l1_bytes = fmax(hardware->l1.bytes - taken, hardware->l1.bytes / 16);
     return true;
 }

@@ -1,11 +1,11 @@
-/* How many work-groups a compute unit holds at once. */
+/* How many work-groups an SM holds at once. */
 #ifndef MEMWALL_MODEL_SIMULATION_OCCUPANCY_H
 #define MEMWALL_MODEL_SIMULATION_OCCUPANCY_H
 
 #include "model/hardware.h"
 
 typedef struct {
-    unsigned unit_groups;
+    unsigned sm_groups;
     const char *limit; /* what stops it holding more */
     double l1_bytes;   /* what their local memory leaves of the L1 */
 } mw_occupancy;

@@ -1,4 +1,4 @@
-/* What a stretch of simulation counted. */
+/* What a part of the simulation counted. */
 #ifndef MEMWALL_MODEL_SIMULATION_TALLY_H
 #define MEMWALL_MODEL_SIMULATION_TALLY_H
 

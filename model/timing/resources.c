@@ -80,18 +80,18 @@ double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const 
 {
     const mw_hardware *h = hardware;
     const double *n = counts->n;
-    const double unit_cycle = 1 / (h->compute.clock_mhz * 1e6 * h->compute.units);
+    const double sm_cycle = 1 / (h->compute.clock_mhz * 1e6 * h->compute.units);
     switch (resource) {
     case MW_RESOURCE_ISSUE:
-        return unit_cycle * issue_cycles(h, traffic->work);
+        return sm_cycle * issue_cycles(h, traffic->work);
     case MW_RESOURCE_L1:
-        return unit_cycle * n[MW_N_L1_WAVEFRONTS] * h->l1.wavefront_cycles;
+        return sm_cycle * n[MW_N_L1_WAVEFRONTS] * h->l1.wavefront_cycles;
     case MW_RESOURCE_LOCAL:
-        return unit_cycle * (n[MW_N_LOCAL_WAVEFRONTS] * h->local.wavefront_cycles +
-                             n[MW_N_LOCAL_ATOMIC_WAVEFRONTS] * h->local.atomic_cycles +
-                             (counts == &traffic->total ? siteless_local_cycles(h, traffic) : 0));
+        return sm_cycle * (n[MW_N_LOCAL_WAVEFRONTS] * h->local.wavefront_cycles +
+                           n[MW_N_LOCAL_ATOMIC_WAVEFRONTS] * h->local.atomic_cycles +
+                           (counts == &traffic->total ? siteless_local_cycles(h, traffic) : 0));
     case MW_RESOURCE_PORT:
-        return unit_cycle * port_cycles(h, n);
+        return sm_cycle * port_cycles(h, n);
     case MW_RESOURCE_CROSSBAR:
         return NANO * (n[MW_N_SENT_HEADERS] + n[MW_N_SENT_SECTORS]) * h->l2.crossbar_ns / h->l2.slices;
     case MW_RESOURCE_L2:

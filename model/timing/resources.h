@@ -5,7 +5,7 @@
 #include "model/simulation/traffic.h"
 
 typedef enum {
-    /* In each compute unit; the time is that of an even spread over all the units. */
+    /* In each SM; the time is that of an even spread over all the SMs. */
     MW_RESOURCE_ISSUE,
     MW_RESOURCE_L1,
     MW_RESOURCE_LOCAL,

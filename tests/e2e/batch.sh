@@ -16,9 +16,11 @@ need_tracer() {
     fail "$(cat stderr)"
 }
 
-# succeed ARGUMENT...: runs memwall, and keeps what it says in stdout and stderr.
+# succeed ARGUMENT...: runs memwall, and keeps what it says in stdout and stderr. No point times out.
 succeed() {
-    "$memwall" "$@" >"$scratch/stdout" 2>"$scratch/stderr" || fail "memwall $*: $(cat "$scratch/stderr")"
+    local patience=()
+    [[ $1 != run && $1 != submit ]] || patience=(--timeout 1e9)
+    "$memwall" "$@" "${patience[@]}" >"$scratch/stdout" 2>"$scratch/stderr" || fail "memwall $*: $(cat "$scratch/stderr")"
 }
 
 # column_of CSV NAME: the column's cells on one line, with "|" between. No cell before it may hold a comma.

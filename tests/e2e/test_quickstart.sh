@@ -7,6 +7,7 @@ header=$("$memwall" devices --format csv | sed -n 1p)
     fail "the stand-in no longer lists devices as memwall does: $header"
 cat >"$scratch/memwall" <<'END'
 #!/usr/bin/env bash
+[ "$1" != query ] || exec "$REAL" "$@"
 printf '%s\n' "$@" >"$CALLS/$1"
 [ "$1" != devices ] || printf '%s\n' index,name,type,profile,memory_bytes,max_buffer_bytes 0,cpu,other,,9,9 "$GPU"
 END
@@ -15,7 +16,7 @@ chmod +x "$scratch/memwall"
 # start_with DEVICE_ROW: the arguments of each command end up in $scratch/calls/COMMAND.
 start_with() {
     rm -rf "$scratch/calls" && mkdir "$scratch/calls"
-    GPU=$1 CALLS=$scratch/calls MEMWALL=$scratch/memwall experiments/quickstart.sh "$scratch/out" >"$scratch/said"
+    REAL=$memwall GPU=$1 CALLS=$scratch/calls MEMWALL=$scratch/memwall experiments/quickstart.sh "$scratch/out" >"$scratch/said"
     paste -sd' ' "$scratch/calls/run" >"$scratch/run"
 }
 

@@ -39,7 +39,7 @@ kernel void spin(global volatile int *a, int hangs)
 KERNEL
 printf '%s\n' '[case]' 'kernel = spin.cl' 'global = 1' 'useful_bytes = 4' '[params]' 'hangs = 0, 1, 2' \
     '[args]' 'a = int[1]' 'hangs = hangs' >spin.ini
-"$memwall" run spin.ini "${pocl[@]}" -o spin 2>log &
+"$memwall" run spin.ini "${pocl[@]}" --timeout 1e9 -o spin 2>log &
 run=$!
 trap 'kill -9 $run 2>/dev/null; rm -rf "$scratch"' EXIT
 until grep -q "hangs=0: measured" log; do

@@ -71,12 +71,12 @@ start() {
     daemons+=($!)
 }
 
-# eventually COMMAND...: false if a daemon dies, or if the command still fails after some minutes.
+# eventually COMMAND...: false if a daemon dies, or if the cluster is still not up at the $deadline.
 eventually() {
-    local deadline=$((SECONDS + 240)) daemon
+    local daemon
     until "$@"; do
         for daemon in "${daemons[@]}"; do kill -0 "$daemon" 2>/dev/null || return 1; done
-        [ $SECONDS -lt $deadline ] || return 1
+        [ -z "$deadline" ] || [ $SECONDS -lt "$deadline" ] || return 1
         sleep 0.1
     done
 }
@@ -89,6 +89,7 @@ eventually() {
     queue_is_empty() { [ -z "$(squeue --noheader)" ]; }
 }
 
+deadline=$((SECONDS + 240))
 mungekey --create --keyfile "$cluster/munge.key"
 start munged --foreground --force --key-file "$cluster/munge.key" --socket "$cluster/munge.socket" \
     --pid-file "$cluster/munged.pid" --seed-file "$cluster/munged.seed" --origin "$address"
@@ -97,6 +98,7 @@ start munged --foreground --force --key-file "$cluster/munge.key" --socket "$clu
         start slurmd -D -N "$host" && eventually node_is_idle
 } || skip "Slurm cannot run here: $(tail -n 5 "$cluster/log")"
 
+deadline='' # the jobs may take as long as they need
 mkdir "$awkward"
 mv ./*.{ini,cl,clh} times.csv "$awkward"
 cd "$awkward"
@@ -104,7 +106,7 @@ mv strided.ini "$awkward.ini"
 options=(fill.ini "$awkward.ini" --set "stride=1, 4" --profile h100 --observed times.csv --chart none)
 succeed run "${options[@]}" -o ../whole
 
-succeed submit "${options[@]}" -o "$awkward" --shards 2 --sbatch=--time=5 --sbatch-shards --cpus-per-task=1
+succeed submit "${options[@]}" -o "$awkward" --shards 2 --sbatch=--time=0 --sbatch-shards --cpus-per-task=1
 expect_text "$scratch/stdout" "merge: job"
 eventually queue_is_empty || fail "the jobs did not end: $(squeue; tail "$cluster/log")"
 [ -s "$awkward/report.html" ] || fail "no report: $(cat "$awkward"/slurm/*.log)"

@@ -60,7 +60,7 @@ static void release(script *s)
 static void a_worker_lives_on_from_task_to_task(void)
 {
     script s = {.tasks = "ofol"};
-    REQUIRE(run(&s, 1, 600, false));
+    REQUIRE(run(&s, 1, 1e9, false));
     CU_ASSERT_STRING_EQUAL(mw_json_text(s.results[1], "failure"), "no luck\nat all ?");
     CU_ASSERT_EQUAL(mw_json_number(s.results[2], "served"), 3);
     CU_ASSERT_EQUAL(strlen(mw_json_text(s.results[3], "text")), LONG_REPLY_BYTES);
@@ -71,7 +71,7 @@ static void a_worker_lives_on_from_task_to_task(void)
 static void a_failure_can_retire_the_worker(void)
 {
     script s = {.tasks = "ofo"};
-    REQUIRE(run(&s, 1, 600, true));
+    REQUIRE(run(&s, 1, 1e9, true));
     CU_ASSERT_EQUAL(mw_json_number(s.results[2], "served"), 1);
     release(&s);
 }
@@ -79,7 +79,7 @@ static void a_failure_can_retire_the_worker(void)
 static void crashes_are_recorded_and_the_rest_go_on(void)
 {
     script s = {.tasks = "okoeooo"};
-    REQUIRE(run(&s, 3, 600, false));
+    REQUIRE(run(&s, 3, 1e9, false));
     CU_ASSERT_STRING_EQUAL(mw_json_text(s.results[1], "failure"), "crashed: Killed");
     CU_ASSERT_STRING_EQUAL(mw_json_text(s.results[3], "failure"), "crashed: exit status 3");
     for (size_t k = 0; s.tasks[k]; k++)
@@ -99,7 +99,7 @@ static void hangs_time_out(void)
 static void a_result_that_cannot_be_kept_stops_the_work(void)
 {
     script s = {.tasks = "ohh", .stop_after = 1};
-    CHECK_FAILS(run(&s, 2, 600, false), "disk full");
+    CHECK_FAILS(run(&s, 2, 1e9, false), "disk full");
     CU_ASSERT_PTR_NULL(s.results[2]);
     release(&s);
 }

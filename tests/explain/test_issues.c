@@ -1,4 +1,4 @@
-/* Each fault, in a scripted workload on the paper device, and look-alikes that must not be taken for it. */
+/* Each issue, in a scripted workload on the paper device, and look-alikes that must not be taken for it. */
 #include "explain/fixes.h"
 #include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
@@ -58,18 +58,18 @@ static void check_says(const outcome *result, const char *words)
     CU_ASSERT_PTR_NOT_NULL(strstr(result->text, words));
 }
 
-/* The gain of the best fix, which must be for this fault. */
-static double best_gain(const outcome *result, mw_fault fault)
+/* The gain of the best fix, which must be for this issue. */
+static double best_gain(const outcome *result, mw_issue issue)
 {
-    check_says(result, mw_fault_name(fault) + 1); /* its first letter is a capital there */
-    REQUIRE(result->advice.count > 0 && result->advice.fixes[0].fault == fault);
+    check_says(result, mw_issue_name(issue) + 1); /* its first letter is a capital there */
+    REQUIRE(result->advice.count > 0 && result->advice.fixes[0].issue == issue);
     return result->seconds / result->advice.fixes[0].seconds;
 }
 
-static bool has_fault(const outcome *result, mw_fault fault)
+static bool has_issue(const outcome *result, mw_issue issue)
 {
     for (size_t k = 0; k < result->advice.count; k++)
-        if (result->advice.fixes[k].fault == fault)
+        if (result->advice.fixes[k].issue == issue)
             return true;
     return false;
 }
@@ -109,7 +109,7 @@ static void a_stride(void)
 {
     const outcome result =
         advise(scripted(every_eighth, GROUPS, WARPS), 32 * ITEMS, "l2.bytes=64Ki dram.peak_gbps=1");
-    CHECK_NEAR(best_gain(&result, MW_FAULT_STRIDE), 8, 0.05);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_STRIDE), 8, 0.05);
     CU_ASSERT_EQUAL(result.advice.fixes[0].line, 1);
     check_says(&result, "32 B apart");
 }
@@ -125,7 +125,7 @@ static void an_array_of_structs(void)
 {
     const outcome result =
         advise(scripted(two_fields, GROUPS, WARPS), 32 * ITEMS, "l2.bytes=64Ki dram.peak_gbps=1");
-    CHECK_NEAR(best_gain(&result, MW_FAULT_STRUCTS), 32.0 / 8, 0.05);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_STRUCTS), 32.0 / 8, 0.05);
     check_says(&result, "Split table into an array for each field");
 }
 
@@ -150,11 +150,11 @@ static void uneven_chunk(uint64_t group, unsigned warp, unsigned step, mw_event 
 static void a_private_chunk_for_each_work_item(void)
 {
     outcome result = advise(scripted(own_chunk, GROUPS / 8, WARPS), 4 * RUN * ITEMS / 8, NO_REUSE);
-    CU_ASSERT(best_gain(&result, MW_FAULT_CHUNKS) > 2);
+    CU_ASSERT(best_gain(&result, MW_ISSUE_CHUNKS) > 2);
     check_says(&result, "walks its own 64 B");
 
     result = advise(scripted(uneven_chunk, GROUPS / 8, WARPS), 4 * RUN * ITEMS / 8, NO_REUSE);
-    CU_ASSERT(best_gain(&result, MW_FAULT_CHUNKS) > 2);
+    CU_ASSERT(best_gain(&result, MW_ISSUE_CHUNKS) > 2);
     check_says(&result, "a run of its own length");
     CU_ASSERT_EQUAL(result.advice.scattered_share, 0);
 }
@@ -192,7 +192,7 @@ static void partial_writes(void)
 {
     const outcome result =
         advise(scripted(random_stores, GROUPS / 4, WARPS), 4 << 24, "l2.bytes=64Ki l2.fetch_bytes=32");
-    CHECK_NEAR(best_gain(&result, MW_FAULT_PARTIAL_WRITES), 2, 0.05);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_PARTIAL_WRITES), 2, 0.05);
     check_says(&result, "4 B of a 32 B sector");
     CU_ASSERT_EQUAL(result.advice.scattered_share, 0); /* it would say that nothing can be done */
 }
@@ -216,11 +216,11 @@ static void stencil(uint64_t group, unsigned warp, unsigned step, mw_event *even
 static void misalignment(void)
 {
     outcome result = advise(scripted(shifted_stores, GROUPS, WARPS), 16 * ITEMS + 4, "l2.write_ns=1000");
-    CHECK_NEAR(best_gain(&result, MW_FAULT_MISALIGNMENT), 2, 0.05);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_MISALIGNMENT), 2, 0.05);
     check_says(&result, "starts 4 B past a boundary of 128 B");
 
     result = advise(scripted(stencil, GROUPS, WARPS), 4 * ITEMS + 4, "");
-    CU_ASSERT_FALSE(has_fault(&result, MW_FAULT_MISALIGNMENT));
+    CU_ASSERT_FALSE(has_issue(&result, MW_ISSUE_MISALIGNMENT));
 }
 
 static void tile_column(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -235,11 +235,11 @@ static void bank_conflicts(void)
     scripted_workload kernel = scripted(tile_column, GROUPS / 8, WARPS);
     kernel.workload.local_bytes = 32 * 128;
     outcome result = advise(kernel, 0, "local.wavefront_cycles=50");
-    CHECK_NEAR(best_gain(&result, MW_FAULT_BANK_CONFLICTS), 32, 0.05);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_BANK_CONFLICTS), 32, 0.05);
     check_says(&result, "Pad tile from 32 to 33 elements a row");
 
     result = advise(kernel, 0, "local.wavefront_cycles=50 local.bytes=4Ki"); /* the padding would not fit */
-    CU_ASSERT_FALSE(has_fault(&result, MW_FAULT_BANK_CONFLICTS));
+    CU_ASSERT_FALSE(has_issue(&result, MW_ISSUE_BANK_CONFLICTS));
 }
 
 static void one_counter(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -253,7 +253,7 @@ static void one_counter(uint64_t group, unsigned warp, unsigned step, mw_event *
 static void a_hot_address(void)
 {
     const outcome result = advise(scripted(one_counter, GROUPS, WARPS), 4, "l2.atomic_ns=100");
-    const double gain = best_gain(&result, MW_FAULT_HOT_ADDRESS);
+    const double gain = best_gain(&result, MW_ISSUE_HOT_ADDRESS);
     CU_ASSERT(gain > 3 && gain <= 8);
     check_says(&result, "Keep 64 copies of table");
 }
@@ -262,7 +262,7 @@ static void long_loop(uint64_t group, unsigned warp, unsigned step, mw_event *ev
 {
     if (step < 4096)
         *event = strided_request(LOAD_SITE, 4 * (first_item(group, warp) + (uint64_t)step * 32 * WARPS), 4);
-    event->stage = step;
+    event->depth = step;
 }
 
 /* One group, where the device holds eight. */
@@ -270,7 +270,7 @@ static void too_little_parallelism(void)
 {
     const outcome result =
         advise(scripted(long_loop, 1, WARPS), 4096 * 128 * WARPS, "dram.peak_gbps=1000 dram.activate_ns=0.1");
-    CHECK_NEAR(best_gain(&result, MW_FAULT_LITTLE_PARALLELISM), 8, 0.1);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_LITTLE_PARALLELISM), 8, 0.1);
     check_says(&result, "the launch has 4 warps, and the device holds 32");
 }
 
@@ -288,7 +288,7 @@ static void too_small_a_group(void)
 {
     const outcome result =
         advise(scripted(one_warp_groups, GROUPS * WARPS, 1), 16 * ITEMS, "dispatch.group_ns=10000");
-    CHECK_NEAR(best_gain(&result, MW_FAULT_SMALL_GROUPS), 8, 0.05);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_SMALL_GROUPS), 8, 0.05);
     check_says(&result, "Use work-groups of 256 instead of 32");
 }
 
@@ -303,7 +303,7 @@ static void one_word(uint64_t group, unsigned warp, unsigned step, mw_event *eve
 {
     if (step == 0)
         streaming(group, warp, step, event);
-    event->stage = step;
+    event->depth = step;
 }
 
 static void one_word_and_much_arithmetic(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -317,7 +317,7 @@ static void narrow_accesses(void)
 {
     const char *fast_dram = "l2.bytes=64Ki dram.peak_gbps=1000 dram.activate_ns=0.1 dram.latency_ns=3000";
     outcome result = advise(scripted(one_word, GROUPS, WARPS), 4 * ITEMS, fast_dram);
-    CHECK_NEAR(best_gain(&result, MW_FAULT_NARROW_ACCESSES), 4, 0.1);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_NARROW_ACCESSES), 4, 0.1);
 
     result = advise(scripted(one_word_and_much_arithmetic, GROUPS, WARPS), 4 * ITEMS, fast_dram);
     check_says(&result, "only fewer instructions would help");

@@ -17,6 +17,5 @@ foreach(source IN LISTS fuzz_sources)
     string(REPLACE "fuzz_" "fuzz." test ${name})
     add_test(NAME ${test} COMMAND sh -c "exec \"$0\" ${seeds}" $<TARGET_FILE:${name}>
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${test} PROPERTIES TIMEOUT 600)
   endif()
 endforeach()

@@ -18,7 +18,7 @@ static uint32_t place_by_division(uint32_t count, uint32_t item)
     return (uint32_t)((item % count + start) % count);
 }
 
-static void places_agree_with_division(void)
+static void indices_agree_with_division(void)
 {
     static const uint32_t counts[] = {1, 2, 3, 4, 80, 127, 12800, 1000003, 1U << 30};
     enum { ITEMS = 1003, SHIFT = 7 };
@@ -27,11 +27,11 @@ static void places_agree_with_division(void)
         for (size_t item = 3; item < ITEMS; item++)
             addresses[item] = (uint64_t)random_below(UINT32_MAX) << item % 12;
         uint32_t together[ITEMS];
-        mw_place_all(mw_places_of(counts[k]), addresses, SHIFT, ITEMS, together);
+        mw_index_all(mw_interleave_of(counts[k]), addresses, SHIFT, ITEMS, together);
         for (size_t item = 0; item < ITEMS; item++) {
             const uint32_t line = (uint32_t)(addresses[item] >> SHIFT);
             CU_ASSERT_EQUAL(together[item], place_by_division(counts[k], line));
-            CU_ASSERT_EQUAL(mw_place(mw_places_of(counts[k]), line), together[item]);
+            CU_ASSERT_EQUAL(mw_index(mw_interleave_of(counts[k]), line), together[item]);
         }
     }
 }
@@ -114,15 +114,15 @@ static void coalescing_agrees_with_single_bytes(void)
 }
 
 /* Sends a request of 32 lines whole, or a lane at a time. Returns its longest wait. */
-static mw_source send(mw_hierarchy *memory, unsigned unit, mw_event request, bool whole, mw_counts *sites)
+static mw_source send(mw_hierarchy *memory, unsigned sm, mw_event request, bool whole, mw_counts *sites)
 {
     mw_source wait = MW_FROM_L1;
     for (unsigned lane = 0; lane < (whole ? 1 : 32); lane++) {
         request.mask = whole ? UINT32_MAX : 1U << lane;
-        const mw_source source = mw_hierarchy_access(memory, unit, &request, sites).wait;
+        const mw_source source = mw_hierarchy_access(memory, sm, &request, sites).wait;
         wait = source > wait ? source : wait;
     }
-    mw_hierarchy_flush_stores(memory, unit, sites);
+    mw_hierarchy_flush_stores(memory, sm, sites);
     return wait;
 }
 
@@ -138,12 +138,12 @@ static void compare_whole_with_single_lines(const char *settings)
         REQUIRE(memory[k]);
     }
     for (unsigned step = 0; step < 600; step++) {
-        const unsigned unit = random_below(4);
+        const unsigned sm = random_below(4);
         const uint32_t site = random_below(3) ? LOAD_SITE : STORE_SITE + random_below(2);
         const mw_event request =
             strided_request(site, 32 * (uint64_t)random_below(256), 256 + 32 * (int64_t)random_below(8));
-        CU_ASSERT_EQUAL(send(memory[0], unit, request, true, sites[0]),
-                        send(memory[1], unit, request, false, sites[1]));
+        CU_ASSERT_EQUAL(send(memory[0], sm, request, true, sites[0]),
+                        send(memory[1], sm, request, false, sites[1]));
         for (int k = 0; k < 2 && step % 3 == 0; k++)
             mw_l2_end_round(&memory[k]->l2);
     }
@@ -168,7 +168,7 @@ static void a_batch_of_lines_agrees_with_one_at_a_time(void)
 }
 
 const mw_test mw_tests[] = {
-    TEST(places_agree_with_division),
+    TEST(indices_agree_with_division),
     TEST(caches_agree_with_lists),
     TEST(coalescing_agrees_with_single_bytes),
     TEST(a_batch_of_lines_agrees_with_one_at_a_time),

@@ -22,17 +22,17 @@ static void build(const char *settings)
     memset(sites, 0, sizeof sites);
 }
 
-static mw_source send_now(unsigned unit, uint32_t site, uint64_t address, int64_t stride)
+static mw_source send_now(unsigned sm, uint32_t site, uint64_t address, int64_t stride)
 {
     const mw_event request = strided_request(site, address, stride);
-    return mw_hierarchy_access(memory, unit, &request, sites).wait;
+    return mw_hierarchy_access(memory, sm, &request, sites).wait;
 }
 
 /* In a round of its own. */
-static mw_source send(unsigned unit, uint32_t site, uint64_t address, int64_t stride)
+static mw_source send(unsigned sm, uint32_t site, uint64_t address, int64_t stride)
 {
-    const mw_source wait = send_now(unit, site, address, stride);
-    mw_hierarchy_flush_stores(memory, unit, sites);
+    const mw_source wait = send_now(sm, site, address, stride);
+    mw_hierarchy_flush_stores(memory, sm, sites);
     mw_l2_end_round(&memory->l2);
     return wait;
 }
@@ -57,12 +57,12 @@ static void the_least_recent_line_goes(void)
     mw_cache_release(&cache);
 }
 
-static void any_number_of_places_is_filled_evenly(void)
+static void any_number_of_sets_is_filled_evenly(void)
 {
     unsigned contiguous[80] = {0}, strided[80] = {0};
     for (uint32_t k = 0; k < 80000; k++) {
-        contiguous[mw_place(mw_places_of(80), k)]++;
-        strided[mw_place(mw_places_of(80), k * 1280)]++;
+        contiguous[mw_index(mw_interleave_of(80), k)]++;
+        strided[mw_index(mw_interleave_of(80), k * 1280)]++;
     }
     for (unsigned place = 0; place < 80; place++) {
         CU_ASSERT_EQUAL(contiguous[place], 1000);
@@ -92,7 +92,7 @@ static void a_hit_on_a_miss_still_waits(void)
     CHECK_NEAR(total(MW_N_DRAM_READ_BYTES), 128, 0);
 }
 
-static void a_cluster_cache_serves_only_its_units(void)
+static void a_cluster_cache_serves_only_its_sms(void)
 {
     build("cluster.bytes=64Ki cluster.units=2");
     send(0, LOAD_SITE, 0, 4);
@@ -190,7 +190,7 @@ static void the_crossbar_carries_headers_and_written_sectors(void)
     check_flits(ATOMIC_SITE, 128, 32, 0);
 }
 
-static void units_in_step_conflict_over_a_sector(void)
+static void sms_in_step_conflict_over_a_sector(void)
 {
     build("");
     memory->is_in_step = true;
@@ -292,16 +292,16 @@ static void lines_of_other_sizes_move_the_same_bytes(void)
 
 const mw_test mw_tests[] = {
     TEST(the_least_recent_line_goes),
-    TEST(any_number_of_places_is_filled_evenly),
+    TEST(any_number_of_sets_is_filled_evenly),
     TEST(each_level_serves_in_turn),
     TEST(a_hit_on_a_miss_still_waits),
-    TEST(a_cluster_cache_serves_only_its_units),
+    TEST(a_cluster_cache_serves_only_its_sms),
     TEST(partitions_keep_copies_until_written),
     TEST(a_partial_write_is_also_a_read),
     TEST(close_stores_merge_before_the_l2),
     TEST(other_warps_crowd_out_a_wide_store),
     TEST(the_crossbar_carries_headers_and_written_sectors),
-    TEST(units_in_step_conflict_over_a_sector),
+    TEST(sms_in_step_conflict_over_a_sector),
     TEST(a_line_cleaned_early_is_written_twice),
     TEST(an_open_row_needs_no_activation),
     TEST(only_whole_lines_share_a_write_back),

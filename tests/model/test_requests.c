@@ -90,7 +90,7 @@ static void conflicts_follow_the_common_divisor(void)
 
 static void tags_are_looked_up_four_at_a_time(void)
 {
-    const mw_banks tags = {.line_shift = 7, .tag_banks = mw_places_of(4)};
+    const mw_banks tags = {.line_shift = 7, .tag_banks = mw_interleave_of(4)};
     coalesce("", MW_LOAD, 4, strided_request(0, 0, 16));
     CU_ASSERT_EQUAL(mw_tag_wavefronts(&tags, &lines), 1);
     coalesce("", MW_LOAD, 4, strided_request(0, 0, 128));

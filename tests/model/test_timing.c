@@ -1,4 +1,4 @@
-/* Whole launches on the paper device: 4 units at 1 GHz, 8 GB/s sustained, 5 channels, 300 ns to DRAM. */
+/* Whole launches on the paper device: 4 SMs at 1 GHz, 8 GB/s sustained, 5 channels, 300 ns to DRAM. */
 #include "model/predict.h"
 #include "model/simulation/occupancy.h"
 #include "tests/support/paper_device.h"
@@ -85,7 +85,7 @@ static void chase(uint64_t group, unsigned warp, unsigned step, mw_event *event)
 {
     if (step < 32768)
         *event = strided_request(LOAD_SITE, (group + warp + step) * 256, 0);
-    event->stage = step / loads_in_flight;
+    event->depth = step / loads_in_flight;
 }
 
 static void dependent_loads_add_their_latencies(void)
@@ -116,11 +116,11 @@ static void reread(uint64_t group, unsigned warp, unsigned step, mw_event *event
 {
     if (step < 16)
         *event = strided_request(LOAD_SITE, (16 * group + warp) * 32 * 128, 128);
-    event->stage = step / 2;
+    event->depth = step / 2;
 }
 
-/* A unit's four groups read 64 KiB each, again and again, and would evict one another from 128 KiB. But one
- * group's first stage takes 1024 passes. */
+/* An SM's four groups read 64 KiB each, again and again, and would evict one another from 128 KiB. But one
+ * group's first round trip takes 1024 passes. */
 static void starved_groups_leave_the_l1_to_the_others(void)
 {
     predict_on("compute.max_warps=64 l1.bytes=128Ki", scripted(reread, 16, 16), true);
@@ -199,12 +199,12 @@ static void hoisted(uint64_t group, unsigned warp, unsigned step, mw_event *even
     const uint64_t line = (group * 8 + warp) * 32;
     *event = step % 2 ? strided_request(STORE_SITE, 1 << 30, 0)
                       : strided_request(LOAD_SITE, line * 128 + 2 * (uint64_t)step, 128);
-    event->stage = step % 2;
+    event->depth = step % 2;
 }
 
-static void a_hoisted_load_goes_with_its_stage(void)
+static void a_hoisted_load_goes_with_its_depth(void)
 {
-    /* The unit's 8 warps ask for 256 lines, so a line is gone from this L1 by the next round. */
+    /* The SM's 8 warps ask for 256 lines, so a line is gone from this L1 by the next round. */
     predict_on("l1.bytes=16Ki", scripted(hoisted, 64, 8), true);
     CHECK_NEAR(result.sites[LOAD_SITE].served[MW_LEVEL_L1], 0.5, 0);
 }
@@ -217,7 +217,7 @@ static void occupancy_takes_the_tightest_limit(void)
     mw_occupancy occupancy;
     workload.local_bytes = 8192;
     REQUIRE(mw_occupancy_of(hardware, &workload, &occupancy, &test_error));
-    CU_ASSERT(occupancy.unit_groups == 2 && strcmp(occupancy.limit, "local memory") == 0);
+    CU_ASSERT(occupancy.sm_groups == 2 && strcmp(occupancy.limit, "local memory") == 0);
     CHECK_NEAR(occupancy.l1_bytes, 16384, 0);
     workload.local_bytes = 20000;
     CHECK_FAILS(mw_occupancy_of(hardware, &workload, &occupancy, &test_error), "of local memory");
@@ -245,7 +245,7 @@ const mw_test mw_tests[] = {
     TEST(a_barrier_waits_for_the_slowest_warp),
     TEST(barriers_and_masked_accesses_hold_up_local_memory),
     TEST(the_crossbar_binds_small_requests),
-    TEST(a_hoisted_load_goes_with_its_stage),
+    TEST(a_hoisted_load_goes_with_its_depth),
     TEST(occupancy_takes_the_tightest_limit),
     TEST(a_huge_launch_is_sampled),
     {0},

@@ -42,7 +42,7 @@ static bool digest_event(void *context, unsigned warp, const mw_event *event, bo
     digest *d = context;
     mix(d, warp * 4 + event->kind);
     for (unsigned pipe = 0; d->with_timing && pipe < MW_PIPE_COUNT; pipe++)
-        mix(d, (uint64_t)event->work[pipe] << 32 | event->stage);
+        mix(d, (uint64_t)event->work[pipe] << 32 | event->depth);
     if (event->kind != MW_REQUEST)
         return true;
     const mw_site *site = &d->workload->sites[event->site];

@@ -8,7 +8,7 @@
 size_t test_warp_events(mw_workload *workload, uint64_t group, unsigned warp, mw_event *events, size_t most);
 
 /* A hash of every event and of each site's kind, which does not depend on how either is stored. Instruction
- * counts and stages are left out unless `with_timing`. */
+ * counts and depths are left out unless `with_timing`. */
 uint64_t test_workload_digest(mw_workload *workload, bool with_timing);
 
 #endif

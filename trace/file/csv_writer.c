@@ -33,7 +33,7 @@ static bool write_rows(void *context, unsigned warp, const mw_event *event, bool
     const uint32_t request = list->requests[warp]++;
     if (event->kind == MW_BARRIER)
         fprintf(list->out, "%" PRIu64 ",%u,0,%" PRIu32 ",%" PRIu32 ",barrier,,,,\n", list->group, warp,
-                request, event->stage);
+                request, event->depth);
     if (event->kind != MW_REQUEST)
         return true;
     const mw_site *site = &list->workload->sites[event->site];
@@ -42,7 +42,7 @@ static bool write_rows(void *context, unsigned warp, const mw_event *event, bool
     for (uint64_t lanes = event->mask; lanes; lanes &= lanes - 1) {
         const unsigned lane = (unsigned)__builtin_ctzll(lanes);
         fprintf(list->out, "%" PRIu64 ",%u,%u,%" PRIu32 ",%" PRIu32 ",%s,%s,0x%" PRIx64 ",%u,\"%s\"\n",
-                list->group, warp, lane, request, event->stage, accesses[site->access], spaces[site->space],
+                list->group, warp, lane, request, event->depth, accesses[site->access], spaces[site->space],
                 mw_lane_address(event, lane), site->width_bytes, text);
     }
     return !ferror(list->out) || mw_fail(error, "cannot write %s: %s", list->name, strerror(errno));

@@ -1,4 +1,4 @@
-/* What the finders share: questions about one surveyed site, and a tally of the sites that have a fault. */
+/* What the finders share: questions about one surveyed site, and a tally of the sites that have an issue. */
 #ifndef MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
 #define MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
 
@@ -22,7 +22,7 @@ bool mw_is_contiguous(const mw_advice_request *kernel, size_t site);
 bool mw_is_strided(const mw_advice_request *kernel, size_t site);
 
 /* For a strided site: MW_FAULT_CHUNKS, MW_FAULT_STRUCTS or MW_FAULT_STRIDE. */
-mw_fault mw_kind_of_stride(const mw_advice_request *kernel, size_t site);
+mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site);
 
 /* Whether each lane walks its own run, and the runs follow one another but differ in length, as rows do in
  * CSR. */

@@ -1,4 +1,4 @@
-/* Faults in how a kernel's work is shared out. */
+/* Performance issues in how a kernel's work is shared out. */
 #include "explain/advice/issues/culprits.h"
 
 #include "base/text.h"
@@ -125,7 +125,7 @@ bool mw_find_small_groups(const mw_advice_request *kernel, mw_change *change, mw
     const mw_hardware *h = mw_profile_hardware(kernel->profile);
     const bool fills_warps = 2 * w->group_items <= w->warp_lanes;
     unsigned merging = 1;
-    /* Stop while each unit still gets a few groups, or the last to finish would hold up the rest. */
+    /* Stop while each SM still gets a few groups, or the last to finish would hold up the rest. */
     while (2 * merging * w->group_items <= AMPLE_GROUP_ITEMS && merging < MOST_MERGING &&
            (double)(2 * merging * w->local_bytes) <= h->local.bytes / 4 &&
            (double)w->group_count / (2 * merging) >= (fills_warps ? 1 : 4) * h->compute.units)
@@ -145,7 +145,7 @@ bool mw_find_small_groups(const mw_advice_request *kernel, mw_change *change, mw
                  w->group_count, mw_seconds_text(dispatch_seconds).text);
     else
         snprintf(fix->evidence, sizeof fix->evidence,
-                 "a unit holds %.0f groups, too few of this size to fill it", h->compute.max_groups);
+                 "an SM holds %.0f groups, too few of this size to fill it", h->compute.max_groups);
     snprintf(fix->remedy, sizeof fix->remedy, "Use work-groups of %u instead of %u", merging * w->group_items,
              w->group_items);
     return true;

@@ -33,7 +33,7 @@ static bool is_partial_write(const mw_advice_request *kernel, size_t site)
         !mw_array_of(kernel, site).bytes ||
         mw_is_hot(&kernel->survey->sites[site], (uint64_t)hardware->l2.line_bytes))
         return false;
-    if (mw_is_strided(kernel, site) && (mw_kind_of_stride(kernel, site) != MW_FAULT_STRIDE ||
+    if (mw_is_strided(kernel, site) && (mw_kind_of_stride(kernel, site) != MW_ISSUE_STRIDE ||
                                         mw_stride_of(kernel, site) > MW_LARGEST_STRUCT_BYTES))
         return false;
     for (size_t k = 0; k < kernel->workload->site_count; k++)

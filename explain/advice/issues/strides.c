@@ -21,7 +21,7 @@ static bool are_one_in_source(const mw_site *a, const mw_site *b)
 
 /* What else does a work-item touch between its own element and its neighbour's? Most of it, with one access
  * of the source: a chunk. Other places, with other accesses: fields of a struct. */
-mw_fault mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
+mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
 {
     const mw_workload *w = kernel->workload;
     const mw_site_survey *seen = &kernel->survey->sites[site];
@@ -40,8 +40,8 @@ mw_fault mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
     }
     if ((loops_within || has_copies) &&
         walked_bytes >= 0.4 * (double)stride * (double)w->group_count * w->group_items)
-        return MW_FAULT_CHUNKS;
-    return has_fields && stride <= MW_LARGEST_STRUCT_BYTES ? MW_FAULT_STRUCTS : MW_FAULT_STRIDE;
+        return MW_ISSUE_CHUNKS;
+    return has_fields && stride <= MW_LARGEST_STRUCT_BYTES ? MW_ISSUE_STRUCTS : MW_ISSUE_STRIDE;
 }
 
 static bool steps_along_uneven_runs(const mw_advice_request *kernel, size_t site)
@@ -92,12 +92,12 @@ static bool find_uneven_chunks(const mw_advice_request *kernel, mw_change *chang
 static void describe_stride(const mw_culprits *found, uint64_t stride, mw_fix *fix)
 {
     const mw_short_text distance = mw_bytes_text((double)stride);
-    if (fix->fault == MW_FAULT_CHUNKS) {
+    if (fix->issue == MW_ISSUE_CHUNKS) {
         snprintf(fix->evidence, sizeof fix->evidence,
                  "each work-item walks its own %s, so lanes are that far apart", distance.text);
         snprintf(fix->remedy, sizeof fix->remedy, "Interleave the work-items in %s, as [k * items + id]",
                  found->names);
-    } else if (fix->fault == MW_FAULT_STRUCTS) {
+    } else if (fix->issue == MW_ISSUE_STRUCTS) {
         snprintf(fix->evidence, sizeof fix->evidence, "each request takes one field from structs of %s",
                  distance.text);
         snprintf(fix->remedy, sizeof fix->remedy, "Split %s into an array for each field", found->names);
@@ -116,7 +116,7 @@ bool mw_find_strides(const mw_advice_request *kernel, mw_change *change, mw_fix 
 {
     mw_culprits found = {0};
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
-        if (!mw_is_strided(kernel, k) || mw_kind_of_stride(kernel, k) != fix->fault)
+        if (!mw_is_strided(kernel, k) || mw_kind_of_stride(kernel, k) != fix->issue)
             continue;
         const mw_buffer array = mw_array_of(kernel, k);
         const uint64_t stride = mw_stride_of(kernel, k), lanes = kernel->workload->warp_lanes;
@@ -129,7 +129,7 @@ bool mw_find_strides(const mw_advice_request *kernel, mw_change *change, mw_fix 
         mw_accuse(kernel, k, &found);
     }
     if (!mw_culprits_matter(kernel, &found, fix))
-        return fix->fault == MW_FAULT_CHUNKS && find_uneven_chunks(kernel, change, fix);
+        return fix->issue == MW_ISSUE_CHUNKS && find_uneven_chunks(kernel, change, fix);
     describe_stride(&found, mw_stride_of(kernel, found.worst), fix);
     return true;
 }

@@ -81,15 +81,15 @@ static void accelsim_gives_addresses_widths_and_spaces(void)
     close_trace();
 }
 
-static void accelsim_stages_follow_the_registers(void)
+static void accelsim_depths_follow_the_registers(void)
 {
     open_kernel(DATA "kernel-1.traceg", 0);
     REQUIRE(read_warp(0, 0) == 7);
     /* The third load's address comes from R5, the upper half of the first's result; the atomic needs its
      * value. */
-    const uint32_t stages[] = {0, 0, 1, 1, 1, 2, 2};
-    for (size_t k = 0; k < MW_COUNT(stages); k++)
-        CU_ASSERT_EQUAL(events[k].stage, stages[k]);
+    const uint32_t depths[] = {0, 0, 1, 1, 1, 2, 2};
+    for (size_t k = 0; k < MW_COUNT(depths); k++)
+        CU_ASSERT_EQUAL(events[k].depth, depths[k]);
     CU_ASSERT(events[2].work[MW_PIPE_ISSUE] == 2 && events[2].work[MW_PIPE_INTEGER] == 1);
     close_trace();
 }
@@ -165,7 +165,7 @@ static void nvbit_launches_and_warp_slots(void)
     CU_ASSERT(workload->group_count == 1 && workload->group_items == 64 && workload->item_registers == 12);
     REQUIRE(read_warp(0, 1) == 3); /* slot 13 */
     CU_ASSERT(mw_lane_address(&events[0], 1) == 0x7f0000000108 && site_of(0)->width_bytes == 8);
-    CU_ASSERT(site_of(1)->access == MW_STORE && events[0].stage == 0 && events[1].stage == 1);
+    CU_ASSERT(site_of(1)->access == MW_STORE && events[0].depth == 0 && events[1].depth == 1);
 
     open_kernel(DATA "mem_trace.log", 1);
     CU_ASSERT(workload->group_count == 2 && workload->group_items == 32);
@@ -186,7 +186,7 @@ static void csv_rows_become_warp_requests(void)
     REQUIRE(read_warp(0, 0) == 4);
     CU_ASSERT(events[0].mask == 0xF && mw_lane_address(&events[0], 3) == 4108);
     CU_ASSERT(site_of(1)->width_bytes == 8 && mw_lane_address(&events[1], 3) == 0x100c00);
-    CU_ASSERT(site_of(2)->access == MW_STORE && events[1].stage == 0 && events[2].stage == 1);
+    CU_ASSERT(site_of(2)->access == MW_STORE && events[1].depth == 0 && events[2].depth == 1);
     REQUIRE(read_warp(0, 1) == 2);
     CU_ASSERT(events[0].mask == 2);
     REQUIRE(read_warp(1, 0) == 2);
@@ -230,7 +230,7 @@ static void csv_request_numbers_keep_divergent_lanes_apart(void)
 }
 
 const mw_test mw_tests[] = {TEST(accelsim_gives_addresses_widths_and_spaces),
-                            TEST(accelsim_stages_follow_the_registers),
+                            TEST(accelsim_depths_follow_the_registers),
                             TEST(a_raw_trace_equals_its_grouped_form),
                             TEST(every_accelsim_version_reads_alike),
                             TEST(bad_accelsim_traces_get_line_and_cause),

@@ -21,7 +21,7 @@ static mw_event event_for(unsigned stream, unsigned position)
 {
     uint64_t state = SEED + stream * EVENTS + position;
     mw_event event = {
-        .stage = position / 3, .work = {position, position % 2}, .mask = next_random(&state) | 1};
+        .depth = position / 3, .work = {position, position % 2}, .mask = next_random(&state) | 1};
     event.is_affine = position % 3 == 0;
     event.stride = event.is_affine ? (int64_t)(next_random(&state) % 64) - 32 : 0;
     for (unsigned lane = 0; lane < MW_MAX_LANES; lane++)
@@ -60,7 +60,7 @@ static mw_trace *write_shuffled(void)
 static bool same_event(const mw_event *a, const mw_event *b)
 {
     bool same =
-        a->mask == b->mask && a->stage == b->stage && a->work[0] == b->work[0] && a->work[1] == b->work[1];
+        a->mask == b->mask && a->depth == b->depth && a->work[0] == b->work[0] && a->work[1] == b->work[1];
     for (unsigned lane = 0; lane < MW_MAX_LANES; lane++)
         same &= !(a->mask >> lane & 1) || mw_lane_address(a, lane) == mw_lane_address(b, lane);
     return same;

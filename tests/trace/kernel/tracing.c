@@ -101,7 +101,7 @@ static void mix(uint64_t *hash, uint64_t value)
 
 static void digest_event(void *hash, uint64_t group, unsigned warp, const mw_event *event)
 {
-    const uint64_t facts[] = {group, warp, event->kind, event->stage};
+    const uint64_t facts[] = {group, warp, event->kind, event->depth};
     for (size_t k = 0; k < MW_COUNT(facts); k++)
         mix(hash, facts[k]);
     for (int pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
@@ -151,8 +151,8 @@ const char *describe_warp(mw_workload *workload, shown_fact shown)
             fprintf(out, "%s%c", spaces[site->space], "LSA"[site->access]);
         else
             fputs(event->kind == MW_BARRIER ? "|" : "end", out);
-        if (shown == SHOW_STAGES || (site && shown == SHOW_WIDTHS))
-            fprintf(out, "%u", shown == SHOW_STAGES ? event->stage : site->width_bytes);
+        if (shown == SHOW_DEPTHS || (site && shown == SHOW_WIDTHS))
+            fprintf(out, "%u", shown == SHOW_DEPTHS ? event->depth : site->width_bytes);
         else if (site)
             fprintf(out, "%llx", (unsigned long long)event->mask);
     }

@@ -38,7 +38,7 @@ void *traced_buffer(mw_workload *workload, const char *name);
 
 /* The first warp's events, such as "L16 lS4 | A4 end": each a load, a store, an atomic, a barrier or the end,
  * after the initial of its space unless that is global. The text lasts until the next call. */
-typedef enum { SHOW_WIDTHS, SHOW_MASKS, SHOW_STAGES } shown_fact;
+typedef enum { SHOW_WIDTHS, SHOW_MASKS, SHOW_DEPTHS } shown_fact;
 const char *describe_warp(mw_workload *workload, shown_fact shown);
 
 #define CHECK_TEXT(actual, expected) check_text(actual, expected, __FILE__, __LINE__)

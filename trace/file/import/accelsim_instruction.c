@@ -68,8 +68,8 @@ static bool wait_for_registers(const char **cursor, mw_sass_warp *warp, unsigned
             return complain(word.text, "a register", error);
         if (*word.text != 'R' || !mw_scan_decimal(&digits, &number) || number >= MW_SASS_REGISTERS)
             continue;
-        if (warp->ready[number] > warp->stage)
-            warp->stage = warp->ready[number];
+        if (warp->ready[number] > warp->depth)
+            warp->depth = warp->ready[number];
         if (*first == NO_REGISTER)
             *first = (unsigned)number;
     }
@@ -124,7 +124,7 @@ static bool read_addresses(const char *text, uint64_t mask, mw_event *request, m
 
 static bool emit(mw_sass_program *program, mw_sass_warp *warp, mw_event *event, mw_error *error)
 {
-    event->stage = warp->stage;
+    event->depth = warp->depth;
     memcpy(event->work, warp->work, sizeof event->work);
     memset(warp->work, 0, sizeof warp->work);
     return mw_kernel_add_event(program->kernel, warp->group, warp->index, event, error);
@@ -159,11 +159,11 @@ static bool run_access(mw_sass_program *program, mw_sass_warp *warp, const instr
     if (site.access == MW_ATOMIC && in->result == NO_REGISTER)
         site.result_used = false;
     if (in->opcode->is_copy) {
-        warp->copies_ready = warp->stage + 1;
+        warp->copies_ready = warp->depth + 1;
     } else if (site.result_used) { /* a wide result fills the registers after the one that is named */
         const unsigned registers = in->opcode->lanes == UINT32_MAX ? (site.width_bytes + 3) / 4 : 1;
         for (unsigned r = in->result; r < in->result + registers && r < MW_SASS_REGISTERS; r++)
-            warp->ready[r] = warp->stage + 1;
+            warp->ready[r] = warp->depth + 1;
     }
     return find_site(program, in, &site, &request.site, error) && emit(program, warp, &request, error);
 }
@@ -180,8 +180,8 @@ bool mw_sass_run_line(mw_sass_program *program, mw_sass_warp *warp, const char *
     warp->is_at_exit = role == MW_SASS_EXIT;
     if (warp->is_at_exit)
         warp->lanes_ended |= (uint32_t)in.mask;
-    if (role == MW_SASS_WAIT_FOR_COPIES && warp->copies_ready > warp->stage)
-        warp->stage = warp->copies_ready;
+    if (role == MW_SASS_WAIT_FOR_COPIES && warp->copies_ready > warp->depth)
+        warp->depth = warp->copies_ready;
     if (role == MW_SASS_BARRIER && in.mask)
         return emit(program, warp, &(mw_event){.kind = MW_BARRIER}, error);
     return !in.width_bytes || role == MW_SASS_NO_DATA || run_access(program, warp, &in, text, error);
@@ -191,6 +191,6 @@ bool mw_sass_end_warp(mw_sass_program *program, mw_sass_warp *warp, mw_error *er
 {
     /* Its registers cannot be given to another warp while a load may still write them. */
     for (unsigned r = 0; r < MW_SASS_REGISTERS; r++)
-        warp->stage = warp->ready[r] > warp->stage ? warp->ready[r] : warp->stage;
+        warp->depth = warp->ready[r] > warp->depth ? warp->ready[r] : warp->depth;
     return emit(program, warp, &(mw_event){.kind = MW_WARP_END}, error);
 }

@@ -10,11 +10,11 @@
 typedef struct {
     uint64_t group;
     unsigned index;
-    uint32_t stage, copies_ready;
+    uint32_t depth, copies_ready;
     uint32_t work[MW_PIPE_COUNT]; /* since its last event */
     uint32_t lanes_seen, lanes_ended;
     bool is_at_exit;
-    uint32_t ready[MW_SASS_REGISTERS]; /* the stage at which each register can be read */
+    uint32_t ready[MW_SASS_REGISTERS]; /* the depth at which each register can be read */
 } mw_sass_warp;
 
 typedef struct {

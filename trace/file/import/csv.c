@@ -113,16 +113,16 @@ static bool read_place(reader *r, uint64_t *group, uint64_t *item, mw_error *err
 
 static bool read_row(reader *r, mw_error *error)
 {
-    uint64_t group = 0, item, request = 0, stage = 0;
+    uint64_t group = 0, item, request = 0, depth = 0;
     unsigned access, space;
     mw_event event;
     if (!read_place(r, &group, &item, error) || !read_kind(&r->csv, &access, &space, error) ||
         !mw_csv_number(&r->csv, MW_CSV_REQUEST, UINT32_MAX, &request, error) ||
-        !mw_csv_number(&r->csv, MW_CSV_STAGE, INT32_MAX, &stage, error) ||
+        !mw_csv_number(&r->csv, MW_CSV_DEPTH, INT32_MAX, &depth, error) ||
         (access != BARRIER && !read_access(r, access, space, &event, error)))
         return false;
     event.kind = access == BARRIER ? MW_BARRIER : MW_REQUEST;
-    event.stage = (uint32_t)stage;
+    event.depth = (uint32_t)depth;
     event.mask = 1;
     event.is_affine = false;
     memset(event.work, 0, sizeof event.work);
@@ -220,7 +220,7 @@ static bool gather_lanes(merger *m, const mw_event *leader, mw_event *event, mw_
             continue;
         event->mask |= UINT64_C(1) << lane;
         event->address[lane] = head->address[0];
-        event->stage = head->stage > event->stage ? head->stage : event->stage;
+        event->depth = head->depth > event->depth ? head->depth : event->depth;
         m->taken[lane]++;
         if (!m->sorted->ops->next(m->rows, lane, head, error))
             return false;
@@ -263,7 +263,7 @@ static bool merge_warps(const reader *r, mw_workload *sorted, mw_trace_writer *w
         ok = merge_warp(m, k, kernel, error);
     const mw_workload shape = {.warp_lanes = r->lanes,
                                .group_items = r->csv.group_items ? r->group_items : r->items_seen};
-    const unsigned flags = mw_csv_has(&r->csv, MW_CSV_STAGE) ? 0 : MW_TRACE_NO_STAGES;
+    const unsigned flags = mw_csv_has(&r->csv, MW_CSV_DEPTH) ? 0 : MW_TRACE_NO_DEPTHS;
     ok = ok && mw_kernel_finish(kernel, &(mw_trace_kernel){0}, &shape, flags, error);
     mw_kernel_writer_free(kernel);
     free(m);

@@ -12,7 +12,7 @@ typedef enum {
     MW_CSV_WARP,
     MW_CSV_LANE,
     MW_CSV_REQUEST,
-    MW_CSV_STAGE,
+    MW_CSV_DEPTH,
     MW_CSV_ACCESS,
     MW_CSV_SPACE,
     MW_CSV_BYTES,

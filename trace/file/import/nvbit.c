@@ -98,7 +98,7 @@ static bool finish_oldest(reader *r, mw_error *error)
     if (shape->group_items <= (k->most_warps - 1) * MW_SASS_LANES)
         shape->group_items = k->most_warps * MW_SASS_LANES;
     const bool ok = mw_kernel_finish(k->writer, &(mw_trace_kernel){.name = k->launch.name}, shape,
-                                     MW_TRACE_NO_STAGES | MW_TRACE_WARP_SLOTS, error) &&
+                                     MW_TRACE_NO_DEPTHS | MW_TRACE_WARP_SLOTS, error) &&
                     mw_id_map_put(&r->finished, k->id, 1, error);
     drop_oldest(r);
     return ok;

@@ -88,7 +88,7 @@ static bool read_directory(mw_trace *trace, uint64_t offset, mw_error *error)
         kernel->about.name = mw_get_text(&in);
         kernel->about.label = mw_get_text(&in);
         kernel->about.useful_bytes = mw_get_number(&in, UINT64_MAX);
-        kernel->flags = (unsigned)mw_get_number(&in, MW_TRACE_NO_STAGES | MW_TRACE_WARP_SLOTS);
+        kernel->flags = (unsigned)mw_get_number(&in, MW_TRACE_NO_DEPTHS | MW_TRACE_WARP_SLOTS);
         kernel->index_offset = mw_get_number(&in, offset);
         kernel->shape_offset = mw_get_number(&in, offset);
         kernel->shape_bytes = mw_get_number(&in, offset < MOST_METADATA_BYTES ? offset : MOST_METADATA_BYTES);

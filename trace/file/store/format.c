@@ -91,7 +91,7 @@ void mw_put_event(mw_bytes *out, const mw_event *event)
         at = write_number(at, event->work[pipe]);
     if (event->work[MW_PIPE_MASKED])
         at = write_number(at, event->work[MW_PIPE_MASKED]);
-    at = write_number(at, event->stage);
+    at = write_number(at, event->depth);
     if (is_request)
         at = write_addresses(write_number(write_number(at, event->site), event->mask), event);
     out->size += (size_t)(at - start);
@@ -166,7 +166,7 @@ void mw_get_event(mw_byte_reader *in, const mw_workload *workload, mw_event *eve
             pipe == MW_PIPE_ISSUE || flags & (pipe == MW_PIPE_MASKED ? HAS_MASKED_WORK : HAS_NARROW_WORK);
         event->work[pipe] = stored ? (uint32_t)mw_get_number(in, UINT32_MAX) : 0;
     }
-    event->stage = (uint32_t)mw_get_number(in, UINT32_MAX);
+    event->depth = (uint32_t)mw_get_number(in, UINT32_MAX);
     if (event->kind != MW_REQUEST)
         return;
     event->site = (uint32_t)mw_get_number(in, UINT32_MAX);

@@ -21,7 +21,7 @@ enum {
 
 /* What the recording tool could not say, and the reader must work out. */
 typedef enum {
-    MW_TRACE_NO_STAGES = 1,  /* the events carry no dependences */
+    MW_TRACE_NO_DEPTHS = 1,  /* the events carry no dependences */
     MW_TRACE_WARP_SLOTS = 2, /* a warp's number is a hardware slot below 64, not its place in the group */
 } mw_trace_flags;
 

@@ -38,7 +38,7 @@ typedef struct {
     unsigned char *window;
     size_t window_bytes;
     mw_byte_reader in;
-    uint32_t highest_stage, ready_stage, loads_in_stage;
+    uint32_t highest_depth, ready_depth, loads_in_depth;
 } warp_cursor;
 
 typedef struct {
@@ -207,31 +207,31 @@ uint64_t mw_trace_group_number(const mw_group *group)
 }
 
 /* With no record of dependences: a few loads are in flight together, and all else waits for them. */
-static uint32_t assumed_stage(warp_cursor *warp, bool is_load)
+static uint32_t assumed_depth(warp_cursor *warp, bool is_load)
 {
-    if (is_load && warp->loads_in_stage < ASSUMED_LOADS_IN_FLIGHT) {
-        warp->loads_in_stage++;
-        return warp->highest_stage;
+    if (is_load && warp->loads_in_depth < ASSUMED_LOADS_IN_FLIGHT) {
+        warp->loads_in_depth++;
+        return warp->highest_depth;
     }
-    warp->loads_in_stage = is_load;
-    return warp->ready_stage;
+    warp->loads_in_depth = is_load;
+    return warp->ready_depth;
 }
 
-/* Keeps the stage within the window that the model relies on, whatever the file says. */
-static void settle_stage(const trace_workload *owner, warp_cursor *warp, mw_event *event)
+/* Keeps the depth within the window that the model relies on, whatever the file says. */
+static void settle_depth(const trace_workload *owner, warp_cursor *warp, mw_event *event)
 {
     const mw_site *site = event->kind == MW_REQUEST ? &owner->workload.sites[event->site] : NULL;
-    if (owner->kernel->flags & MW_TRACE_NO_STAGES)
-        event->stage = assumed_stage(warp, site && site->access == MW_LOAD);
-    const int64_t step = (int64_t)event->stage - warp->highest_stage;
-    if (step <= -MW_STAGE_WINDOW)
-        event->stage = warp->highest_stage - (MW_STAGE_WINDOW - 1);
-    else if (step > MW_STAGE_WINDOW)
-        event->stage = warp->highest_stage + MW_STAGE_WINDOW;
-    if (event->stage > warp->highest_stage)
-        warp->highest_stage = event->stage;
-    if (event->stage + (site && site->result_used) > warp->ready_stage)
-        warp->ready_stage = event->stage + (site && site->result_used);
+    if (owner->kernel->flags & MW_TRACE_NO_DEPTHS)
+        event->depth = assumed_depth(warp, site && site->access == MW_LOAD);
+    const int64_t step = (int64_t)event->depth - warp->highest_depth;
+    if (step <= -MW_DEPTH_WINDOW)
+        event->depth = warp->highest_depth - (MW_DEPTH_WINDOW - 1);
+    else if (step > MW_DEPTH_WINDOW)
+        event->depth = warp->highest_depth + MW_DEPTH_WINDOW;
+    if (event->depth > warp->highest_depth)
+        warp->highest_depth = event->depth;
+    if (event->depth + (site && site->result_used) > warp->ready_depth)
+        warp->ready_depth = event->depth + (site && site->result_used);
 }
 
 static bool next(mw_group *opaque, unsigned warp_index, mw_event *event, mw_error *error)
@@ -242,13 +242,13 @@ static bool next(mw_group *opaque, unsigned warp_index, mw_event *event, mw_erro
         !refill(group, warp, error))
         return false;
     if (warp->in.at == warp->in.end) {
-        *event = (mw_event){.kind = MW_WARP_END, .stage = warp->ready_stage};
+        *event = (mw_event){.kind = MW_WARP_END, .depth = warp->ready_depth};
         return true;
     }
     mw_get_event(&warp->in, &group->owner->workload, event);
     if (warp->in.failed)
         return mw_trace_damaged(group->owner->trace, group->offset, "event in the group", error);
-    settle_stage(group->owner, warp, event);
+    settle_depth(group->owner, warp, event);
     return true;
 }
 

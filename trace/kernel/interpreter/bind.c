@@ -17,7 +17,8 @@ enum {
     MAX_PRIVATE_BYTES = 512 << 10
 };
 
-static bool check_kind(const machine *m, const ir_parameter *parameter, const mw_arg *arg, mw_error *error)
+static bool check_kind(const interpreter *m, const ir_parameter *parameter, const mw_arg *arg,
+                       mw_error *error)
 {
     static const char *const wanted[] = {[MW_ARG_BUFFER] = "a buffer, such as float[n]",
                                          [MW_ARG_LOCAL] = "local memory, such as local float[256]",
@@ -27,7 +28,7 @@ static bool check_kind(const machine *m, const ir_parameter *parameter, const mw
                       parameter->name, parameter->type_name, wanted[parameter->kind]);
 }
 
-static bool store_field(const machine *m, const mw_arg *arg, size_t index, const ir_field *field,
+static bool store_field(const interpreter *m, const mw_arg *arg, size_t index, const ir_field *field,
                         uint8_t *bytes, mw_error *error)
 {
     /* Each unsigned type follows its signed one. */
@@ -37,7 +38,7 @@ static bool store_field(const machine *m, const mw_arg *arg, size_t index, const
 }
 
 /* A vector takes one number for all its components, too. */
-static bool bind_value(machine *m, size_t index, const mw_arg *arg, mw_error *error)
+static bool bind_value(interpreter *m, size_t index, const mw_arg *arg, mw_error *error)
 {
     const ir_parameter *parameter = &m->kernel->parameters[index];
     const bool skips_padding = arg->value_count != parameter->field_count;
@@ -59,7 +60,7 @@ static bool bind_value(machine *m, size_t index, const mw_arg *arg, mw_error *er
     return ok;
 }
 
-static region describe_region(const machine *m, size_t index, const mw_arg *arg)
+static region describe_region(const interpreter *m, size_t index, const mw_arg *arg)
 {
     const ir_region *declared = &m->kernel->regions[index];
     region r = {.space = declared->space,
@@ -86,7 +87,7 @@ static region describe_region(const machine *m, size_t index, const mw_arg *arg)
 }
 
 /* `ends` holds the first free address of global, local and private memory, by their mw_space. */
-static bool place_region(machine *m, size_t index, const mw_arg *arg, uint64_t *ends, mw_error *error)
+static bool place_region(interpreter *m, size_t index, const mw_arg *arg, uint64_t *ends, mw_error *error)
 {
     static const uint64_t limits[] = {
         [MW_GLOBAL] = END_OF_GLOBAL_MEMORY, [MW_LOCAL] = MAX_LOCAL_BYTES, [MW_PRIVATE] = MAX_PRIVATE_BYTES};
@@ -119,7 +120,7 @@ static bool place_region(machine *m, size_t index, const mw_arg *arg, uint64_t *
     return true;
 }
 
-static bool bind_all(machine *m, const char **names, const mw_arg **args, mw_error *error)
+static bool bind_all(interpreter *m, const char **names, const mw_arg **args, mw_error *error)
 {
     const ir_kernel *kernel = m->kernel;
     for (size_t k = 0; k < kernel->parameter_count; k++)
@@ -143,7 +144,7 @@ static bool bind_all(machine *m, const char **names, const mw_arg **args, mw_err
     return true;
 }
 
-bool mw_bind_arguments(machine *m, mw_error *error)
+bool mw_bind_arguments(interpreter *m, mw_error *error)
 {
     const size_t count = m->kernel->parameter_count;
     const char **names = mw_alloc(count, sizeof *names, error);
@@ -158,7 +159,7 @@ bool mw_bind_arguments(machine *m, mw_error *error)
     return ok;
 }
 
-static uint64_t answer_query(const machine *m, ir_query query, uint64_t dimension)
+static uint64_t answer_query(const interpreter *m, ir_query query, uint64_t dimension)
 {
     switch (query) {
     case IR_LOCAL_SIZE: return m->launch->local[dimension];
@@ -172,7 +173,7 @@ static uint64_t answer_query(const machine *m, ir_query query, uint64_t dimensio
     }
 }
 
-static uint64_t fixed_value(const machine *m, const ir_instruction *instruction, const uint64_t *known)
+static uint64_t fixed_value(const interpreter *m, const ir_instruction *instruction, const uint64_t *known)
 {
     const ir_operation how = instruction->how;
     uint64_t value = 0;
@@ -190,7 +191,7 @@ static uint64_t fixed_value(const machine *m, const ir_instruction *instruction,
 }
 
 /* Work-items are numbered with x varying fastest, and each warp takes the next run of them. */
-static void fill_ids(machine *m, unsigned index)
+static void fill_ids(interpreter *m, unsigned index)
 {
     const uint64_t *size = m->launch->local;
     const unsigned first = index * m->workload.warp_lanes, lanes = lanes_of_warp(m, index);
@@ -209,7 +210,7 @@ static void fill_ids(machine *m, unsigned index)
     }
 }
 
-static bool relocate(machine *m, const ir_relocation *relocation, uint64_t pointer, mw_error *error)
+static bool relocate(interpreter *m, const ir_relocation *relocation, uint64_t pointer, mw_error *error)
 {
     region *r = &m->regions[relocation->region];
     if (!r->relocated) {
@@ -222,7 +223,7 @@ static bool relocate(machine *m, const ir_relocation *relocation, uint64_t point
     return true;
 }
 
-bool mw_bind_constants(machine *m, mw_error *error)
+bool mw_bind_constants(interpreter *m, mw_error *error)
 {
     const program *p = m->program;
     uint64_t *known = mw_alloc(m->kernel->code_count, sizeof *known, error);

@@ -23,7 +23,7 @@ static bool take_turn(mw_group *group, unsigned index, unsigned events, mw_error
 /* The warps that a barrier does not hold are those that have passed the fewest. */
 static bool run_round(mw_group *group, unsigned suspect, mw_error *error)
 {
-    const unsigned warps = group->machine->workload.group_warps;
+    const unsigned warps = group->interpreter->workload.group_warps;
     uint32_t fewest = UINT32_MAX;
     for (unsigned k = 0; k < warps; k++)
         if (!warp_of(group, k)->has_ended && warp_of(group, k)->barriers < fewest)
@@ -43,7 +43,7 @@ static bool is_same_from(const void *a, const void *b, size_t first, size_t end)
 /* In all that decides what they do next, but global memory. */
 static bool are_in_same_state(mw_group *now, mw_group *before)
 {
-    const machine *m = now->machine;
+    const interpreter *m = now->interpreter;
     for (unsigned k = 0; k < m->workload.group_warps; k++) {
         const warp *a = warp_of(now, k), *b = warp_of(before, k);
         if (a->next_step != b->next_step || a->mask != b->mask || a->waiting_count != b->waiting_count ||
@@ -57,16 +57,16 @@ static bool are_in_same_state(mw_group *now, mw_group *before)
 static bool refuse_cycle(mw_group *group, unsigned index, mw_error *error)
 {
     const context c = {
-        .machine = group->machine, .group = group, .warp = warp_of(group, index), .error = error};
+        .interpreter = group->interpreter, .group = group, .warp = warp_of(group, index), .error = error};
     return mw_item_fault(
-        &c, c.machine->program->steps[c.warp->next_step - 1].source, first_lane(c.warp->mask),
+        &c, c.interpreter->program->steps[c.warp->next_step - 1].source, first_lane(c.warp->mask),
         "is in an endless loop: it keeps coming back to the same values. (A loop that waits for "
         "another work-group, or for a work-item of its own warp, cannot be traced)");
 }
 
 static bool run_to_end(mw_group *group, unsigned index, mw_group *earlier, mw_error *error)
 {
-    const machine *m = group->machine;
+    const interpreter *m = group->interpreter;
     uint64_t earlier_changes = 0;
     for (uint64_t round = 1; !warp_of(group, index)->has_ended; round++) {
         if ((round & (round - 1)) == 0) {
@@ -83,7 +83,7 @@ static bool run_to_end(mw_group *group, unsigned index, mw_group *earlier, mw_er
 
 bool mw_check_warp_ends(mw_group *group, unsigned index, mw_error *error)
 {
-    machine *m = group->machine;
+    interpreter *m = group->interpreter;
     const overlay stores = m->stores;
     mw_group *copy = mw_alloc_lines(m->group_bytes, error), *earlier = mw_alloc_lines(m->group_bytes, error);
     bool ok = copy && earlier && mw_overlay_copy(&stores, &m->stores, error);

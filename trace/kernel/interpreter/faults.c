@@ -7,7 +7,7 @@
 
 bool mw_item_fault(const context *c, ir_value source, unsigned lane, const char *format, ...)
 {
-    const machine *m = c->machine;
+    const interpreter *m = c->interpreter;
     char deed[1024], item[96];
     va_list arguments;
     va_start(arguments, format);
@@ -31,7 +31,7 @@ bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, co
                             uint64_t pointer, unsigned bytes)
 {
     static const char *const verbs[] = {"reads", "writes", "updates"};
-    const machine *m = c->machine;
+    const interpreter *m = c->interpreter;
     const char *verb = verbs[m->kernel->code[source].how.op - OP_LOAD];
     if (!target || pointer >> (POINTER_TAG_SHIFT - 1) == 0) /* no region has so low a pointer */
         return mw_item_fault(c, source, lane,

@@ -14,7 +14,7 @@ enum { PREFETCHED_REGISTERS = 16, MAX_GROUP_ITEMS = 65536, PATIENCE_INSTRUCTIONS
 enum { MAX_WARP_INSTRUCTIONS = 100000000, MAX_GROUP_INSTRUCTIONS = 400000000 };
 
 /* A work-item that writes to a struct argument has a copy of its own. */
-static void reset_private_memory(const machine *m, warp *w)
+static void reset_private_memory(const interpreter *m, warp *w)
 {
     uint8_t *memory = memset((uint8_t *)w + m->private_at, 0, w->lanes * m->item_bytes);
     for (size_t k = 0; k < m->kernel->region_count; k++) {
@@ -28,14 +28,14 @@ static void reset_private_memory(const machine *m, warp *w)
 
 static mw_group *open_group(mw_workload *workload, uint64_t index, mw_error *error)
 {
-    machine *m = (machine *)workload;
+    interpreter *m = (interpreter *)workload;
     mw_group *group = m->free_groups ? m->free_groups : mw_alloc_lines(m->group_bytes, error);
     if (!group)
         return NULL;
     m->free_groups = group->next_free;
     const uint64_t row = index / m->group_counts[0];
     *group =
-        (mw_group){.machine = m,
+        (mw_group){.interpreter = m,
                    .successor = group->successor,
                    .id = {index % m->group_counts[0], row % m->group_counts[1], row / m->group_counts[1]}};
     for (unsigned k = 0; k < workload->group_warps; k++) {
@@ -52,7 +52,7 @@ static mw_group *open_group(mw_workload *workload, uint64_t index, mw_error *err
 
 /* Thousands of warps take turns, so each has left the host's caches when its turn comes again. They come in
  * the same order every time, which lets one warp fetch the next one's state. */
-static void expect_next_warp(machine *m, mw_group *group, unsigned index)
+static void expect_next_warp(interpreter *m, mw_group *group, unsigned index)
 {
     if (m->latest_group && m->latest_group != group)
         m->latest_group->successor = group;
@@ -76,7 +76,7 @@ static void expect_next_warp(machine *m, mw_group *group, unsigned index)
 /* A warp is suspect once it has run far longer than any that ended. */
 static bool next(mw_group *group, unsigned index, mw_event *event, mw_error *error)
 {
-    machine *m = group->machine;
+    interpreter *m = group->interpreter;
     if (group != m->latest_group || index != m->latest_warp)
         expect_next_warp(m, group, index);
     const uint64_t instructions = warp_of(group, index)->instructions;
@@ -90,21 +90,21 @@ static void close_group(mw_group *group)
 {
     if (!group)
         return;
-    group->next_free = group->machine->free_groups;
-    group->machine->free_groups = group;
+    group->next_free = group->interpreter->free_groups;
+    group->interpreter->free_groups = group;
 }
 
 static void rewind_launch(mw_workload *workload)
 {
-    machine *m = (machine *)workload;
+    interpreter *m = (interpreter *)workload;
     mw_overlay_clear(&m->stores);
     for (size_t k = 0; k < m->kernel->region_count; k++)
         m->regions[k].is_overlaid = false;
 }
 
-static void close_machine(mw_workload *workload)
+static void close_interpreter(mw_workload *workload)
 {
-    machine *m = (machine *)workload;
+    interpreter *m = (interpreter *)workload;
     while (m->free_groups) {
         mw_group *group = m->free_groups;
         m->free_groups = group->next_free;
@@ -127,9 +127,9 @@ static void close_machine(mw_workload *workload)
     free(m);
 }
 
-static const mw_workload_ops operations = {open_group, next, close_group, rewind_launch, close_machine};
+static const mw_workload_ops operations = {open_group, next, close_group, rewind_launch, close_interpreter};
 
-static bool measure_launch(machine *m, mw_error *error)
+static bool measure_launch(interpreter *m, mw_error *error)
 {
     const mw_launch *launch = m->launch;
     const uint64_t *required = m->kernel->required_local;
@@ -156,7 +156,7 @@ static bool measure_launch(machine *m, mw_error *error)
     return true;
 }
 
-static void lay_out_groups(machine *m)
+static void lay_out_groups(interpreter *m)
 {
     const size_t lanes = m->workload.warp_lanes, blocks = m->kernel->block_count;
     m->registers_at =
@@ -172,23 +172,23 @@ static void lay_out_groups(machine *m)
 mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned warp_lanes, bool is_reference,
                                  mw_error *error)
 {
-    machine *m = mw_alloc(1, sizeof *m, error);
+    interpreter *m = mw_alloc(1, sizeof *m, error);
     if (!m) {
         mw_plan_free_program(p);
         return NULL;
     }
-    *m = (machine){.workload = {.ops = &operations,
-                                .warp_lanes = warp_lanes,
-                                .item_registers = p->item_registers,
-                                .has_barriers = p->has_barriers,
-                                .cold_cache = launch->cold_cache},
-                   .launch = launch,
-                   .kernel = p->kernel,
-                   .program = p,
-                   .is_reference = is_reference};
+    *m = (interpreter){.workload = {.ops = &operations,
+                                    .warp_lanes = warp_lanes,
+                                    .item_registers = p->item_registers,
+                                    .has_barriers = p->has_barriers,
+                                    .cold_cache = launch->cold_cache},
+                       .launch = launch,
+                       .kernel = p->kernel,
+                       .program = p,
+                       .is_reference = is_reference};
     if (!measure_launch(m, error) || !mw_bind_arguments(m, error) || !mw_bind_constants(m, error) ||
         !mw_bind_sites(m, error)) {
-        close_machine(&m->workload);
+        close_interpreter(&m->workload);
         return NULL;
     }
     lay_out_groups(m);
@@ -197,7 +197,7 @@ mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned w
 
 bool mw_tracer_read_buffer(mw_workload *workload, size_t buffer, void *out, mw_error *error)
 {
-    const machine *m = (const machine *)workload;
+    const interpreter *m = (const interpreter *)workload;
     if (workload->ops != &operations || buffer >= workload->buffer_count)
         return mw_fail(error, "the tracer has no buffer %zu", buffer);
     const region *r = m->regions;

@@ -42,7 +42,7 @@ typedef struct {
     uint32_t next_step;
     uint32_t iteration;       /* within an unrolled loop's round */
     uint32_t lone_iterations; /* of that loop, still to run before its rounds */
-    uint32_t highest_stage;
+    uint32_t highest_depth;
     uint32_t barriers;
     uint8_t lanes, waiting_count;
     uint16_t index;
@@ -50,11 +50,11 @@ typedef struct {
     uint32_t clocks[];
 } warp;
 
-typedef struct machine machine;
+typedef struct interpreter interpreter;
 
 /* Its warps and its local memory follow it. */
 struct mw_group {
-    machine *machine;
+    interpreter *interpreter;
     mw_group *next_free;
     const mw_group *successor; /* the group that ran after it last time */
     uint64_t id[3];
@@ -63,7 +63,7 @@ struct mw_group {
     bool has_ended_warp;
 };
 
-struct machine {
+struct interpreter {
     mw_workload workload;
     const mw_launch *launch;
     const ir_kernel *kernel;
@@ -95,7 +95,7 @@ struct machine {
 
 /* What a step can reach. */
 typedef struct {
-    machine *machine;
+    interpreter *interpreter;
     mw_group *group;
     warp *warp;
     uint8_t *banks[2];
@@ -108,11 +108,11 @@ mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned w
                                  mw_error *error);
 
 /* bind.c */
-bool mw_bind_arguments(machine *m, mw_error *error);
-bool mw_bind_constants(machine *m, mw_error *error);
+bool mw_bind_arguments(interpreter *m, mw_error *error);
+bool mw_bind_constants(interpreter *m, mw_error *error);
 
 /* sites.c */
-bool mw_bind_sites(machine *m, mw_error *error);
+bool mw_bind_sites(interpreter *m, mw_error *error);
 
 /* warp.c */
 bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event, mw_error *error);
@@ -178,16 +178,16 @@ static inline unsigned first_lane(uint64_t mask)
 
 static inline warp *warp_of(mw_group *group, unsigned index)
 {
-    return (warp *)((uint8_t *)group + group->machine->warps_at + index * group->machine->warp_bytes);
+    return (warp *)((uint8_t *)group + group->interpreter->warps_at + index * group->interpreter->warp_bytes);
 }
 
-static inline unsigned lanes_of_warp(const machine *m, unsigned index)
+static inline unsigned lanes_of_warp(const interpreter *m, unsigned index)
 {
     const unsigned left = m->workload.group_items - index * m->workload.warp_lanes;
     return left < m->workload.warp_lanes ? left : m->workload.warp_lanes;
 }
 
-static inline warp_value *id_of(const machine *m, unsigned warp_index, unsigned which)
+static inline warp_value *id_of(const interpreter *m, unsigned warp_index, unsigned which)
 {
     return (warp_value *)(m->ids + ((size_t)warp_index * IR_ID_COUNT + which) * m->program->value_bytes);
 }

@@ -14,7 +14,7 @@ typedef struct {
 } reach;
 
 /* NULL if the pointer came from no region. */
-static region *region_of(const machine *m, uint64_t pointer)
+static region *region_of(const interpreter *m, uint64_t pointer)
 {
     const uint64_t number = (pointer + (UINT64_C(1) << (POINTER_TAG_SHIFT - 1))) >> POINTER_TAG_SHIFT;
     return number - 1 < m->kernel->region_count ? &m->regions[number - 1] : NULL;
@@ -24,9 +24,10 @@ static region *region_of(const machine *m, uint64_t pointer)
 static uint64_t lanes_in_region(const context *c, const reach *r, uint64_t mask, region **target)
 {
     uint64_t same = 0;
-    *target = region_of(c->machine, lane_of(r->pointers, first_lane(mask)) + r->offset);
+    *target = region_of(c->interpreter, lane_of(r->pointers, first_lane(mask)) + r->offset);
     FOR_EACH_LANE (lane, mask)
-        same |= (uint64_t)(region_of(c->machine, lane_of(r->pointers, lane) + r->offset) == *target) << lane;
+        same |= (uint64_t)(region_of(c->interpreter, lane_of(r->pointers, lane) + r->offset) == *target)
+                << lane;
     return same;
 }
 
@@ -102,7 +103,7 @@ static bool fill_from_tags(const context *c, const reach *r, mw_space space, boo
 
 bool mw_fill_request(const context *c, const step *s, mw_event *event)
 {
-    const machine *m = c->machine;
+    const interpreter *m = c->interpreter;
     const request_plan *request = &m->program->requests[s->index];
     const reach r = {value_at(c, s->in[0]), request->offset, request->width_bytes, s->source};
     event->site = s->index;
@@ -121,7 +122,7 @@ bool mw_fill_request(const context *c, const step *s, mw_event *event)
 /* Where a region of local or private memory is for a lane, or NULL if it is of neither. */
 static uint8_t *storage_of(const context *c, const region *target, uint64_t lane)
 {
-    const machine *m = c->machine;
+    const interpreter *m = c->interpreter;
     if (target->space == MW_LOCAL)
         return (uint8_t *)c->group + m->local_at + target->storage_offset;
     if (target->space == MW_PRIVATE && !target->data)
@@ -201,7 +202,7 @@ static bool write_lane(const context *c, region *target, uint64_t lane, uint64_t
     uint8_t *storage = storage_of(c, target, lane);
     if (!storage) {
         target->is_overlaid = true;
-        return mw_overlay_store(&c->machine->stores, target->base + offset, bytes, value, c->error);
+        return mw_overlay_store(&c->interpreter->stores, target->base + offset, bytes, value, c->error);
     }
     if (bytes == 4)
         memcpy(storage + offset, &value, 4);
@@ -213,8 +214,9 @@ static bool write_lane(const context *c, region *target, uint64_t lane, uint64_t
 static uint64_t read_current(const context *c, const region *target, uint64_t offset, unsigned bytes,
                              uint64_t original)
 {
-    return target->is_overlaid ? mw_overlay_load(&c->machine->stores, target->base + offset, bytes, original)
-                               : original;
+    return target->is_overlaid
+               ? mw_overlay_load(&c->interpreter->stores, target->base + offset, bytes, original)
+               : original;
 }
 
 /* Lanes take their turns in order. */
@@ -244,7 +246,7 @@ static bool move_in_region(const context *c, const step *s, const reach *r, regi
     if (!locate_lanes(c, r, mask, target, 0, offsets))
         return false;
     if (target->is_overlaid)
-        mw_overlay_expect(&c->machine->stores, target->base, offsets, mask);
+        mw_overlay_expect(&c->interpreter->stores, target->base, offsets, mask);
     if (s->how.op == OP_STORE) {
         FOR_EACH_LANE (lane, target->is_kept ? mask : 0)
             if (!write_lane(c, target, lane, offsets[lane], r->bytes, lane_of(value_at(c, s->in[1]), lane)))
@@ -253,7 +255,7 @@ static bool move_in_region(const context *c, const step *s, const reach *r, regi
     }
     warp_value *out = value_at(c, s->out);
     const bool is_same_everywhere = s->how.op == OP_LOAD && is_uniform(r->pointers) &&
-                                    !c->machine->is_reference &&
+                                    !c->interpreter->is_reference &&
                                     (target->space != MW_PRIVATE || target->data || c->lanes == 1);
     out->is_affine = false;
     mask = is_same_everywhere ? 1 : mask;
@@ -270,7 +272,7 @@ static bool move_in_region(const context *c, const step *s, const reach *r, regi
 
 bool mw_move_data(const context *c, const step *s)
 {
-    const machine *m = c->machine;
+    const interpreter *m = c->interpreter;
     const ir_instruction *access = &m->kernel->code[s->source];
     const reach r = {value_at(c, s->in[0]), access->constant, ir_access_bytes(access), s->source};
     if (access->target.region != IR_NONE)

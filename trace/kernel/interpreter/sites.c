@@ -22,7 +22,7 @@ static char *copy_line(const char *text, int line, mw_error *error)
     return mw_format(error, "%.*s", (int)length, text);
 }
 
-static bool quote_lines(machine *m, const char *file, const char *text, mw_error *error)
+static bool quote_lines(interpreter *m, const char *file, const char *text, mw_error *error)
 {
     for (size_t k = 0; k < m->program->site_count; k++) {
         mw_site *site = &m->program->sites[k];
@@ -35,7 +35,7 @@ static bool quote_lines(machine *m, const char *file, const char *text, mw_error
     return true;
 }
 
-bool mw_bind_sites(machine *m, mw_error *error)
+bool mw_bind_sites(interpreter *m, mw_error *error)
 {
     const program *p = m->program;
     m->workload.sites = p->sites;

@@ -8,28 +8,28 @@
 
 typedef enum { KEEP_GOING, PAUSE, FAIL } outcome;
 
-static uint32_t stage_of(const warp *w, const stage_formula *formula)
+static uint32_t depth_of(const warp *w, const depth_formula *formula)
 {
-    uint32_t stage = w->clocks[0];
+    uint32_t depth = w->clocks[0];
     for (uint32_t k = 0; k < formula->count; k++) {
         const uint32_t term = w->clocks[formula->terms[k].clock] + formula->terms[k].delay;
-        stage = term > stage ? term : stage;
+        depth = term > depth ? term : depth;
     }
-    return stage;
+    return depth;
 }
 
-static outcome emit(const context *c, mw_event_kind kind, uint32_t stage, mw_event *event)
+static outcome emit(const context *c, mw_event_kind kind, uint32_t depth, mw_event *event)
 {
     warp *w = c->warp;
-    if (stage > w->highest_stage)
-        w->highest_stage = stage;
-    else if (w->highest_stage - stage >= MW_STAGE_WINDOW)
-        stage = w->highest_stage - (MW_STAGE_WINDOW - 1);
+    if (depth > w->highest_depth)
+        w->highest_depth = depth;
+    else if (w->highest_depth - depth >= MW_DEPTH_WINDOW)
+        depth = w->highest_depth - (MW_DEPTH_WINDOW - 1);
     event->kind = kind;
-    event->stage = stage;
+    event->depth = depth;
     memcpy(event->work, w->work.pipes, sizeof event->work);
     w->instructions += w->work.pipes[MW_PIPE_ISSUE];
-    c->machine->instructions += w->work.pipes[MW_PIPE_ISSUE];
+    c->interpreter->instructions += w->work.pipes[MW_PIPE_ISSUE];
     w->work = (work_count){{0}};
     return PAUSE;
 }
@@ -46,7 +46,7 @@ static void copy_value(warp_value *to, const warp_value *from, unsigned lanes)
 static void make_moves(const context *c, const ir_edge *edge, uint64_t mask, bool joins_others)
 {
     for (uint32_t k = 0; k < edge->move_count; k++) {
-        const move_step *move = &c->machine->program->moves[edge->first_move + k];
+        const move_step *move = &c->interpreter->program->moves[edge->first_move + k];
         if (joins_others && move->is_phi)
             mw_blend(value_at(c, move->to), value_at(c, move->from), mask, c->lanes);
         else
@@ -57,7 +57,7 @@ static void make_moves(const context *c, const ir_edge *edge, uint64_t mask, boo
 /* Sorted, with the earliest block last. */
 static waiting_lanes *waiting_list(const context *c)
 {
-    return (waiting_lanes *)((uint8_t *)c->warp + c->machine->waiting_at);
+    return (waiting_lanes *)((uint8_t *)c->warp + c->interpreter->waiting_at);
 }
 
 static void send_lanes(const context *c, const ir_edge *edge, uint64_t mask)
@@ -94,7 +94,7 @@ static uint32_t follow_edges(const context *c, const step *s, const block_plan *
         masks[0] &= is_uniform(condition) ? 0 - condition->base : mw_nonzero_lanes(condition, c->lanes);
         masks[1] = w->mask & ~masks[0];
         if (block->runs_on && (!masks[0] || !masks[1]))
-            add_work(&w->work, &c->machine->program->blocks[block->edges[!masks[1]].block].masked_work);
+            add_work(&w->work, &c->interpreter->program->blocks[block->edges[!masks[1]].block].masked_work);
     }
     if (w->waiting_count == 0 && (!masks[0] || !masks[1])) {
         const ir_edge *edge = &block->edges[!masks[0]];
@@ -116,13 +116,13 @@ static void advance_clocks(const context *c, const block_plan *block, bool repea
     add_work(&w->work, &block->work);
     if (block->runs_on)
         return;
-    const uint32_t floor = stage_of(w, &block->consumed);
-    uint32_t stages[MAX_CLOCKS];
-    const clock_update *updates = c->machine->program->updates;
+    const uint32_t floor = depth_of(w, &block->consumed);
+    uint32_t depths[MAX_CLOCKS];
+    const clock_update *updates = c->interpreter->program->updates;
     for (uint32_t k = 0; k < block->update_count; k++)
-        stages[k] = stage_of(w, &updates[block->first_update + k].formula);
+        depths[k] = depth_of(w, &updates[block->first_update + k].formula);
     for (uint32_t k = 0; k < block->update_count; k++)
-        w->clocks[updates[block->first_update + k].clock] = stages[k];
+        w->clocks[updates[block->first_update + k].clock] = depths[k];
     if (block->unroll > 1 && !w->is_repeating)
         add_work(&w->work, &block->setup);
     w->is_repeating = repeats;
@@ -147,7 +147,7 @@ static void count_trips(const context *c, const step *s)
 {
     const warp_value *counter = value_at(c, s->in[0]), *bound = value_at(c, s->in[1]),
                      *stride = value_at(c, s->in[2]);
-    const uint32_t copies = c->machine->program->blocks[s->index].copies;
+    const uint32_t copies = c->interpreter->program->blocks[s->index].copies;
     const bool lanes_agree = is_uniform(counter) && is_uniform(bound) && is_uniform(stride);
     for (uint64_t left = c->warp->mask; left; left = lanes_agree ? 0 : left & (left - 1)) {
         const unsigned lane = first_lane(left), bits = s->how.from_bits;
@@ -161,7 +161,7 @@ static void count_trips(const context *c, const step *s)
 
 static outcome miss_barrier(const context *c, uint32_t barrier, unsigned lane, const char *deed)
 {
-    mw_item_fault(c, c->machine->kernel->blocks[barrier].end, lane,
+    mw_item_fault(c, c->interpreter->kernel->blocks[barrier].end, lane,
                   "%s: a divergent barrier. Every work-item of a group must reach it, or none", deed);
     return FAIL;
 }
@@ -190,8 +190,8 @@ static outcome finish(const context *c, mw_event *event)
         return miss_barrier(c, c->group->barrier_block, 0, "skips this barrier while others wait at it");
     c->group->has_ended_warp = c->warp->has_ended = true;
     emit(c, MW_WARP_END, c->warp->clocks[0], event);
-    if (c->warp->instructions > c->machine->longest_warp)
-        c->machine->longest_warp = c->warp->instructions;
+    if (c->warp->instructions > c->interpreter->longest_warp)
+        c->interpreter->longest_warp = c->warp->instructions;
     return PAUSE;
 }
 
@@ -201,7 +201,7 @@ static bool check_progress(const context *c, const step *s, const block_plan *he
     const uint64_t instructions = w->instructions + w->work.pipes[MW_PIPE_ISSUE];
     if (header->is_endless)
         return mw_item_fault(c, s->source, first_lane(w->mask), "is in an endless loop: nothing leaves it");
-    if (instructions <= c->machine->instruction_limit)
+    if (instructions <= c->interpreter->instruction_limit)
         return true;
     return mw_item_fault(
         c, s->source, first_lane(w->mask),
@@ -211,7 +211,7 @@ static bool check_progress(const context *c, const step *s, const block_plan *he
 
 static outcome end_block(const context *c, const step *s, mw_event *event)
 {
-    const block_plan *blocks = c->machine->program->blocks, *block = &blocks[s->index];
+    const block_plan *blocks = c->interpreter->program->blocks, *block = &blocks[s->index];
     warp *w = c->warp;
     if (block->exit == IR_UNREACHABLE) {
         mw_item_fault(
@@ -237,18 +237,18 @@ static outcome end_block(const context *c, const step *s, mw_event *event)
 
 static outcome request(const context *c, const step *s, mw_event *event)
 {
-    const request_plan *plan = &c->machine->program->requests[s->index];
+    const request_plan *plan = &c->interpreter->program->requests[s->index];
     add_work(&c->warp->work, &plan->work);
     if (!mw_fill_request(c, s, event))
         return FAIL;
-    return event->mask ? emit(c, MW_REQUEST, stage_of(c->warp, &plan->stage), event) : KEEP_GOING;
+    return event->mask ? emit(c, MW_REQUEST, depth_of(c->warp, &plan->depth), event) : KEEP_GOING;
 }
 
 static void compute(const context *c, const step *s)
 {
     const warp_value *x = value_at(c, s->in[0]), *y = value_at(c, s->in[1]), *z = value_at(c, s->in[2]);
     warp_value *out = value_at(c, s->out);
-    if (c->machine->is_reference)
+    if (c->interpreter->is_reference)
         mw_compute_plainly(s->how, x, y, z, c->lanes, out);
     else
         mw_compute_quickly(s->how, x, y, z, c->lanes, out);
@@ -274,7 +274,7 @@ static outcome take_step(const context *c, const step *s, mw_event *event)
     case OP_STORE:
     case OP_ATOMIC: return mw_move_data(c, s) ? KEEP_GOING : FAIL;
     case OP_LOCAL_ID:
-        copy_value(value_at(c, s->out), id_of(c->machine, c->warp->index, s->how.detail), c->lanes);
+        copy_value(value_at(c, s->out), id_of(c->interpreter, c->warp->index, s->how.detail), c->lanes);
         break;
     case OP_TRIPS:
         if (!c->warp->is_repeating)
@@ -294,7 +294,7 @@ static outcome take_step(const context *c, const step *s, mw_event *event)
 
 bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event, mw_error *error)
 {
-    machine *m = group->machine;
+    interpreter *m = group->interpreter;
     warp *w = warp_of(group, index);
     const context c = {m, group, w, {m->shared, (uint8_t *)w + m->registers_at}, w->lanes, error};
     const step *steps = m->program->steps;

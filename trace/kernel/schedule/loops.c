@@ -1,6 +1,6 @@
-/* Stands in for the unrolling of loops whose trip count is not a small constant. A loop of one stretch, whose
- * trip count can be worked out before it starts, has several iterations in flight and pays for its counters
- * once for them all. */
+/* Stands in for the unrolling of loops whose trip count is not a small constant. A loop of one hyperblock,
+ * whose trip count can be worked out before it starts, has several iterations in flight and pays for its
+ * counters once for them all. */
 #include "trace/kernel/schedule/plan.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@ typedef struct {
 
 static trend trend_in(const plan *p, uint32_t block, ir_value value)
 {
-    return stretch_of(p, value) == block ? p->notes[value].trend : TREND_INVARIANT;
+    return hyperblock_of(p, value) == block ? p->notes[value].trend : TREND_INVARIANT;
 }
 
 static trend find_trend(const plan *p, ir_value value)
@@ -27,8 +27,8 @@ static trend find_trend(const plan *p, ir_value value)
     const ir_instruction *instruction = &p->code[value];
     trend worst = TREND_INVARIANT;
     for (int k = 0; k < 3; k++)
-        if (trend_in(p, stretch_of(p, value), instruction->in[k]) > worst)
-            worst = trend_in(p, stretch_of(p, value), instruction->in[k]);
+        if (trend_in(p, hyperblock_of(p, value), instruction->in[k]) > worst)
+            worst = trend_in(p, hyperblock_of(p, value), instruction->in[k]);
     switch (instruction->how.op) {
     case OP_ZEXT:
     case OP_SEXT:
@@ -164,7 +164,7 @@ bool mw_plan_loops(plan *p, mw_error *error)
     for (uint32_t k = 0; k < p->kernel->block_count; k++)
         p->program->blocks[k].unroll = 1;
     for (uint32_t k = 0; k < p->kernel->block_count; k++) {
-        const uint32_t last = last_of_stretch(p, k);
+        const uint32_t last = last_of_hyperblock(p, k);
         if (blocks[k].loop != k || blocks[k].latch != last || blocks[last].exit != IR_BRANCH)
             continue;
         const loop l = {k, blocks[k].first, blocks[last].end, &blocks[last]};

@@ -20,7 +20,7 @@ typedef struct {
     ir_value leader;
     uint32_t merged_bytes;
     uint64_t merged_offset;
-    stage_formula issue;
+    depth_formula issue;
 
     trend trend;
     bool is_overhead; /* unrolling saves it */
@@ -46,7 +46,7 @@ bool mw_plan_merges(plan *p, mw_error *error);
 bool mw_plan_predicates(plan *p, mw_error *error);
 bool mw_plan_loops(plan *p, mw_error *error);
 bool mw_plan_costs(plan *p, mw_error *error);
-bool mw_plan_stages(plan *p, mw_error *error);
+bool mw_plan_dependences(plan *p, mw_error *error);
 bool mw_plan_registers(plan *p, mw_error *error);
 
 /* Whether a compiler must assume that two accesses touch the same bytes. */
@@ -61,13 +61,13 @@ static inline bool is_renaming(unsigned op)
     return op == OP_ZEXT || op == OP_SEXT || op == OP_TRUNC || op == OP_PHI;
 }
 
-/* The first block of the stretch that a value is in. */
-static inline uint32_t stretch_of(const plan *p, ir_value value)
+/* The first block of the hyperblock that a value is in. */
+static inline uint32_t hyperblock_of(const plan *p, ir_value value)
 {
     return p->program->blocks[p->code[value].block].head;
 }
 
-static inline uint32_t last_of_stretch(const plan *p, uint32_t block)
+static inline uint32_t last_of_hyperblock(const plan *p, uint32_t block)
 {
     while (p->program->blocks[block].runs_on)
         block++;

@@ -1,6 +1,6 @@
 /* A GPU compiler does not branch around a few instructions: it issues them for every warp, under a mask. So
  * they cost something even when no lane takes them, and loads can be in flight across them. The blocks that
- * this joins make one stretch, which is scheduled as if it were one block. */
+ * this joins make one hyperblock, which is scheduled as if it were one block. */
 #include "base/alloc.h"
 #include "trace/kernel/schedule/plan.h"
 

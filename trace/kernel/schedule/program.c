@@ -109,7 +109,7 @@ static void write_request(writer *w, ir_value value, mw_space space, unsigned of
                        .hides_uniformity = w->p->code[value].how.op == OP_ATOMIC &&
                                            w->p->notes[w->p->code[value].in[0]].varies,
                        .work = w->work,
-                       .stage = own->issue};
+                       .depth = own->issue};
     result->sites[result->site_count] = describe_site(w->p, value, space, width_bytes);
     w->work = (work_count){{0}};
     write_step(w, value, OP_REQUEST, (uint32_t)result->site_count++);
@@ -175,7 +175,7 @@ static void write_block(writer *w, uint32_t index)
 {
     const plan *p = w->p;
     const ir_block *block = &p->kernel->blocks[index];
-    block_plan *result = &w->result->blocks[index], *last = &w->result->blocks[last_of_stretch(p, index)];
+    block_plan *result = &w->result->blocks[index], *last = &w->result->blocks[last_of_hyperblock(p, index)];
     result->exit = block->exit;
     result->first_step = (uint32_t)w->result->step_count;
     w->work = (work_count){{0}};
@@ -186,7 +186,7 @@ static void write_block(writer *w, uint32_t index)
         if (result->is_predicated && !own->is_overhead)
             add_masked_work(result, own, own->leader == v);
         if (own->stride)
-            write_trip_count(w, v, last_of_stretch(p, index));
+            write_trip_count(w, v, last_of_hyperblock(p, index));
         if (own->is_needed && !p->code[v].is_fixed && op != OP_PHI && op != OP_ZEXT)
             write_step(w, v, op, index);
         if (own->leader == v)
@@ -228,8 +228,8 @@ program *mw_plan_program(const ir_kernel *kernel, const mw_codegen *codegen, boo
                          mw_error *error)
 {
     static bool (*const passes[])(plan *, mw_error *) = {
-        mw_plan_slice, mw_plan_merges, mw_plan_predicates, mw_plan_loops,
-        mw_plan_costs, mw_plan_stages, mw_plan_registers,  write_steps};
+        mw_plan_slice, mw_plan_merges,      mw_plan_predicates, mw_plan_loops,
+        mw_plan_costs, mw_plan_dependences, mw_plan_registers,  write_steps};
     program *result = mw_alloc(1, sizeof *result, error);
     if (!result)
         return NULL;

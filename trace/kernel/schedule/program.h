@@ -1,5 +1,5 @@
 /* A kernel made ready for one kind of device: the steps that the interpreter runs. Instructions whose values
- * do not matter have no step, and live on only in the work and the stages that are summed up here. */
+ * do not matter have no step, and live on only in the work and the depths that are summed up here. */
 #ifndef MEMWALL_TRACE_KERNEL_SCHEDULE_PROGRAM_H
 #define MEMWALL_TRACE_KERNEL_SCHEDULE_PROGRAM_H
 
@@ -30,22 +30,22 @@ typedef struct {
     uint32_t pipes[MW_PIPE_COUNT];
 } work_count;
 
-/* A warp keeps a few stages in its clocks, and every other stage is the highest of some clocks plus
+/* A warp keeps a few depths in its clocks, and every other depth is the highest of some clocks plus
  * constants. Clock 0 is the floor, which is part of every formula. */
 enum { MAX_TERMS = 7, MAX_CLOCKS = 256 /* further values count as ready */ };
 
 typedef struct {
     uint16_t clock, delay;
-} stage_term;
+} depth_term;
 
 typedef struct {
     uint32_t count;
-    stage_term terms[MAX_TERMS];
-} stage_formula;
+    depth_term terms[MAX_TERMS];
+} depth_formula;
 
 typedef struct {
     uint32_t clock;
-    stage_formula formula;
+    depth_formula formula;
 } clock_update;
 
 /* What the interpreter knows of a site; they share their index. */
@@ -56,7 +56,7 @@ typedef struct {
     bool is_one_space; /* otherwise a generic pointer, with a request for each space that its lanes are in */
     bool hides_uniformity; /* an atomic that the compiler cannot combine, even if its lanes agree */
     work_count work;       /* since the block's previous request */
-    stage_formula stage;
+    depth_formula depth;
 } request_plan;
 
 typedef struct {
@@ -71,14 +71,15 @@ typedef struct {
     uint32_t copies; /* iterations left over from whole multiples of this run one at a time */
     work_count work; /* after the last request */
     work_count overhead, setup;
-    stage_formula consumed; /* the next floor */
+    depth_formula consumed; /* the next floor */
     uint32_t first_update, update_count;
     ir_edge edges[2];
     bool is_endless; /* the header of a loop that nothing leaves */
 
-    /* Predicated blocks and those around them make a stretch, whose last block has the floor and the updates.
+    /* Predicated blocks and those around them make a hyperblock, whose last block has the floor and the
+     * updates.
      */
-    uint32_t head; /* the stretch's first block */
+    uint32_t head; /* the hyperblock's first block */
     bool runs_on;  /* it is not the last */
     bool is_predicated;
     ir_value condition;     /* of a predicated block */

@@ -1,12 +1,11 @@
 #!/usr/bin/env bash
-# The model's error on the recorded times meets its targets, and is no worse than experiments/results/accuracy.csv.
+# The model's error on one set of recorded times meets its targets, and is no worse than experiments/results/accuracy.csv.
+# usage: accuracy.sh MEMWALL PROFILE SET
 source tests/e2e/lib.sh
 needs_tracer
 
-for profile in h100 h200; do
-    experiments/accuracy.sh "$memwall" "$scratch/$profile" $profile patterns validation unseen 2>"$scratch/said" ||
-        fail "$(tail "$scratch/said")"
-done >"$scratch/now.csv"
+experiments/accuracy.sh "$memwall" "$scratch/out" "$2" "$3" >"$scratch/now.csv" 2>"$scratch/said" ||
+    fail "$(tail "$scratch/said")"
 cat "$scratch/now.csv"
 
 # The slack is for other versions of LLVM, which compile a few kernels differently.
@@ -20,4 +19,4 @@ awk -F, -v slack=0.004 '
         require($4 <= error[$1, $2] + slack, "the mean error grew from " error[$1, $2] " to " $4)
         require($5 >= ($2 == "patterns" ? 0.9 : 0.8), "only " $5 " of the points are within 20%")
     }
-    END { exit failed || sets != 6 }' experiments/results/accuracy.csv "$scratch/now.csv" || fail "the model got worse"
+    END { exit failed || sets != 1 }' experiments/results/accuracy.csv "$scratch/now.csv" || fail "the model got worse"

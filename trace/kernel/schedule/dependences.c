@@ -1,28 +1,42 @@
-/* Works out, stretch by stretch, the stage at which each request issues on an in-order warp with a
- * scoreboard.
+/* Works out which loads a warp has in flight together.
  *
- * A stretch's end raises the floor past everything that it consumed. So the only stages to carry from
- * one stretch to the next are those of loads not yet used, and of the values that go round an unrolled loop,
- * whose floor stays put between iterations. Each of those gets a clock. The rest is settled here, once. */
+ * A GPU issues a warp's instructions in order, and a scoreboard stalls it only when an instruction needs a
+ * value that has not arrived. The compiler hoists loads so that as many as possible are issued before that.
+ * We describe the outcome by each request's dependence depth: the number of waits for memory that must come
+ * before it.
+ *
+ *     j = index[i];    depth 0
+ *     w = weight[i];   depth 0: it needs no load, so it is in flight with the first
+ *     x = table[j];    depth 1: it needs j
+ *     out[i] = w * x;  depth 2: it needs x
+ *
+ * Depths are settled one hyperblock at a time: a run of blocks with no branch left in it, once the short ones
+ * are predicated. How deep the warp is when it enters depends on the path that it took, so a depth is kept as
+ * a formula over a few counters that each warp has, its clocks. Clock 0 is the floor, the depth at which the
+ * hyperblock starts. Above, the three depths are the floor plus a delay of 0, 1 and 2.
+ *
+ * A hyperblock's end raises the floor past everything that it consumed. So the only depths to carry into the
+ * next are those of loads not yet used, and of the values that go round an unrolled loop, whose floor stays
+ * put between iterations. Each of those gets a clock of its own. */
 #include "base/alloc.h"
 #include "trace/kernel/schedule/plan.h"
 
 #include <stdlib.h>
 
-enum { RECENT_STORES = 256, DEPTHS = MW_STAGE_WINDOW };
+enum { RECENT_STORES = 256, DELAYS = MW_DEPTH_WINDOW };
 
 typedef struct {
-    stage_formula ready;  /* within its own stretch */
+    depth_formula ready;  /* within its own hyperblock */
     uint16_t clock;       /* or 0 */
     uint16_t store_clock; /* when this store issued in the iteration before */
     bool follows_load;
     bool may_be_pending; /* a load's result that nothing has to have waited for */
-    bool leaves_stretch;
+    bool leaves_hyperblock;
 } timing;
 
-/* The loads that one stretch has in flight at one depth. */
+/* The loads that one hyperblock has in flight at one delay after the floor. */
 typedef struct {
-    unsigned depth, bytes;
+    unsigned delay, bytes;
     ir_value latest;
 } batch;
 
@@ -31,20 +45,20 @@ typedef struct {
     timing *timings;
     size_t update_capacity;
 
-    uint32_t head; /* of the stretch */
+    uint32_t head; /* of the hyperblock */
     ir_value first, end;
-    stage_formula consumed;
+    depth_formula consumed;
     ir_value stores[RECENT_STORES];
     size_t store_count;
-    batch batches[DEPTHS];
+    batch batches[DELAYS];
 } scheduler;
 
 /* A full formula keeps its longest delays. */
-static void add_term(stage_formula *formula, stage_term term)
+static void add_term(depth_formula *formula, depth_term term)
 {
-    stage_term *shortest = NULL;
+    depth_term *shortest = NULL;
     for (uint32_t k = 0; k < formula->count; k++) {
-        stage_term *known = &formula->terms[k];
+        depth_term *known = &formula->terms[k];
         if (known->clock == term.clock) {
             known->delay = term.delay > known->delay ? term.delay : known->delay;
             return;
@@ -58,30 +72,30 @@ static void add_term(stage_formula *formula, stage_term term)
         *shortest = term;
 }
 
-static void include(stage_formula *formula, const stage_formula *other)
+static void include(depth_formula *formula, const depth_formula *other)
 {
     for (uint32_t k = 0; k < other->count; k++)
         add_term(formula, other->terms[k]);
 }
 
-static stage_formula one_later(const stage_formula *formula)
+static depth_formula one_later(const depth_formula *formula)
 {
-    stage_formula later = *formula;
+    depth_formula later = *formula;
     for (uint32_t k = 0; k < later.count; k++)
         later.terms[k].delay = (uint16_t)(later.terms[k].delay + (later.terms[k].delay < UINT16_MAX));
-    add_term(&later, (stage_term){0, 1});
+    add_term(&later, (depth_term){0, 1});
     return later;
 }
 
-static unsigned depth_of(const stage_formula *formula)
+static unsigned longest_delay(const depth_formula *formula)
 {
-    unsigned depth = 0;
+    unsigned delay = 0;
     for (uint32_t k = 0; k < formula->count; k++)
-        depth = formula->terms[k].delay > depth ? formula->terms[k].delay : depth;
-    return depth;
+        delay = formula->terms[k].delay > delay ? formula->terms[k].delay : delay;
+    return delay;
 }
 
-static bool covers(const stage_formula *formula, const stage_formula *other)
+static bool covers(const depth_formula *formula, const depth_formula *other)
 {
     for (uint32_t k = 0; k < other->count; k++) {
         bool is_covered = false;
@@ -94,10 +108,10 @@ static bool covers(const stage_formula *formula, const stage_formula *other)
     return true;
 }
 
-/* A phi that joins the arms of a predicated branch is no more than a value of its stretch. */
-static bool enters_stretch(const plan *p, ir_value value)
+/* A phi that joins the arms of a predicated branch is no more than a value of its hyperblock. */
+static bool enters_hyperblock(const plan *p, ir_value value)
 {
-    return p->code[value].how.op == OP_PHI && p->code[value].block == stretch_of(p, value);
+    return p->code[value].how.op == OP_PHI && p->code[value].block == hyperblock_of(p, value);
 }
 
 static bool spread_load_marks(scheduler *s)
@@ -128,12 +142,12 @@ static void find_uses_elsewhere(scheduler *s)
     const ir_kernel *kernel = s->p->kernel;
     for (ir_value v = 0; v < kernel->code_count; v++)
         for (int k = 0; k < 3; k++)
-            if (stretch_of(s->p, kernel->code[v].in[k]) != stretch_of(s->p, v))
-                s->timings[kernel->code[v].in[k]].leaves_stretch = true;
+            if (hyperblock_of(s->p, kernel->code[v].in[k]) != hyperblock_of(s->p, v))
+                s->timings[kernel->code[v].in[k]].leaves_hyperblock = true;
     for (uint32_t k = 0; k < kernel->block_count; k++)
         FOR_EACH_MOVE (move, kernel, &kernel->blocks[k])
-            if (stretch_of(s->p, move->value) != s->p->program->blocks[k].head)
-                s->timings[move->value].leaves_stretch = true;
+            if (hyperblock_of(s->p, move->value) != s->p->program->blocks[k].head)
+                s->timings[move->value].leaves_hyperblock = true;
 }
 
 static uint16_t new_clock(scheduler *s)
@@ -147,16 +161,16 @@ static bool is_unrolled(const scheduler *s, uint32_t block)
     return s->p->program->blocks[block].unroll > 1;
 }
 
-static stage_formula on_clock(const scheduler *s, ir_value value)
+static depth_formula on_clock(const scheduler *s, ir_value value)
 {
     const uint16_t clock = s->timings[value].clock;
-    return (stage_formula){clock != 0, {{clock, 0}}};
+    return (depth_formula){clock != 0, {{clock, 0}}};
 }
 
-static stage_formula ready_here(const scheduler *s, ir_value value)
+static depth_formula ready_here(const scheduler *s, ir_value value)
 {
-    return stretch_of(s->p, value) == s->head && !enters_stretch(s->p, value) ? s->timings[value].ready
-                                                                              : on_clock(s, value);
+    return hyperblock_of(s->p, value) == s->head && !enters_hyperblock(s->p, value) ? s->timings[value].ready
+                                                                                    : on_clock(s, value);
 }
 
 static bool writes(const scheduler *s, ir_value value)
@@ -168,12 +182,12 @@ static bool writes(const scheduler *s, ir_value value)
 static bool may_alias_next_iteration(const plan *p, ir_value store, ir_value load)
 {
     const ir_value address = p->code[store].in[0];
-    if (address != p->code[load].in[0] || stretch_of(p, address) != stretch_of(p, load))
+    if (address != p->code[load].in[0] || hyperblock_of(p, address) != hyperblock_of(p, load))
         return mw_may_alias(p, store, load);
     return p->notes[address].trend != TREND_LINEAR;
 }
 
-static void stay_behind_stores(scheduler *s, ir_value load, stage_formula *issue)
+static void stay_behind_stores(scheduler *s, ir_value load, depth_formula *issue)
 {
     const plan *p = s->p;
     for (size_t k = 0; k < s->store_count && k < RECENT_STORES; k++)
@@ -185,20 +199,20 @@ static void stay_behind_stores(scheduler *s, ir_value load, stage_formula *issue
         timing *own = &s->timings[store];
         if (!own->store_clock)
             own->store_clock = new_clock(s);
-        add_term(issue, (stage_term){own->store_clock, 0});
+        add_term(issue, (depth_term){own->store_clock, 0});
     }
 }
 
 /* A load that would overfill its batch waits for that batch to come back. */
-static void limit_loads_in_flight(scheduler *s, ir_value load, stage_formula *issue)
+static void limit_loads_in_flight(scheduler *s, ir_value load, depth_formula *issue)
 {
     const unsigned bytes = register_bytes(&s->p->notes[load]);
     for (;;) {
-        const unsigned depth = depth_of(issue);
-        batch *current = &s->batches[depth % DEPTHS];
-        if (current->depth != depth)
-            *current = (batch){.depth = depth};
-        if (current->bytes == 0 || current->bytes + bytes <= BYTES_IN_FLIGHT || depth == UINT16_MAX) {
+        const unsigned delay = longest_delay(issue);
+        batch *current = &s->batches[delay % DELAYS];
+        if (current->delay != delay)
+            *current = (batch){.delay = delay};
+        if (current->bytes == 0 || current->bytes + bytes <= BYTES_IN_FLIGHT || delay == UINT16_MAX) {
             current->bytes += bytes;
             current->latest = load;
             return;
@@ -211,14 +225,14 @@ static void schedule(scheduler *s, ir_value value)
 {
     plan *p = s->p;
     const ir_instruction *instruction = &p->code[value];
-    stage_formula *ready = &s->timings[value].ready;
+    depth_formula *ready = &s->timings[value].ready;
     for (int k = 0; k < 3; k++) {
-        const stage_formula input = ready_here(s, instruction->in[k]);
+        const depth_formula input = ready_here(s, instruction->in[k]);
         include(ready, &input);
     }
     const block_plan *block = &p->program->blocks[instruction->block];
     if (block->is_predicated && makes_request(p, value)) {
-        const stage_formula condition = ready_here(s, block->condition);
+        const depth_formula condition = ready_here(s, block->condition);
         include(ready, &condition);
     }
     if (!is_renaming(instruction->how.op))
@@ -226,7 +240,7 @@ static void schedule(scheduler *s, ir_value value)
     if (!makes_request(p, value))
         return;
     const ir_value leader = p->notes[value].leader;
-    stage_formula *issue = &p->notes[leader].issue;
+    depth_formula *issue = &p->notes[leader].issue;
     include(issue, ready);
     if (is_awaited(p, value) && leader == value) {
         stay_behind_stores(s, value, issue);
@@ -241,7 +255,7 @@ static void schedule(scheduler *s, ir_value value)
     }
 }
 
-static bool add_update(scheduler *s, uint16_t clock, stage_formula formula, mw_error *error)
+static bool add_update(scheduler *s, uint16_t clock, depth_formula formula, mw_error *error)
 {
     program *result = s->p->program;
     if (clock == 0)
@@ -262,12 +276,12 @@ static void schedule_block(scheduler *s, uint32_t index)
     if (!s->p->program->blocks[index].runs_on)
         return;
     FOR_EACH_MOVE (move, s->p->kernel, block) {
-        const stage_formula input = ready_here(s, move->value);
+        const depth_formula input = ready_here(s, move->value);
         include(&s->timings[move->phi].ready, &input);
     }
 }
 
-static bool schedule_stretch(scheduler *s, uint32_t last, mw_error *error)
+static bool schedule_hyperblock(scheduler *s, uint32_t last, mw_error *error)
 {
     for (uint32_t block = s->head; block <= last; block++)
         schedule_block(s, block);
@@ -277,7 +291,7 @@ static bool schedule_stretch(scheduler *s, uint32_t last, mw_error *error)
     bool ok = true;
     for (ir_value v = s->first; ok && v < s->end; v++) {
         timing *own = &s->timings[v];
-        if (!enters_stretch(s->p, v) && own->leaves_stretch && !covers(&s->consumed, &own->ready)) {
+        if (!enters_hyperblock(s->p, v) && own->leaves_hyperblock && !covers(&s->consumed, &own->ready)) {
             own->clock = new_clock(s);
             ok = add_update(s, own->clock, own->ready, error);
         }
@@ -289,7 +303,7 @@ static bool schedule_stretch(scheduler *s, uint32_t last, mw_error *error)
     return ok;
 }
 
-bool mw_plan_stages(plan *p, mw_error *error)
+bool mw_plan_dependences(plan *p, mw_error *error)
 {
     scheduler s = {.p = p, .timings = mw_alloc(p->kernel->code_count, sizeof(timing), error)};
     if (!s.timings)
@@ -300,20 +314,20 @@ bool mw_plan_stages(plan *p, mw_error *error)
     p->program->clock_count = 1;
     for (ir_value v = 0; v < p->kernel->code_count; v++) {
         timing *own = &s.timings[v];
-        if (enters_stretch(p, v) && p->notes[v].is_live &&
+        if (enters_hyperblock(p, v) && p->notes[v].is_live &&
             (own->may_be_pending || (own->follows_load && is_unrolled(&s, p->code[v].block))))
             own->clock = new_clock(&s);
     }
     bool ok = true;
-    for (uint32_t k = 0; ok && k < p->kernel->block_count; k = last_of_stretch(p, k) + 1) {
-        const uint32_t last = last_of_stretch(p, k);
+    for (uint32_t k = 0; ok && k < p->kernel->block_count; k = last_of_hyperblock(p, k) + 1) {
+        const uint32_t last = last_of_hyperblock(p, k);
         s = (scheduler){.p = p,
                         .timings = s.timings,
                         .update_capacity = s.update_capacity,
                         .head = k,
                         .first = p->kernel->blocks[k].first,
                         .end = p->kernel->blocks[last].end};
-        ok = schedule_stretch(&s, last, error);
+        ok = schedule_hyperblock(&s, last, error);
     }
     free(s.timings);
     return ok;

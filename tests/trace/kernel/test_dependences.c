@@ -1,4 +1,4 @@
-/* Dependences and instruction counts, worked out on paper. Each event is followed by its stage. */
+/* Dependences and instruction counts, worked out on paper. Each event is followed by its depth. */
 #include "tests/trace/kernel/tracing.h"
 
 #include <stdio.h>
@@ -8,73 +8,73 @@
 #define KERNEL "kernel void k(global const uint *restrict" BODY
 #define ALIASED_KERNEL "kernel void k(global const uint *" BODY
 
-static void check_stages(const char *source, const char *expected)
+static void check_depths(const char *source, const char *expected)
 {
     const trace t = begin_trace(source, LAUNCH, &like_nvidia);
-    CHECK_TEXT(describe_warp(t.workload, SHOW_STAGES), expected);
+    CHECK_TEXT(describe_warp(t.workload, SHOW_DEPTHS), expected);
     end_trace(t);
 }
 
 static void independent_loads_fly_together(void)
 {
-    check_stages(KERNEL "out[i] = in[i] + in[i + 100]; }", "L0 L0 S1 end1");
-    check_stages(KERNEL "out[i] = in[in[i]] + in[i + 100]; }", "L0 L1 L0 S2 end2");
+    check_depths(KERNEL "out[i] = in[i] + in[i + 100]; }", "L0 L0 S1 end1");
+    check_depths(KERNEL "out[i] = in[in[i]] + in[i + 100]; }", "L0 L1 L0 S2 end2");
 }
 
 static void a_branch_waits_for_its_condition(void)
 {
-    check_stages(KERNEL "if (in[i] < 99) out[i] = in[i + 100]; }", "L0 L1 S2 end2");
+    check_depths(KERNEL "if (in[i] < 99) out[i] = in[i + 100]; }", "L0 L1 S2 end2");
 }
 
 static void loads_fly_across_short_branches(void)
 {
-    check_stages(KERNEL "if (i > 0) x += in[i - 1];\nif (i < n) x *= in[i + 100];\nout[i] = x; }",
+    check_depths(KERNEL "if (i > 0) x += in[i - 1];\nif (i < n) x *= in[i + 100];\nout[i] = x; }",
                  "L0 L0 S1 end1");
-    check_stages(KERNEL
+    check_depths(KERNEL
                  "for (int k = i; k < i + 4 * n; k += 8) if (in[k] != 9999) x += in[k + 100];\nout[i] = x; }",
                  "L0 L1 L0 L1 L0 L1 L0 L1 S2 end2");
 }
 
 static void a_load_stays_behind_a_store_that_may_alias(void)
 {
-    check_stages(KERNEL "out[i] = in[i];\nout[i + 100] = in[i + 100]; }", "L0 S1 L0 S1 end1");
-    check_stages(ALIASED_KERNEL "out[i] = in[i];\nout[i + 100] = in[i + 100]; }", "L0 S1 L1 S2 end2");
+    check_depths(KERNEL "out[i] = in[i];\nout[i + 100] = in[i + 100]; }", "L0 S1 L0 S1 end1");
+    check_depths(ALIASED_KERNEL "out[i] = in[i];\nout[i + 100] = in[i + 100]; }", "L0 S1 L1 S2 end2");
 }
 
 static void counted_loops_are_unrolled(void)
 {
-    check_stages(KERNEL "for (int k = i; k < i + n; k++) x += in[32 * k];\nout[i] = x; }",
+    check_depths(KERNEL "for (int k = i; k < i + n; k++) x += in[32 * k];\nout[i] = x; }",
                  "L0 L0 L0 L0 L1 L1 L1 L1 S2 end2");
-    check_stages(KERNEL "for (int k = 0; k < n + 4; k++) x += in[32 * k + i];\nout[i] = x; }",
+    check_depths(KERNEL "for (int k = 0; k < n + 4; k++) x += in[32 * k + i];\nout[i] = x; }",
                  "L0 L0 L0 L0 L0 L0 L0 L0 L0 L0 L1 L1 S2 end2");
-    check_stages(KERNEL "#pragma unroll 2\nfor (int k = 0; k < n; k++) x += in[32 * k + i];\nout[i] = x; }",
+    check_depths(KERNEL "#pragma unroll 2\nfor (int k = 0; k < n; k++) x += in[32 * k + i];\nout[i] = x; }",
                  "L0 L0 L1 L1 L2 L2 L3 L3 S4 end4");
-    check_stages(KERNEL "for (int k = 0; k < 6; k++) x += in[32 * k + i];\nout[i] = x; }",
+    check_depths(KERNEL "for (int k = 0; k < 6; k++) x += in[32 * k + i];\nout[i] = x; }",
                  "L0 L0 L0 L0 L0 L0 S1 end1");
 }
 
 static void iterations_that_are_left_over_run_alone(void)
 {
-    check_stages(KERNEL "for (int k = 0; k < n - 2; k++) x += in[32 * k + i];\nout[i] = x; }",
+    check_depths(KERNEL "for (int k = 0; k < n - 2; k++) x += in[32 * k + i];\nout[i] = x; }",
                  "L0 L1 L2 L2 L2 L2 S3 end3");
-    check_stages(KERNEL "for (int k = n - 1; k > 0; k--) x += in[32 * k + i];\nout[i] = x; }",
+    check_depths(KERNEL "for (int k = n - 1; k > 0; k--) x += in[32 * k + i];\nout[i] = x; }",
                  "L0 L1 L2 L3 L3 L3 L3 S4 end4");
     /* Odd lanes have five iterations, and even lanes four. */
-    check_stages(KERNEL "for (int k = 0; k < n / 2 + i % 2; k++) x += in[32 * k + i];\nout[i] = x; }",
+    check_depths(KERNEL "for (int k = 0; k < n / 2 + i % 2; k++) x += in[32 * k + i];\nout[i] = x; }",
                  "L0 L1 L1 L1 L1 S2 end2");
 }
 
 static void other_loops_have_one_load_in_flight(void)
 {
-    check_stages(KERNEL "for (int k = 0; k < n; k++) x = in[x];\nout[i] = x; }",
+    check_depths(KERNEL "for (int k = 0; k < n; k++) x = in[x];\nout[i] = x; }",
                  "L0 L1 L2 L3 L4 L5 L6 L7 S8 end8");
-    check_stages(KERNEL "for (uint k = i; k < 16 * n; k += get_global_size(0)) x += in[k];\nout[i] = x; }",
+    check_depths(KERNEL "for (uint k = i; k < 16 * n; k += get_global_size(0)) x += in[k];\nout[i] = x; }",
                  "L0 L1 L2 L3 S4 end4");
 }
 
 static void registers_limit_the_loads_in_flight(void)
 {
-    check_stages(
+    check_depths(
         KERNEL "uint4 sum = 0;\nfor (int k = 0; k < 10; k++) sum += ((global const uint4 *)in)[32 * k + i];\n"
                "((global uint4 *)out)[i] = sum; }",
         "L0 L0 L0 L0 L1 L1 L1 L1 L2 L2 S3 end3");
@@ -82,8 +82,8 @@ static void registers_limit_the_loads_in_flight(void)
 
 static void an_atomic_is_awaited_only_if_it_is_read(void)
 {
-    check_stages(KERNEL "atomic_inc(out + i); }", "A0 end0");
-    check_stages(KERNEL "out[i + 100] = atomic_inc(out + i); }", "A0 S1 end1");
+    check_depths(KERNEL "atomic_inc(out + i); }", "A0 end0");
+    check_depths(KERNEL "out[i + 100] = atomic_inc(out + i); }", "A0 S1 end1");
 }
 
 static void add_up(void *totals, uint64_t group, unsigned warp, const mw_event *event)

@@ -9,61 +9,63 @@ typedef struct {
     mw_cache *l1, *cluster;
     mw_l2_client client;
     double *n;
-} journey;
+} memory_access;
 
 /* Where each of the request's lines belongs in the L2. */
 typedef struct {
     uint32_t sets[MW_MAX_TRANSACTIONS], slices[MW_MAX_TRANSACTIONS];
 } routes;
 
-static journey start_journey(mw_hierarchy *memory, unsigned unit, uint32_t site_index, mw_counts *sites)
+static memory_access start_access(mw_hierarchy *memory, unsigned sm, uint32_t site_index, mw_counts *sites)
 {
     const mw_site *site = &memory->workload->sites[site_index];
     const mw_placement placement =
         site->buffer < 0 ? MW_IN_DEVICE : memory->workload->buffers[site->buffer].placement;
-    return (journey){.memory = memory,
-                     .header_bytes = site->atomic_form == MW_ATOMIC_COMPARE ? 0 : 4,
-                     .in_host = placement == MW_IN_HOST || placement == MW_IN_SVM_FINE,
-                     .l1 = &memory->l1[unit],
-                     .cluster = &memory->clusters[unit / memory->cluster_units],
-                     .client = {site->access, unit, unit % memory->l2.partitions.count, site_index,
-                                memory->is_read[site_index], memory->is_in_step, sites},
-                     .n = sites[site_index].n};
+    return (memory_access){.memory = memory,
+                           .header_bytes = site->atomic_form == MW_ATOMIC_COMPARE ? 0 : 4,
+                           .in_host = placement == MW_IN_HOST || placement == MW_IN_SVM_FINE,
+                           .l1 = &memory->l1[sm],
+                           .cluster = &memory->clusters[sm / memory->cluster_sms],
+                           .client = {site->access, sm, sm % memory->l2.partitions.count, site_index,
+                                      memory->is_read[site_index], memory->is_in_step, sites},
+                           .n = sites[site_index].n};
 }
 
-static void translate(const journey *j, uint64_t address)
+static void translate(const memory_access *access, uint64_t address)
 {
-    const mw_cache_entry page = mw_cache_touch(&j->memory->tlb, (uint32_t)(address >> j->memory->page_shift));
+    const mw_cache_entry page =
+        mw_cache_touch(&access->memory->tlb, (uint32_t)(address >> access->memory->page_shift));
     /* An empty slot is a page that the previous launch would have left there. */
-    j->n[MW_N_PAGE_WALKS] += !page.line->valid && !page.took_empty_slot;
+    access->n[MW_N_PAGE_WALKS] += !page.line->valid && !page.took_empty_slot;
     page.line->valid = 1;
 }
 
-static void cross_host_link(const journey *j, mw_packet *packet)
+static void cross_host_link(const memory_access *access, mw_packet *packet)
 {
-    const unsigned bytes = mw_sector_count(packet->sectors) << j->memory->coalescer.sector_shift;
-    j->n[MW_N_HOST_REQUESTS]++;
-    j->n[MW_N_HOST_READ_BYTES] += j->client.access != MW_STORE ? bytes : 0;
-    j->n[MW_N_HOST_WRITE_BYTES] += j->client.access != MW_LOAD ? bytes : 0;
+    const unsigned bytes = mw_sector_count(packet->sectors) << access->memory->coalescer.sector_shift;
+    access->n[MW_N_HOST_REQUESTS]++;
+    access->n[MW_N_HOST_READ_BYTES] += access->client.access != MW_STORE ? bytes : 0;
+    access->n[MW_N_HOST_WRITE_BYTES] += access->client.access != MW_LOAD ? bytes : 0;
     packet->reply = (mw_l2_reply){.wait = MW_FROM_HOST};
 }
 
 /* A store of whole sectors needs no header beside them, and an atomic on one word travels in its header. */
-static void count_written_flits(const journey *j, const mw_transaction *line)
+static void count_written_flits(const memory_access *access, const mw_transaction *line)
 {
-    const bool is_store = j->client.access == MW_STORE;
+    const bool is_store = access->client.access == MW_STORE;
     bool is_partial = false;
     for (unsigned left = is_store ? line->sectors : 0; left; left &= left - 1)
         is_partial |= line->written[__builtin_ctz(left)] != MW_WHOLE_SECTOR;
-    const bool fits_in_header = !is_store && line->atomic_passes == 1 &&
-                                mw_lane_count(line->written[__builtin_ctz(line->sectors)]) <= j->header_bytes;
-    j->n[MW_N_SENT_HEADERS] += !is_store || is_partial;
-    j->n[MW_N_SENT_SECTORS] += fits_in_header ? 0 : mw_sector_count(line->sectors);
+    const bool fits_in_header =
+        !is_store && line->atomic_passes == 1 &&
+        mw_lane_count(line->written[__builtin_ctz(line->sectors)]) <= access->header_bytes;
+    access->n[MW_N_SENT_HEADERS] += !is_store || is_partial;
+    access->n[MW_N_SENT_SECTORS] += fits_in_header ? 0 : mw_sector_count(line->sectors);
 }
 
-static void count_packets(const journey *j, const mw_packet *packets, unsigned count)
+static void count_packets(const memory_access *access, const mw_packet *packets, unsigned count)
 {
-    const bool is_load = j->client.access == MW_LOAD;
+    const bool is_load = access->client.access == MW_LOAD;
     unsigned moved = 0, wanted = 0, from_far = 0, from_dram = 0;
     for (const mw_packet *p = packets; p < packets + count; p++) {
         moved += mw_sector_count(p->sectors);
@@ -71,67 +73,68 @@ static void count_packets(const journey *j, const mw_packet *packets, unsigned c
         from_far += mw_sector_count(p->wanted & p->reply.from_far);
         from_dram += mw_sector_count(p->wanted & p->reply.from_dram);
         if (!is_load)
-            count_written_flits(j, p->line);
+            count_written_flits(access, p->line);
     }
-    j->n[MW_N_PORT_REQUESTS] += count;
-    j->n[MW_N_SENT_HEADERS] += is_load ? count : 0;
-    j->n[is_load ? MW_N_PORT_READ_SECTORS : MW_N_PORT_WRITE_SECTORS] += moved;
-    j->n[MW_N_SERVED + (j->in_host ? MW_FROM_HOST : MW_FROM_L2)] += wanted - from_far - from_dram;
-    j->n[MW_N_SERVED + MW_FROM_FAR_L2] += from_far;
-    j->n[MW_N_SERVED + MW_FROM_DRAM] += from_dram;
+    access->n[MW_N_PORT_REQUESTS] += count;
+    access->n[MW_N_SENT_HEADERS] += is_load ? count : 0;
+    access->n[is_load ? MW_N_PORT_READ_SECTORS : MW_N_PORT_WRITE_SECTORS] += moved;
+    access->n[MW_N_SERVED + (access->in_host ? MW_FROM_HOST : MW_FROM_L2)] += wanted - from_far - from_dram;
+    access->n[MW_N_SERVED + MW_FROM_FAR_L2] += from_far;
+    access->n[MW_N_SERVED + MW_FROM_DRAM] += from_dram;
 }
 
-/* Moves the packets between the unit and the L2 or the host, and fills in their replies. */
-static inline void leave_unit(const journey *j, mw_packet *packets, unsigned count)
+/* Moves the packets between the SM and the L2 or the host, and fills in their replies. */
+static inline void leave_sm(const memory_access *access, mw_packet *packets, unsigned count)
 {
-    for (unsigned k = 0; j->memory->tlb.sets && k < count; k++)
-        translate(j, packets[k].line->address);
-    for (unsigned k = 0; j->in_host && k < count; k++)
-        cross_host_link(j, &packets[k]);
-    if (!j->in_host)
-        mw_l2_serve(&j->memory->l2, &j->client, packets, count);
-    count_packets(j, packets, count);
+    for (unsigned k = 0; access->memory->tlb.sets && k < count; k++)
+        translate(access, packets[k].line->address);
+    for (unsigned k = 0; access->in_host && k < count; k++)
+        cross_host_link(access, &packets[k]);
+    if (!access->in_host)
+        mw_l2_serve(&access->memory->l2, &access->client, packets, count);
+    count_packets(access, packets, count);
 }
 
 static inline __attribute__((always_inline)) mw_packet
-address_packet(const journey *j, const routes *to, unsigned k, unsigned sectors, unsigned wanted)
+address_packet(const memory_access *access, const routes *to, unsigned k, unsigned sectors, unsigned wanted)
 {
-    const mw_packet packet = {.line = &j->memory->transactions.lines[k],
+    const mw_packet packet = {.line = &access->memory->transactions.lines[k],
                               .set = to->sets[k],
                               .slice = (uint16_t)to->slices[k],
                               .sectors = (uint8_t)sectors,
                               .wanted = (uint8_t)wanted};
-    mw_l2_prefetch(&j->memory->l2, &j->client, &packet);
+    mw_l2_prefetch(&access->memory->l2, &access->client, &packet);
     return packet;
 }
 
 /* Returns how many packets went on. */
-static unsigned load_through_cluster(const journey *j, mw_packet *packets, unsigned count)
+static unsigned load_through_cluster(const memory_access *access, mw_packet *packets, unsigned count)
 {
     unsigned sent = 0;
     for (mw_packet *p = packets; p < packets + count; p++) {
-        mw_line *entry =
-            mw_cache_touch(j->cluster, (uint32_t)(p->line->address >> j->memory->coalescer.line_shift)).line;
+        mw_line *entry = mw_cache_touch(access->cluster,
+                                        (uint32_t)(p->line->address >> access->memory->coalescer.line_shift))
+                             .line;
         const uint8_t held = entry->valid;
         entry->valid |= p->sectors;
-        j->n[MW_N_SERVED + MW_FROM_L2] += mw_sector_count(p->wanted & held);
+        access->n[MW_N_SERVED + MW_FROM_L2] += mw_sector_count(p->wanted & held);
         p->sectors &= (uint8_t)~held;
         p->wanted &= (uint8_t)~held;
         p->reply.wait = MW_FROM_L2;
         if (p->sectors) {
-            leave_unit(j, p, 1);
+            leave_sm(access, p, 1);
             sent++;
         }
     }
     return sent;
 }
 
-static unsigned send_packets(const journey *j, mw_packet *packets, unsigned count)
+static unsigned send_packets(const memory_access *access, mw_packet *packets, unsigned count)
 {
-    if (j->cluster->sets && j->client.access == MW_LOAD)
-        return load_through_cluster(j, packets, count);
+    if (access->cluster->sets && access->client.access == MW_LOAD)
+        return load_through_cluster(access, packets, count);
     if (count > 0)
-        leave_unit(j, packets, count);
+        leave_sm(access, packets, count);
     return count;
 }
 
@@ -143,38 +146,39 @@ static void wait_for(mw_outcome *outcome, mw_source wait)
 
 /* Finds each line's entry, and returns how many packets go for what is missing. An entry's last fill stays as
  * it was, even if the entry is replaced: an earlier line of this request may be waiting for it. */
-static unsigned search_l1(const journey *j, const routes *to, mw_line **entries, mw_packet *misses)
+static unsigned search_l1(const memory_access *access, const routes *to, mw_line **entries, mw_packet *misses)
 {
-    const mw_hierarchy *memory = j->memory;
+    const mw_hierarchy *memory = access->memory;
     const mw_transactions *lines = &memory->transactions;
     const unsigned count = lines->count, shift = memory->coalescer.line_shift;
     uint32_t sets[MW_MAX_TRANSACTIONS];
-    mw_place_all(j->l1->places, lines->addresses, shift, count, sets);
+    mw_index_all(access->l1->interleave, lines->addresses, shift, count, sets);
     for (unsigned k = 0; k < count; k++)
-        mw_cache_prefetch(j->l1, sets[k]);
+        mw_cache_prefetch(access->l1, sets[k]);
     unsigned miss_count = 0, served = 0;
     for (unsigned k = 0; k < count; k++) {
-        const mw_cache_entry entry = mw_cache_claim(j->l1, sets[k], (uint32_t)(lines->addresses[k] >> shift));
+        const mw_cache_entry entry =
+            mw_cache_claim(access->l1, sets[k], (uint32_t)(lines->addresses[k] >> shift));
         const unsigned held = mw_cache_missed(entry) ? 0 : entry.line->valid,
                        missing = lines->lines[k].sectors & ~held, fetched = memory->fetches[missing] & ~held;
         entries[k] = entry.line;
         entry.line->valid = (uint8_t)(held | fetched);
         served += mw_sector_count(lines->lines[k].sectors & held);
         if (missing)
-            misses[miss_count++] = address_packet(j, to, k, fetched, missing);
+            misses[miss_count++] = address_packet(access, to, k, fetched, missing);
     }
-    j->n[MW_N_SERVED + MW_FROM_L1] += served;
+    access->n[MW_N_SERVED + MW_FROM_L1] += served;
     return miss_count;
 }
 
-static mw_outcome load_through_l1(const journey *j, const routes *to)
+static mw_outcome load_through_l1(const memory_access *access, const routes *to)
 {
-    const mw_transactions *lines = &j->memory->transactions;
-    const uint16_t round = j->memory->l2.round;
+    const mw_transactions *lines = &access->memory->transactions;
+    const uint16_t round = access->memory->l2.round;
     mw_line *entries[MW_MAX_TRANSACTIONS];
     mw_packet misses[MW_MAX_TRANSACTIONS + 1];
-    const unsigned miss_count = search_l1(j, to, entries, misses);
-    mw_outcome outcome = {MW_FROM_L1, 0, lines->count, send_packets(j, misses, miss_count)};
+    const unsigned miss_count = search_l1(access, to, entries, misses);
+    mw_outcome outcome = {MW_FROM_L1, 0, lines->count, send_packets(access, misses, miss_count)};
     misses[miss_count].line = NULL;
     const mw_packet *miss = misses;
     for (unsigned k = 0; k < outcome.lines; k++) {
@@ -188,59 +192,59 @@ static mw_outcome load_through_l1(const journey *j, const routes *to)
     return outcome;
 }
 
-/* For atomics, which are done in the L2, and for a unit with no L1. */
-static mw_outcome bypass_l1(const journey *j, const routes *to)
+/* For atomics, which are done in the L2, and for an SM with no L1. */
+static mw_outcome bypass_l1(const memory_access *access, const routes *to)
 {
-    const mw_transactions *lines = &j->memory->transactions;
+    const mw_transactions *lines = &access->memory->transactions;
     const unsigned count = lines->count;
     mw_packet packets[MW_MAX_TRANSACTIONS];
     for (unsigned k = 0; k < count; k++)
-        packets[k] = address_packet(j, to, k, lines->lines[k].sectors, lines->lines[k].sectors);
-    mw_outcome outcome = {MW_FROM_L1, 0, count, send_packets(j, packets, count)};
+        packets[k] = address_packet(access, to, k, lines->lines[k].sectors, lines->lines[k].sectors);
+    mw_outcome outcome = {MW_FROM_L1, 0, count, send_packets(access, packets, count)};
     for (unsigned k = 0; k < count; k++)
         wait_for(&outcome, (mw_source)packets[k].reply.wait);
     return outcome;
 }
 
-static void send_store(mw_hierarchy *memory, unsigned unit, const mw_buffered_store *store, mw_counts *sites)
+static void send_store(mw_hierarchy *memory, unsigned sm, const mw_buffered_store *store, mw_counts *sites)
 {
-    const journey j = start_journey(memory, unit, store->site, sites);
+    const memory_access access = start_access(memory, sm, store->site, sites);
     const uint8_t sectors = (uint8_t)store->line.sectors;
     mw_packet packet = {.line = &store->line,
                         .set = store->set,
                         .slice = store->slice,
                         .sectors = sectors,
                         .wanted = sectors};
-    leave_unit(&j, &packet, 1);
+    leave_sm(&access, &packet, 1);
 }
 
 /* The L1 writes through. */
-static mw_outcome store_lines(const journey *j, const routes *to, bool is_strided)
+static mw_outcome store_lines(const memory_access *access, const routes *to, bool is_strided)
 {
-    mw_hierarchy *memory = j->memory;
+    mw_hierarchy *memory = access->memory;
     mw_outcome outcome = {.wait = MW_FROM_L1, .lines = memory->transactions.count};
     memory->store_requests++;
     for (unsigned k = 0; k < outcome.lines; k++) {
-        const mw_packet packet = address_packet(j, to, k, 0, 0);
+        const mw_packet packet = address_packet(access, to, k, 0, 0);
         mw_buffered_store store = {.line = *packet.line,
                                    .set = packet.set,
                                    .slice = packet.slice,
-                                   .site = j->client.site,
+                                   .site = access->client.site,
                                    .turn = memory->turn,
                                    .request = memory->store_requests};
         if (mw_store_buffer_put(&memory->stores, &store, is_strided)) {
-            send_store(memory, j->client.unit, &store, j->client.sites);
+            send_store(memory, access->client.sm, &store, access->client.sites);
             outcome.lines_sent++;
         }
     }
     return outcome;
 }
 
-void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned unit, mw_counts *sites)
+void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned sm, mw_counts *sites)
 {
     mw_buffered_store store;
     while (mw_store_buffer_drain(&memory->stores, &store))
-        send_store(memory, unit, &store, sites);
+        send_store(memory, sm, &store, sites);
 }
 
 static void widen_span(mw_span *span, const mw_transactions *lines)
@@ -253,11 +257,10 @@ static void widen_span(mw_span *span, const mw_transactions *lines)
     *span = seen;
 }
 
-static mw_outcome access_global(mw_hierarchy *memory, unsigned unit, const mw_event *request,
-                                mw_counts *sites)
+static mw_outcome access_global(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites)
 {
     const mw_site *site = &memory->workload->sites[request->site];
-    const journey j = start_journey(memory, unit, request->site, sites);
+    const memory_access access = start_access(memory, sm, request->site, sites);
     mw_transactions *lines = &memory->transactions;
     mw_coalesce(&memory->coalescer, site, request, lines);
     widen_span(&memory->spans[request->site], lines);
@@ -265,17 +268,18 @@ static mw_outcome access_global(mw_hierarchy *memory, unsigned unit, const mw_ev
         !memory->coalescer.strict && site->width_bytes <= 4 && lines->sectors == mw_lane_count(request->mask);
     const unsigned tags = mw_tag_wavefronts(&memory->banks, lines),
                    data = mw_l1_data_wavefronts(&memory->banks, site, request, words_differ);
-    j.n[MW_N_SECTORS] += lines->sectors;
-    j.n[MW_N_L1_WAVEFRONTS] += tags > data ? tags : data;
+    access.n[MW_N_SECTORS] += lines->sectors;
+    access.n[MW_N_L1_WAVEFRONTS] += tags > data ? tags : data;
     routes to;
     mw_l2_locate(&memory->l2, lines->addresses, lines->count, to.sets, to.slices);
     if (site->access == MW_STORE)
-        return store_lines(&j, &to, request->is_affine);
-    return site->access == MW_LOAD && j.l1->sets ? load_through_l1(&j, &to) : bypass_l1(&j, &to);
+        return store_lines(&access, &to, request->is_affine);
+    return site->access == MW_LOAD && access.l1->sets ? load_through_l1(&access, &to)
+                                                      : bypass_l1(&access, &to);
 }
 
 /* Private arrays are interleaved by lane, a word at a time, so each distinct index is a line of its own. They
- * and constants are taken to stay in the unit's caches. */
+ * and constants are taken to stay in the SM's caches. */
 static mw_outcome access_in_unit(const mw_hierarchy *memory, const mw_site *site, const mw_event *request,
                                  double *n)
 {
@@ -291,13 +295,13 @@ static mw_outcome access_in_unit(const mw_hierarchy *memory, const mw_site *site
     return (mw_outcome){.wait = MW_FROM_L1};
 }
 
-mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned unit, const mw_event *request, mw_counts *sites)
+mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites)
 {
     const mw_site *site = &memory->workload->sites[request->site];
     double *n = sites[request->site].n;
     n[MW_N_REQUESTS]++;
     n[MW_N_USEFUL_BYTES] +=
         (double)mw_lane_count(request->mask) * site->width_bytes * (site->access == MW_ATOMIC ? 2 : 1);
-    return site->space == MW_GLOBAL ? access_global(memory, unit, request, sites)
+    return site->space == MW_GLOBAL ? access_global(memory, sm, request, sites)
                                     : access_in_unit(memory, site, request, n);
 }

@@ -1,0 +1,38 @@
+#include "model/simulation/round_trips.h"
+
+#include <math.h>
+
+/* By how many means the largest of n exponential delays exceeds one of them: H(n) - 1. */
+static double expected_excess(unsigned n)
+{
+    const double euler_gamma = 0.5772156649;
+    static const double few[] = {0,         0,         1 / 2.0,     5 / 6.0,    13 / 12.0,
+                                 77 / 60.0, 29 / 20.0, 223 / 140.0, 481 / 280.0};
+    return n < sizeof few / sizeof *few ? few[n] : log(n + 0.5) + euler_gamma - 1;
+}
+
+static void charge(const mw_round_trip *trip, double sign, mw_counts *sites)
+{
+    double *n = sites[trip->site].n;
+    n[MW_N_ROUND_TRIPS + trip->source] += sign;
+    if (trip->source >= MW_FROM_L2)
+        n[trip->source >= MW_FROM_DRAM ? MW_N_DRAM_SPREAD : MW_N_L2_SPREAD] +=
+            sign * expected_excess(trip->slow_lines);
+}
+
+bool mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,
+                        mw_counts *sites)
+{
+    mw_round_trip *trip = &round_trips->open[load->depth % MW_OPEN_ROUND_TRIPS];
+    const bool is_new = trip->depth != load->depth + 1;
+    if (!is_new && outcome.wait < trip->source)
+        return false;
+    if (!is_new)
+        charge(trip, -1, sites);
+    if (is_new || outcome.wait > trip->source)
+        *trip = (mw_round_trip){load->depth + 1, load->site, 0, (uint8_t)outcome.wait};
+    const unsigned lines = trip->slow_lines + outcome.slow_lines;
+    trip->slow_lines = lines < UINT16_MAX ? (uint16_t)lines : UINT16_MAX;
+    charge(trip, 1, sites);
+    return is_new;
+}
