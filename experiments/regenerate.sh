@@ -104,6 +104,7 @@ part_sampling() {
 
 part_explain() {
     "$root/experiments/explain-docs.sh" "$memwall"
+    "$root/experiments/tutorial.sh" "$memwall" "$out/tutorial" --update >/dev/null
 }
 
 part_harness() {

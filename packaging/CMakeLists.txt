@@ -33,7 +33,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/memwall.pc DESTINATION ${CMAKE_INSTALL
 
 # The manual.
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES ../CITATION.cff ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../CITATION.cff ../CONTRIBUTING.md ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 # The .deb. dpkg-shlibdeps finds the libraries; those that memwall loads or runs are named here.

@@ -130,7 +130,8 @@ summarise_stream() {
             select 'memwall over ' || peer.program, kernel, printf('%.3f', ours.gbps / peer.gbps), 1, peer.place
             from medians as ours join medians as peer using (kernel)
             where ours.program = 'memwall' and peer.program != 'memwall')
-        select program as \"GB/s\", kernel, cell from cells order by part, place" "rates=$folder/stream.csv" | tr -s ' -'
+        select program as \"GB/s\", kernel, cell from cells order by part, place" "rates=$folder/stream.csv" |
+        tr -s ' -' | sed '2{s/ - /---/; s/ -: /--:/g}'
     echo
 }
 

@@ -108,7 +108,7 @@ observe() {
 show() {
     local line cell cells rule=''
     while IFS= read -r line; do
-        IFS=, read -ra cells <<<"$line,"
+        IFS=, read -ra cells <<<"${line//\"/},"
         line="| ${cells[0]} |"
         for cell in "${cells[@]:1}"; do
             if [[ $cell =~ ^[0-9]{3}[0-9.]*$ ]]; then

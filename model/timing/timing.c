@@ -113,9 +113,9 @@ static double life_seconds(const wave *w, double seconds)
         queued_ns += w->path.dram_visits * h->dram.queue_ns * queue_length(w->busy.dram, seconds);
     /* Schweitzer's approximation: an arrival finds the queue that the other customers would make. */
     const double own_service = w->busy.sm / w->customers;
-    const double in_unit = own_service * (1 + queue_length(w->busy.sm - own_service, seconds));
+    const double in_sm = own_service * (1 + queue_length(w->busy.sm - own_service, seconds));
     return w->path.memory_seconds + NANO * queued_ns +
-           mw_overlap(in_unit, w->path.sm_seconds, h->compute.overlap);
+           mw_overlap(in_sm, w->path.sm_seconds, h->compute.overlap);
 }
 
 static double wave_seconds(const wave *w)
