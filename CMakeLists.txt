@@ -21,7 +21,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # No contraction: a prediction must not depend on whether the host has fused multiply-add.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 -Wundef -ffp-contract=off)
-add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE MEMWALL_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE MEMWALL_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 if(MEMWALL_WERROR)
   add_compile_options(-Werror)

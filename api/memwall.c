@@ -2,6 +2,7 @@
 #include "api/launch.h"
 
 #include "base/alloc.h"
+#include "base/number.h"
 #include "engine/analysis.h"
 
 #include <locale.h>
@@ -32,28 +33,14 @@ const char *memwall_error(void)
     return mw_api_error()->message;
 }
 
-/* Profiles write 0.5, even where the calling program's locale writes 0,5. Returns the locale to go back to.
- */
-static locale_t enter_c_locale(void)
-{
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : plain;
-}
-
-static void leave_c_locale(locale_t callers)
-{
-    if (callers)
-        freelocale(uselocale(callers));
-}
-
 memwall_profile *memwall_profile_open(const char *name_or_path)
 {
     memwall_profile *profile = mw_alloc(1, sizeof *profile, mw_api_error());
     if (!profile)
         return NULL;
-    const locale_t callers = enter_c_locale();
+    const locale_t callers = mw_use_c_locale();
     profile->inner = mw_profile_open(name_or_path, mw_api_error());
-    leave_c_locale(callers);
+    uselocale(callers);
     if (profile->inner)
         return profile;
     free(profile);
@@ -69,9 +56,9 @@ void memwall_profile_free(memwall_profile *profile)
 
 int memwall_profile_set(memwall_profile *profile, const char *key, const char *value)
 {
-    const locale_t callers = enter_c_locale();
+    const locale_t callers = mw_use_c_locale();
     const bool ok = mw_profile_set(profile->inner, key, value, mw_api_error());
-    leave_c_locale(callers);
+    uselocale(callers);
     return ok ? 0 : -1;
 }
 
@@ -84,10 +71,8 @@ memwall_prediction *memwall_predict(const memwall_profile *profile, const memwal
                                     memwall_feed feed, void *user, unsigned flags)
 {
     mw_error *error = mw_api_error();
-    if (flags & ~(unsigned)MEMWALL_EXACT) {
-        mw_error_set(error, false, "unknown prediction flags %#x", flags);
-        return NULL;
-    }
+    if (flags & ~(unsigned)MEMWALL_EXACT)
+        return mw_fail_null(error, "unknown prediction flags %#x", flags);
     const mw_api_source source = {launch, memwall_profile_warp_lanes(profile), feed, user};
     const mw_subject subject = {.open = mw_api_workload, .source = &source, .profile = profile->inner};
     memwall_prediction *prediction = mw_alloc(1, sizeof *prediction, error);

@@ -21,10 +21,8 @@ void *mw_alloc_lines(size_t bytes, mw_error *error)
                  alignment = bytes >= huge_page / 2 ? huge_page : MW_HOST_LINE_BYTES;
     const size_t rounded = ((bytes ? bytes : 1) + alignment - 1) / alignment * alignment;
     void *room = rounded >= bytes ? aligned_alloc(alignment, rounded) : NULL;
-    if (!room) {
-        mw_error_set(error, false, "out of memory: %zu bytes", bytes);
-        return NULL;
-    }
+    if (!room)
+        return mw_fail_null(error, "out of memory: %zu bytes", bytes);
 #ifdef MADV_HUGEPAGE
     if (alignment == huge_page)
         madvise(room, rounded, MADV_HUGEPAGE);
@@ -50,15 +48,10 @@ bool mw_reserve(void *items, size_t *capacity, size_t count, size_t item_bytes, 
 
 char *mw_format(mw_error *error, const char *format, ...)
 {
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    const size_t bytes = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    char *text = mw_alloc(bytes, 1, error);
-    if (!text)
-        return NULL;
-    va_start(arguments, format);
-    vsnprintf(text, bytes, format, arguments);
-    va_end(arguments);
-    return text;
+    return length < 0 ? mw_fail_null(error, "out of memory") : text;
 }

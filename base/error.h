@@ -20,6 +20,8 @@ void mw_error_locate(mw_error *error, const char *file, long line);
 /* Macros, so that the compiler and the analyser see that the value is false: `return mw_fail(...)`. */
 #define mw_fail(error, ...) (mw_error_set(error, false, __VA_ARGS__), false)
 #define mw_fail_usage(error, ...) (mw_error_set(error, true, __VA_ARGS__), false)
+#define mw_fail_null(error, ...) (mw_error_set(error, false, __VA_ARGS__), NULL)
+#define mw_blame(error, file, line) (mw_error_locate(error, file, line), false)
 #define mw_fail_at(error, file, line, ...) \
     (mw_error_set(error, false, __VA_ARGS__), mw_error_locate(error, file, line), false)
 

@@ -1,6 +1,5 @@
 #include "base/hash.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,19 +23,6 @@ void mw_hash_bytes(uint64_t *hash, const void *data, size_t bytes)
 void mw_hash_text(uint64_t *hash, const char *text)
 {
     mw_hash_bytes(hash, text, text ? strlen(text) : 0);
-}
-
-bool mw_hash_file(uint64_t *hash, const char *path, mw_error *error)
-{
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return mw_fail_at(error, path, 0, "%s", strerror(errno));
-    char block[1 << 16];
-    for (size_t bytes; (bytes = fread(block, 1, sizeof block, file)) > 0;)
-        mw_hash_bytes(hash, block, bytes);
-    const bool ok = !ferror(file) || mw_fail_at(error, path, 0, "%s", strerror(errno));
-    fclose(file);
-    return ok;
 }
 
 mw_short_text mw_hash_digits(uint64_t hash)

@@ -11,7 +11,6 @@ uint64_t mw_hash_of(uint64_t seed, const void *data, size_t bytes);
 void mw_hash_number(uint64_t *hash, uint64_t number);
 void mw_hash_bytes(uint64_t *hash, const void *data, size_t bytes);
 void mw_hash_text(uint64_t *hash, const char *text);
-bool mw_hash_file(uint64_t *hash, const char *path, mw_error *error);
 
 /* Sixteen hexadecimal digits. */
 mw_short_text mw_hash_digits(uint64_t hash);

@@ -11,10 +11,7 @@ json_t *mw_json_string(const char *text)
     char *copy = strdup(text);
     if (!copy)
         return NULL;
-    uint32_t code;
-    for (size_t at = 0, bytes = strlen(copy); at < bytes; at += mw_utf8_decode(copy + at, bytes - at, &code))
-        if (mw_utf8_decode(copy + at, bytes - at, &code) == 0)
-            copy[at] = '?';
+    mw_utf8_repair(copy);
     json_t *string = json_string(copy);
     free(copy);
     return string;

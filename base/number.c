@@ -21,8 +21,7 @@ static void open_c_locale(void)
     c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }
 
-/* Returns the locale to go back to. */
-static locale_t use_c_locale(void)
+locale_t mw_use_c_locale(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_c_locale);
@@ -31,7 +30,7 @@ static locale_t use_c_locale(void)
 
 double mw_strtod(const char *text, char **end)
 {
-    const locale_t previous = use_c_locale();
+    const locale_t previous = mw_use_c_locale();
     const double value = strtod(text, end);
     uselocale(previous);
     return value;
@@ -40,7 +39,7 @@ double mw_strtod(const char *text, char **end)
 mw_short_text mw_number_text(double value)
 {
     mw_short_text out;
-    const locale_t previous = use_c_locale();
+    const locale_t previous = mw_use_c_locale();
     if (value == trunc(value) && fabs(value) < 1e20) {
         snprintf(out.text, sizeof out.text, "%.0f", value + 0.0); /* adding zero drops the sign of -0 */
     } else {

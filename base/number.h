@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/types.h"
 
+#include <locale.h>
 #include <stdint.h>
 
 /* A number whose type the kernel decides. `real` is always set. */
@@ -37,5 +38,8 @@ float mw_half_value(uint16_t bits);
 
 /* strtod, with a decimal point whatever the program's locale. */
 double mw_strtod(const char *text, char **end);
+
+/* For this thread, so that 0.5 is never written 0,5. Returns the locale to give back to uselocale. */
+locale_t mw_use_c_locale(void);
 
 #endif

@@ -1,10 +1,9 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "base/parallel.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
-#include <unistd.h>
+#include <sys/sysinfo.h>
 
 enum { MAX_THREADS = 1024, STACK_BYTES = 8 << 20 };
 
@@ -20,13 +19,9 @@ typedef struct {
 
 unsigned mw_core_count(void)
 {
-#ifdef CPU_COUNT
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (unsigned)online : 1;
+    return (unsigned)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                          : get_nprocs());
 }
 
 static bool take_job(job_queue *queue, size_t *index)

@@ -1,4 +1,3 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memfd_create and spawning in a directory */
 #include "base/process.h"
 
 #include "base/clock.h"
@@ -89,10 +88,8 @@ static char *collect(mw_process *process, const int files[3], mw_error *error)
     const ssize_t length = pread(files[STDERR_FILENO], messages, MESSAGE_BYTES, 0);
     messages[length > 0 ? length : 0] = '\0';
     mw_trim(messages);
-    if (process->exit_status != 0) {
-        mw_error_set(error, false, "%s failed: %s", process->argv[0], messages);
-        return NULL;
-    }
+    if (process->exit_status != 0)
+        return mw_fail_null(error, "%s failed: %s", process->argv[0], messages);
     lseek(files[STDOUT_FILENO], 0, SEEK_SET);
     return mw_read_descriptor(files[STDOUT_FILENO], process->argv[0], &process->output_bytes, error);
 }

@@ -25,6 +25,9 @@ void mw_table_add_row(mw_table *table);
 void mw_table_set_text(mw_table *table, const char *column, const char *text);
 void mw_table_set_number(mw_table *table, const char *column, double value);
 
+/* A text, which counts as a number if it is plainly one. */
+void mw_table_set_value(mw_table *table, const char *column, const char *text);
+
 /* A number that every format shows with just this many decimals. */
 void mw_table_set_rounded(mw_table *table, const char *column, double value, int decimals);
 
@@ -54,5 +57,13 @@ const char *mw_table_text(const mw_table *table, size_t row, const char *column)
 
 /* NaN for an empty cell or an absent column; text that is no number fails with its file and line. */
 bool mw_table_number(const mw_table *table, size_t row, const char *column, double *value, mw_error *error);
+
+bool mw_table_has_column(const mw_table *table, const char *column);
+
+/* NaN unless the cell is a number. */
+double mw_table_number_or_nan(const mw_table *table, size_t row, const char *column);
+
+/* Adds a row to `to`. */
+void mw_table_copy_row(mw_table *to, const mw_table *from, size_t row);
 
 #endif

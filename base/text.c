@@ -162,3 +162,34 @@ bool mw_suggest(const char *typed, const char *const *candidates, size_t count, 
         mw_error_set(error, error->is_usage, "%s; did you mean '%s'?", error->message, closest);
     return closest != NULL;
 }
+
+void mw_utf8_repair(char *text)
+{
+    uint32_t code;
+    for (; *text; text += mw_utf8_decode(text, 4, &code))
+        if (mw_utf8_decode(text, 4, &code) == 0)
+            *text = '?';
+}
+
+const char *mw_latex_for(char character)
+{
+    static const char *const commands[128] = {['\\'] = "\\textbackslash{}",
+                                              ['{'] = "\\{",
+                                              ['}'] = "\\}",
+                                              ['$'] = "\\$",
+                                              ['&'] = "\\&",
+                                              ['#'] = "\\#",
+                                              ['%'] = "\\%",
+                                              ['_'] = "\\_",
+                                              ['^'] = "\\textasciicircum{}",
+                                              ['~'] = "\\textasciitilde{}",
+                                              ['<'] = "\\textless{}",
+                                              ['>'] = "\\textgreater{}",
+                                              ['|'] = "\\textbar{}",
+                                              ['['] = "\\lbrack{}",
+                                              ['`'] = "\\textasciigrave{}",
+                                              ['\''] = "\\textquotesingle{}",
+                                              ['"'] = "\\texttt{\\char34}",
+                                              ['-'] = "-{}"};
+    return (unsigned char)character < 128 ? commands[(unsigned char)character] : NULL;
+}

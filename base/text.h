@@ -38,6 +38,12 @@ bool mw_ends_with(const char *text, const char *suffix);
 /* The length of the UTF-8 character at `text`, or 0 if the bytes are not one. */
 size_t mw_utf8_decode(const char *text, size_t bytes, uint32_t *code);
 
+/* Puts "?" for each byte that is not UTF-8. */
+void mw_utf8_repair(char *text);
+
+/* Commands that LaTeX's default font encoding has; NULL if the character stands for itself. */
+const char *mw_latex_for(char character);
+
 /* Undoes, in place, what web pages and word processors do to typed text: no-break and zero-width spaces,
  * curly quotes, dashes, the minus sign and full-width letters become plain ASCII. */
 void mw_plain_punctuation(char *text);

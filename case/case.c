@@ -1,5 +1,6 @@
 /* Reads a case and checks its structure. */
 #include "base/alloc.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "case/parsed.h"
 #include "case/syntax.h"
@@ -124,7 +125,7 @@ static bool read_entries(mw_case *c, mw_error *error)
         if (!check_section(c, entry, error))
             return false;
         if (!add_entry(c, entry, error))
-            return mw_fail_at(error, c->path, entry->line, "%s", error->message);
+            return mw_blame(error, c->path, entry->line);
         case_line = strcmp(entry->section, "case") == 0 ? entry->section_line : case_line;
     }
     const mw_ini_entry *kernel = c->keys[MW_KEY_KERNEL];
@@ -144,7 +145,7 @@ static bool read_entries(mw_case *c, mw_error *error)
 
 static char *stem_of(const char *path, mw_error *error)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    const char *name = mw_file_name_of(path), *dot = strrchr(name, '.');
     return mw_format(error, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
 }
 

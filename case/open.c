@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "case/parsed.h"
-#include "case/syntax.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define NAME_ROW(name) [MW_OP_##name] = #name,
 static const char *const operation_names[] = {MW_INTEGER_RESULTS(NAME_ROW) MW_REAL_RESULTS(NAME_ROW)};

@@ -32,13 +32,13 @@ static bool starts_factor(const char *text, const char *at)
     return word > text && (isalnum((unsigned char)word[-1]) || strchr("_)}", word[-1]));
 }
 
-bool mw_range_split(char *text, bool plus_is_step, mw_range *range)
+bool mw_value_range_split(char *text, bool plus_is_step, mw_value_range *range)
 {
     char *dots = find_range(text);
     if (!dots)
         return false;
     *dots = '\0';
-    *range = (mw_range){.first_text = text, .last_text = dots + 2};
+    *range = (mw_value_range){.first_text = text, .last_text = dots + 2};
     for (char *at = range->last_text; *(at = (char *)mw_find_outside(at, "xXsS+")); at++) {
         const bool adds =
             plus_is_step && *at == '+' && tolower((unsigned char)at[-1]) != 'e' && at > range->last_text;
@@ -54,7 +54,7 @@ bool mw_range_split(char *text, bool plus_is_step, mw_range *range)
     return true;
 }
 
-static uint64_t whole_steps(const mw_range *range, int64_t last)
+static uint64_t whole_steps(const mw_value_range *range, int64_t last)
 {
     const int64_t first = range->first.integer, step = range->step.integer;
     uint64_t steps = range->multiplies ? 0 : ((uint64_t)last - (uint64_t)first) / (uint64_t)step;
@@ -63,7 +63,8 @@ static uint64_t whole_steps(const mw_range *range, int64_t last)
     return steps;
 }
 
-bool mw_range_plan(mw_range *range, mw_number first, mw_number last, mw_number step, mw_error *error)
+bool mw_value_range_plan(mw_value_range *range, mw_number first, mw_number last, mw_number step,
+                         mw_error *error)
 {
     const bool is_whole = first.is_integer && last.is_integer && step.is_integer;
     if (is_whole ? last.integer < first.integer : last.real < first.real)
@@ -86,7 +87,7 @@ bool mw_range_plan(mw_range *range, mw_number first, mw_number last, mw_number s
     return true;
 }
 
-mw_number mw_range_value(const mw_range *range, size_t index)
+mw_number mw_value_range_at(const mw_value_range *range, size_t index)
 {
     const mw_number first = range->first, step = range->step;
     if (!first.is_integer)

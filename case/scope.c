@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "base/document.h"
 #include "base/text.h"
-#include "case/syntax.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -23,7 +23,7 @@ bool mw_sweep_param_parse(mw_sweep_param *param, const char *text, bool quoted, 
             return false;
         mw_sweep_item *item = &param->items[param->item_count++];
         item->range.count = 1;
-        item->is_range = mw_range_split(typed, false, &item->range);
+        item->is_range = mw_value_range_split(typed, false, &item->range);
         item->text = item->is_range ? typed : mw_unquote(typed);
         item->quoted = quoted || item->text != typed;
         param->is_list |= item->is_range;
@@ -119,7 +119,7 @@ static bool evaluate_param(const mw_sweep_param *param, size_t choice, mw_scope 
         return ok;
     }
     variable->varies = param->count > 1;
-    return set_number(variable, mw_range_value(&item->range, choice), error);
+    return set_number(variable, mw_value_range_at(&item->range, choice), error);
 }
 
 static bool evaluate_bound(const char *text, mw_scope *scope, int64_t *value, mw_error *error)
@@ -132,13 +132,13 @@ static bool evaluate_bound(const char *text, mw_scope *scope, int64_t *value, mw
                   mw_fail(error, "a range's ends and step cannot depend on a swept parameter"));
 }
 
-static bool plan_range(mw_range *range, mw_scope *scope, mw_error *error)
+static bool plan_range(mw_value_range *range, mw_scope *scope, mw_error *error)
 {
     int64_t first, last, step = 1;
     return evaluate_bound(range->first_text, scope, &first, error) &&
            evaluate_bound(range->last_text, scope, &last, error) &&
            (!range->step_text || evaluate_bound(range->step_text, scope, &step, error)) &&
-           mw_range_plan(range, mw_integer(first), mw_integer(last), mw_integer(step), error);
+           mw_value_range_plan(range, mw_integer(first), mw_integer(last), mw_integer(step), error);
 }
 
 static bool plan_param(mw_sweep *sweep, mw_sweep_param *param, mw_scope *scope, mw_error *error)

@@ -11,7 +11,7 @@ enum { MW_MAX_PARAMS = 256 };
 typedef struct {
     char *text; /* the value, or the range's first */
     bool quoted, is_range;
-    mw_range range; /* its count is 1 for a value */
+    mw_value_range range; /* its count is 1 for a value */
 } mw_sweep_item;
 
 typedef struct {

@@ -23,6 +23,9 @@ typedef struct {
     size_t input_count;
     mw_given_option *given; /* in the order typed */
     size_t given_count;
+    mw_format_kind format; /* by --format */
+    unsigned jobs;         /* by --jobs, or 0 */
+    mw_table *table;       /* empty, for the command to fill and print */
 } mw_arguments;
 
 typedef struct {
@@ -54,9 +57,10 @@ const char **mw_argument_list(const mw_arguments *arguments, const mw_option *op
 /* Leaves *value alone if the option was not given. */
 bool mw_argument_integer(const mw_arguments *arguments, const mw_option *option, unsigned long long min,
                          unsigned long long max, unsigned long long *value, mw_error *error);
-bool mw_argument_format(const mw_arguments *arguments, mw_format_kind *format, mw_error *error);
+/* Sets `format` and `jobs`. */
+bool mw_arguments_read_shared(mw_arguments *arguments, mw_error *error);
 
-/* Writes the table to stdout in the format that --format names. */
-bool mw_print_table(const mw_arguments *arguments, const mw_table *table, mw_error *error);
+/* Writes the arguments' table to stdout, in their format. */
+bool mw_print_table(const mw_arguments *arguments, mw_error *error);
 
 #endif

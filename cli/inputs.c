@@ -1,7 +1,5 @@
 #include "cli/inputs.h"
 
-#include "base/alloc.h"
-
 #include <stdlib.h>
 
 const mw_option mw_option_global = {"global", 0, "SIZES",

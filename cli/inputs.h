@@ -13,4 +13,9 @@ extern const mw_option mw_option_global, mw_option_local, mw_option_arg, mw_opti
 
 mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_error *error);
 
+static inline unsigned mw_cli_exactness(const mw_arguments *arguments)
+{
+    return mw_argument(arguments, &mw_option_exact) ? MW_ANALYSE_EXACT : 0;
+}
+
 #endif

@@ -92,15 +92,14 @@ static bool parse(const mw_command *command, mw_arguments *arguments, bool *want
     return true;
 }
 
-static bool check_usage(const mw_command *command, const mw_arguments *arguments, mw_error *error)
+static bool check_usage(const mw_command *command, mw_arguments *arguments, mw_error *error)
 {
     if (arguments->input_count < command->min_inputs)
         return mw_fail_usage(error, "%s needs %s", command->name, command->inputs);
     if (arguments->input_count > command->max_inputs)
         return mw_fail_usage(error, "unexpected argument '%s'", arguments->inputs[command->max_inputs]);
     /* Checked here, so that a typing mistake is not found after the work is done. */
-    mw_format_kind format;
-    return mw_argument_format(arguments, &format, error);
+    return mw_arguments_read_shared(arguments, error);
 }
 
 static bool run(const mw_command *command, int argc, char **argv, mw_error *error)
@@ -108,17 +107,19 @@ static bool run(const mw_command *command, int argc, char **argv, mw_error *erro
     size_t most_options = 0; /* "-abc" gives one for each letter */
     for (int k = 0; k < argc; k++)
         most_options += strlen(argv[k]);
-    mw_arguments arguments = {.argc = argc, .argv = argv};
+    mw_arguments arguments = {.argc = argc, .argv = argv, .table = mw_table_new(error)};
     arguments.inputs = mw_alloc((size_t)argc, sizeof *arguments.inputs, error);
     arguments.given = mw_alloc(most_options, sizeof *arguments.given, error);
     bool wants_help = false;
-    bool ok = arguments.inputs && arguments.given && parse(command, &arguments, &wants_help, error);
+    bool ok = arguments.table && arguments.inputs && arguments.given &&
+              parse(command, &arguments, &wants_help, error);
     if (ok && wants_help)
         print_help(command);
     else if (ok)
         ok = check_usage(command, &arguments, error) && command->run(&arguments, error);
     free(arguments.inputs);
     free(arguments.given);
+    mw_table_free(arguments.table);
     return ok;
 }
 

@@ -60,7 +60,7 @@ bool mw_argument_integer(const mw_arguments *arguments, const mw_option *option,
     return true;
 }
 
-bool mw_argument_format(const mw_arguments *arguments, mw_format_kind *format, mw_error *error)
+bool mw_arguments_read_shared(mw_arguments *arguments, mw_error *error)
 {
     static const char *const names[] = {[MW_FORMAT_TABLE] = "table",
                                         [MW_FORMAT_CSV] = "csv",
@@ -70,15 +70,17 @@ bool mw_argument_format(const mw_arguments *arguments, mw_format_kind *format, m
     const char *text = mw_argument(arguments, &mw_option_format);
     for (size_t k = 0; k < MW_COUNT(names); k++) {
         if (!text || strcmp(text, names[k]) == 0) {
-            *format = (mw_format_kind)k;
-            return true;
+            unsigned long long jobs = 0;
+            const bool ok = mw_argument_integer(arguments, &mw_option_jobs, 1, 4096, &jobs, error);
+            arguments->format = (mw_format_kind)k;
+            arguments->jobs = (unsigned)jobs;
+            return ok;
         }
     }
     return mw_fail_usage(error, "--format takes table, csv, json, markdown or latex, not '%s'", text);
 }
 
-bool mw_print_table(const mw_arguments *arguments, const mw_table *table, mw_error *error)
+bool mw_print_table(const mw_arguments *arguments, mw_error *error)
 {
-    mw_format_kind format;
-    return mw_argument_format(arguments, &format, error) && mw_table_write(table, format, stdout, error);
+    return mw_table_write(arguments->table, arguments->format, stdout, error);
 }

@@ -82,13 +82,12 @@ bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format
 
 bool mw_cli_draw(const mw_arguments *arguments, mw_gallery *gallery, mw_error *error)
 {
-    unsigned long long threads = 0;
+
     if (mw_gallery_count(gallery) > 0 && !mw_gnuplot_is_installed()) {
         fputs("The charts' scripts and data are written, but not drawn: " MW_GNUPLOT_ADVICE ".\n", stderr);
         return true;
     }
-    return mw_argument_integer(arguments, &mw_option_jobs, 1, 4096, &threads, error) &&
-           mw_gallery_draw(gallery, (unsigned)threads, stdout, error);
+    return mw_gallery_draw(gallery, arguments->jobs, stdout, error);
 }
 
 static void print_accuracy(const mw_table *summary)
@@ -142,13 +141,11 @@ bool mw_cli_publish(const mw_arguments *arguments, const mw_chart_options *optio
 
 static bool print_points(const mw_arguments *arguments, const mw_results *results, mw_error *error)
 {
-    mw_format_kind format;
-    if (!mw_argument_format(arguments, &format, error))
-        return false;
+    const mw_format_kind format = arguments->format;
     if (format == MW_FORMAT_CSV || format == MW_FORMAT_JSON)
-        return mw_print_table(arguments, results->table, error);
+        return mw_table_write(results->table, format, stdout, error);
     mw_table *brief = mw_brief_points(results, error);
-    const bool ok = brief && mw_print_table(arguments, brief, error);
+    const bool ok = brief && mw_table_write(brief, format, stdout, error);
     mw_table_free(brief);
     return ok;
 }

@@ -36,6 +36,7 @@ bool mw_cli_batch_options(const mw_arguments *arguments, mw_batch *batch, mw_err
                         .shard = 1,
                         .shard_count = 1,
                         .exact = mw_argument(arguments, &mw_option_exact),
+                        .processes = arguments->jobs,
                         .command = arguments->argv};
     if (!batch->directory || !*batch->directory)
         return mw_fail_usage(error, "name a folder for the results with -o DIR");
@@ -45,11 +46,7 @@ bool mw_cli_batch_options(const mw_arguments *arguments, mw_batch *batch, mw_err
         return mw_fail_usage(error, "give --observed once; a `device` column can tell several devices apart");
     if (predicts_only && !mw_argument(arguments, &mw_option_profile))
         return mw_fail_usage(error, "--predict-only needs --profile; 'memwall profiles' lists them");
-    unsigned long long processes = 0;
-    const bool ok = mw_argument_integer(arguments, &mw_option_jobs, 1, 4096, &processes, error) &&
-                    read_timeouts(arguments, batch, error);
-    batch->processes = (unsigned)processes;
-    return ok;
+    return read_timeouts(arguments, batch, error);
 }
 
 /* The points as if the user had also typed --profile. */

@@ -20,7 +20,7 @@ struct mw_points {
     size_t *input_ends; /* for each input, the number of sources up to and including its own */
     mw_profile **profiles;
     size_t profile_count;
-    mw_settings *changes; /* to each profile */
+    mw_settings changes; /* to each profile */
     mw_tracer *tracer;
     size_t count;
 };
@@ -64,7 +64,7 @@ static mw_profile *changed_profile(const mw_profile *base, const mw_settings *ch
                                    mw_error *error)
 {
     mw_profile *profile = mw_profile_copy(base, error);
-    for (size_t k = 0; profile && k < mw_settings_keys(changes); k++) {
+    for (size_t k = 0; profile && k < changes->key_count; k++) {
         const mw_param value = mw_settings_value(changes, change, k);
         if (!mw_profile_set(profile, value.name, value.text, error)) {
             mw_profile_free(profile);
@@ -79,15 +79,15 @@ static bool set_profile_key(mw_points *points, const char *key, const char *valu
 {
     if (!points->profile_count)
         return mw_fail(error, "%s would be a profile's value, and there is no profile here", key);
-    mw_settings *alone = mw_settings_new(error);
-    bool ok = alone && mw_settings_set(alone, key, values, error);
-    for (size_t k = 0; ok && k < mw_settings_points(alone); k++) {
-        mw_profile *trial = changed_profile(points->profiles[0], alone, k, error);
+    mw_settings alone = {0};
+    bool ok = mw_settings_set(&alone, key, values, error);
+    for (size_t k = 0; ok && k < mw_settings_points(&alone); k++) {
+        mw_profile *trial = changed_profile(points->profiles[0], &alone, k, error);
         ok = trial;
         mw_profile_free(trial);
     }
-    mw_settings_free(alone);
-    return ok && mw_settings_set(points->changes, key, values, error);
+    mw_settings_free(&alone);
+    return ok && mw_settings_set(&points->changes, key, values, error);
 }
 
 static bool apply_setting(mw_points *points, const char *setting, mw_error *error)
@@ -119,7 +119,7 @@ static size_t launch_count(const mw_input_source *source)
 
 static size_t variant_count(const mw_points *points)
 {
-    return (points->profile_count ? points->profile_count : 1) * mw_settings_points(points->changes);
+    return (points->profile_count ? points->profile_count : 1) * mw_settings_points(&points->changes);
 }
 
 static bool count_points(mw_points *points, const mw_points_request *request, mw_error *error)
@@ -144,10 +144,10 @@ mw_points *mw_points_open(const mw_points_request *request, mw_error *error)
     if (!points)
         return NULL;
     points->tracer = mw_tracer_new(error);
-    points->changes = mw_settings_new(error);
+
     points->profiles = mw_alloc(request->profile_count, sizeof(mw_profile *), error);
     points->input_ends = mw_alloc(request->input_count, sizeof *points->input_ends, error);
-    bool ok = points->tracer && points->changes && points->profiles && points->input_ends;
+    bool ok = points->tracer && points->profiles && points->input_ends;
     for (size_t k = 0; ok && k < request->profile_count; k++) {
         points->profiles[points->profile_count++] = mw_profile_open(request->profiles[k], error);
         ok = points->profiles[k];
@@ -170,7 +170,7 @@ void mw_points_close(mw_points *points)
         mw_profile_free(points->profiles[k]);
     free(points->profiles);
     free(points->input_ends);
-    mw_settings_free(points->changes);
+    mw_settings_free(&points->changes);
     mw_tracer_free(points->tracer);
     free(points);
 }
@@ -185,14 +185,14 @@ size_t mw_points_last(const mw_points *points, size_t input, size_t profile)
     size_t launches = 0;
     for (size_t k = 0; k < points->input_ends[input]; k++)
         launches += launch_count(&points->sources.items[k]);
-    return (launches - 1) * variant_count(points) + (profile + 1) * mw_settings_points(points->changes) - 1;
+    return (launches - 1) * variant_count(points) + (profile + 1) * mw_settings_points(&points->changes) - 1;
 }
 
 static bool find_place(const mw_points *points, size_t index, place *at, mw_error *error)
 {
     if (index >= points->count)
         return mw_fail(error, "there is no point %zu", index);
-    const size_t variant = index % variant_count(points), changes = mw_settings_points(points->changes);
+    const size_t variant = index % variant_count(points), changes = mw_settings_points(&points->changes);
     *at = (place){points->sources.items, index / variant_count(points), variant / changes, variant % changes};
     for (; at->launch >= launch_count(at->source); at->source++)
         at->launch -= launch_count(at->source);
@@ -215,8 +215,8 @@ static char *label_of(const mw_points *points, const place *at, const char *laun
     for (size_t k = 0; k < at->source->tag_count; k++)
         label = extend(label, at->source->tags[k].name, at->source->tags[k].text, error);
     label = extend(label, "", launch_label, error);
-    for (size_t k = 0; k < mw_settings_keys(points->changes); k++) {
-        const mw_param value = mw_settings_value(points->changes, at->change, k);
+    for (size_t k = 0; k < points->changes.key_count; k++) {
+        const mw_param value = mw_settings_value(&points->changes, at->change, k);
         label = value.swept ? extend(label, value.name, value.text, error) : label;
     }
     return label;
@@ -238,7 +238,7 @@ char *mw_points_label(const mw_points *points, size_t index, const char **case_n
 static bool label_point(mw_point *point, const place *at, mw_error *error)
 {
     const mw_launch *launch = point->launch;
-    const size_t params = launch ? launch->param_count : 0, keys = mw_settings_keys(point->owner->changes);
+    const size_t params = launch ? launch->param_count : 0, keys = point->owner->changes.key_count;
     point->label = label_of(point->owner, at, launch ? launch->label : "", error);
     point->swept = mw_alloc(at->source->tag_count + params + keys, sizeof *point->swept, error);
     if (!point->label || !point->swept)
@@ -246,8 +246,8 @@ static bool label_point(mw_point *point, const place *at, mw_error *error)
     for (size_t k = 0; k < at->source->tag_count; k++)
         point->swept[point->swept_count++] = at->source->tags[k];
     for (size_t k = 0; k < params + keys; k++) {
-        const mw_param param =
-            k < params ? launch->params[k] : mw_settings_value(point->owner->changes, at->change, k - params);
+        const mw_param param = k < params ? launch->params[k]
+                                          : mw_settings_value(&point->owner->changes, at->change, k - params);
         if (param.swept)
             point->swept[point->swept_count++] = param;
     }
@@ -271,7 +271,7 @@ static bool fill_point(mw_point *point, const place *at, mw_error *error)
         point->useful_bytes = mw_trace_describe(source->trace, source->kernel)->useful_bytes;
     }
     if (points->profile_count)
-        point->profile = changed_profile(points->profiles[at->profile], points->changes, at->change, error);
+        point->profile = changed_profile(points->profiles[at->profile], &points->changes, at->change, error);
     return (point->profile || !points->profile_count) && label_point(point, at, error);
 }
 
@@ -292,6 +292,7 @@ void mw_point_free(mw_point *point)
 {
     if (!point)
         return;
+    mw_analysis_release(&point->analysis);
     free(point->label);
     free(point->swept);
     mw_launch_free(point->launch);
@@ -314,13 +315,15 @@ static mw_workload *open_point(const void *point, mw_error *error)
     return mw_point_workload(point, error);
 }
 
-bool mw_point_analyse(const mw_point *point, unsigned flags, mw_analysis *analysis, mw_error *error)
+mw_point *mw_points_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error)
 {
-    *analysis = (mw_analysis){0};
-    if (!point->profile)
-        return mw_fail_usage(error, "a prediction needs --profile");
-    return mw_analyse(&(mw_subject){open_point, point, point->profile, point->useful_bytes}, flags, analysis,
-                      error);
+    mw_point *point = mw_points_get(points, index, error);
+    if (point && (point->profile || mw_fail_usage(error, "a prediction needs --profile")) &&
+        mw_analyse(&(mw_subject){open_point, point, point->profile, point->useful_bytes}, flags,
+                   &point->analysis, error))
+        return point;
+    mw_point_free(point);
+    return NULL;
 }
 
 /* A kernel that the tracer cannot take, or a build with no tracer, is still measured: the device's own

@@ -39,6 +39,7 @@ typedef struct {
     uint64_t useful_bytes; /* the user's own count, or 0 */
     double
         replay_seconds; /* once a trace is measured, the time of walking its addresses without the accesses */
+    mw_analysis analysis; /* from mw_points_analyse */
 } mw_point;
 
 /* A point's label and case, even if the point itself cannot be built. Free the label with free(). */
@@ -51,7 +52,8 @@ size_t mw_points_last(const mw_points *points, size_t input, size_t profile);
 mw_point *mw_points_get(const mw_points *points, size_t index, mw_error *error);
 void mw_point_free(mw_point *point);
 mw_workload *mw_point_workload(const mw_point *point, mw_error *error);
-bool mw_point_analyse(const mw_point *point, unsigned flags, mw_analysis *analysis, mw_error *error);
+/* Gets the point, and runs mw_analyse on it. */
+mw_point *mw_points_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error);
 
 /* Finds the buffers to restore if there is a tracer, and replays a trace. *useful_bytes is the declared
  * count, else the tracer's, else 0. */

@@ -8,23 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    char *key;
-    char **values;
-    size_t count, capacity;
-} key_values;
-
-struct mw_settings {
-    key_values *keys;
-    size_t key_count, key_capacity;
-};
-
-mw_settings *mw_settings_new(mw_error *error)
-{
-    return mw_alloc(1, sizeof(mw_settings), error);
-}
-
-static void forget_values(key_values *key)
+static void forget_values(mw_setting *key)
 {
     while (key->count)
         free(key->values[--key->count]);
@@ -32,19 +16,17 @@ static void forget_values(key_values *key)
 
 void mw_settings_free(mw_settings *settings)
 {
-    if (!settings)
-        return;
+
     for (size_t k = 0; k < settings->key_count; k++) {
         forget_values(&settings->keys[k]);
         free(settings->keys[k].values);
         free(settings->keys[k].key);
     }
     free(settings->keys);
-    free(settings);
 }
 
 /* Takes ownership of `text`, which is NULL after a failure. */
-static bool add_value(key_values *key, char *text, mw_error *error)
+static bool add_value(mw_setting *key, char *text, mw_error *error)
 {
     bool ok = text && mw_reserve(&key->values, &key->capacity, key->count + 1, sizeof *key->values, error);
     if (ok && key->count == MW_MAX_POINTS)
@@ -56,27 +38,27 @@ static bool add_value(key_values *key, char *text, mw_error *error)
     return ok;
 }
 
-static bool add_number(key_values *key, double number, mw_error *error)
+static bool add_number(mw_setting *key, double number, mw_error *error)
 {
     return add_value(key, mw_format(error, "%.15g", number), error);
 }
 
-static bool add_range(key_values *key, mw_range *range, mw_error *error)
+static bool add_range(mw_setting *key, mw_value_range *range, mw_error *error)
 {
     double first, last, step = 1;
     bool ok = mw_parse_number(range->first_text, &first, error) &&
               mw_parse_number(range->last_text, &last, error) &&
               (!range->step_text || mw_parse_number(range->step_text, &step, error)) &&
-              mw_range_plan(range, mw_real(first), mw_real(last), mw_real(step), error);
+              mw_value_range_plan(range, mw_real(first), mw_real(last), mw_real(step), error);
     for (size_t k = 0; ok && k < range->count; k++)
-        ok = add_number(key, mw_range_value(range, k).real, error);
+        ok = add_number(key, mw_value_range_at(range, k).real, error);
     return ok;
 }
 
-static bool add_item(key_values *key, char *item, mw_error *error)
+static bool add_item(mw_setting *key, char *item, mw_error *error)
 {
-    mw_range range;
-    if (mw_range_split(item, true, &range))
+    mw_value_range range;
+    if (mw_value_range_split(item, true, &range))
         return add_range(key, &range, error);
     double number;
     if (mw_parse_number(item, &number, error))
@@ -84,7 +66,7 @@ static bool add_item(key_values *key, char *item, mw_error *error)
     return add_value(key, mw_format(error, "%s", item), error);
 }
 
-static bool add_list(key_values *key, const char *values, mw_error *error)
+static bool add_list(mw_setting *key, const char *values, mw_error *error)
 {
     char *copy = mw_format(error, "%s", values);
     bool ok = copy && (!mw_ends_with(values, ",") || mw_fail(error, "a value is missing"));
@@ -127,14 +109,9 @@ size_t mw_settings_points(const mw_settings *settings)
     return combinations_from(settings, 0);
 }
 
-size_t mw_settings_keys(const mw_settings *settings)
-{
-    return settings->key_count;
-}
-
 mw_param mw_settings_value(const mw_settings *settings, size_t point, size_t key)
 {
-    const key_values *of = &settings->keys[key];
+    const mw_setting *of = &settings->keys[key];
     return (mw_param){of->key, of->values[point / combinations_from(settings, key + 1) % of->count],
                       of->count > 1};
 }

@@ -5,9 +5,18 @@
 
 #include "case/launch.h"
 
-typedef struct mw_settings mw_settings;
+typedef struct {
+    char *key;
+    char **values;
+    size_t count, capacity;
+} mw_setting;
 
-mw_settings *mw_settings_new(mw_error *error);
+/* Starts zeroed. */
+typedef struct {
+    mw_setting *keys;
+    size_t key_count, key_capacity;
+} mw_settings;
+
 void mw_settings_free(mw_settings *settings);
 
 /* `values` is like "64", "32,64", or a range of plain numbers, which need not be whole. Numbers are kept in
@@ -16,7 +25,6 @@ bool mw_settings_set(mw_settings *settings, const char *key, const char *values,
 
 /* 1 when there are no keys. */
 size_t mw_settings_points(const mw_settings *settings);
-size_t mw_settings_keys(const mw_settings *settings);
 
 /* The texts belong to the sweep. `swept` is true if the key has several values. */
 mw_param mw_settings_value(const mw_settings *settings, size_t point, size_t key);

@@ -32,16 +32,16 @@ static mw_points *open_points(const mw_stream_request *request, const char *prof
 static bool predict_one(const mw_points *points, mw_stream_kernel kernel, unsigned rounds,
                         mw_stream_result *result, mw_error *error)
 {
-    mw_analysis analysis = {0};
-    mw_point *point = mw_points_get(points, kernel, error);
-    const bool ok = point && mw_point_analyse(point, 0, &analysis, error);
-    const double seconds = analysis.prediction.seconds;
-    result->kernels[kernel] = (mw_stream_times){seconds, seconds, seconds, seconds * rounds};
-    if (*analysis.prediction.warning)
-        snprintf(result->warning, sizeof result->warning, "%s", analysis.prediction.warning);
-    mw_analysis_release(&analysis);
+    mw_point *point = mw_points_analyse(points, kernel, 0, error);
+    if (!point)
+        return false;
+    const mw_prediction *found = &point->analysis.prediction;
+    result->kernels[kernel] =
+        (mw_stream_times){found->seconds, found->seconds, found->seconds, found->seconds * rounds};
+    if (*found->warning)
+        snprintf(result->warning, sizeof result->warning, "%s", found->warning);
     mw_point_free(point);
-    return ok;
+    return true;
 }
 
 bool mw_stream_predict(const char *profile, const char *const *settings, size_t setting_count,

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #ifdef MEMWALL_HAS_OPENCL
 #define OPENCL (&mw_opencl_back_end)
@@ -56,14 +55,6 @@ bool mw_devices_list(mw_device_info **devices, size_t *count, mw_error *error)
     return *devices && memcpy(*devices, list.devices, list.count * sizeof **devices);
 }
 
-static bool contains_ignoring_case(const char *text, const char *part)
-{
-    for (; *text; text++)
-        if (strncasecmp(text, part, strlen(part)) == 0)
-            return true;
-    return false;
-}
-
 /* The first GPU that matches, else the first device that does. A number of three digits or more is part of a
  * name, like "5700". */
 static bool choose(const device_list *list, const char *choice, size_t *chosen, mw_error *error)
@@ -75,8 +66,7 @@ static bool choose(const device_list *list, const char *choice, size_t *chosen, 
     for (size_t k = 0; k < list->count; k++) {
         const mw_device_info *info = &list->devices[k];
         const bool matches = is_index ? k == strtoul(choice, NULL, 10)
-                                      : contains_ignoring_case(info->name, choice) ||
-                                            contains_ignoring_case(info->platform, choice);
+                                      : strcasestr(info->name, choice) || strcasestr(info->platform, choice);
         if (matches && (info->is_gpu || *chosen == list->count))
             *chosen = k;
         if (matches && info->is_gpu)

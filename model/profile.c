@@ -130,13 +130,12 @@ static bool read_profile(mw_profile *profile, const mw_ini *ini, const char *pat
     name_after_file(profile, path);
     for (size_t k = 0; k < ini->count; k++)
         if (!read_entry(profile, &ini->entries[k], error))
-            return mw_fail_at(error, path, ini->entries[k].line, "%s", error->message);
+            return mw_blame(error, path, ini->entries[k].line);
     const char *culprit;
     if (!fill_defaults(profile, path, error))
         return false;
     return mw_hardware_check(&profile->hardware, &culprit, error) ||
-           mw_fail_at(error, path, profile->lines[find_key(culprit, NULL) - mw_profile_keys], "%s",
-                      error->message);
+           mw_blame(error, path, profile->lines[find_key(culprit, NULL) - mw_profile_keys]);
 }
 
 mw_profile *mw_profile_parse(const char *text, const char *path, mw_error *error)
@@ -291,4 +290,12 @@ char *mw_profile_text(const mw_profile *profile, mw_error *error)
             fprintf(text.out, "%s = %s\n", label_keys[k], profile->labels[k]);
     write_values(profile, text.out);
     return mw_document_finish(&text, true, error);
+}
+
+bool mw_profile_save(const mw_profile *profile, const char *path, mw_error *error)
+{
+    char *text = mw_profile_text(profile, error);
+    const bool ok = text && mw_write_file(path, text, strlen(text), error);
+    free(text);
+    return ok;
 }

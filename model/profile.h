@@ -45,5 +45,6 @@ bool mw_profile_label(mw_profile *profile, const char *key, const char *text, mw
 
 /* The profile as a file, with any changed values. */
 char *mw_profile_text(const mw_profile *profile, mw_error *error);
+bool mw_profile_save(const mw_profile *profile, const char *path, mw_error *error);
 
 #endif

@@ -5,15 +5,14 @@ include(CMakePackageConfigHelpers)
 file(GLOB boards CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/model/profiles/fpga/*.ini)
 list(TRANSFORM boards REPLACE "^.*/(.*)\\.ini$" "\\1")
 list(JOIN boards " " FPGA_BOARDS)
-set(COMMANDS "@COMMANDS@") # left for `describe`
+set(COMMANDS "@COMMANDS@") # left for describe.sh
 configure_file(memwall.1.in man.template @ONLY)
 configure_file(completion.bash bash.template @ONLY)
-add_executable(describe describe.c)
-target_link_libraries(describe PRIVATE mw_cli)
-add_custom_command(OUTPUT memwall.1 COMMAND describe man man.template memwall.1
-                   DEPENDS describe ${CMAKE_CURRENT_BINARY_DIR}/man.template)
-add_custom_command(OUTPUT memwall.bash COMMAND describe bash bash.template memwall.bash
-                   DEPENDS describe ${CMAKE_CURRENT_BINARY_DIR}/bash.template)
+set(describe ${CMAKE_CURRENT_SOURCE_DIR}/describe.sh)
+add_custom_command(OUTPUT memwall.1 COMMAND ${describe} $<TARGET_FILE:memwall> man man.template memwall.1
+                   DEPENDS memwall ${describe} ${CMAKE_CURRENT_BINARY_DIR}/man.template VERBATIM)
+add_custom_command(OUTPUT memwall.bash COMMAND ${describe} $<TARGET_FILE:memwall> bash bash.template memwall.bash
+                   DEPENDS memwall ${describe} ${CMAKE_CURRENT_BINARY_DIR}/bash.template VERBATIM)
 add_custom_target(described ALL DEPENDS memwall.1 memwall.bash)
 
 install(TARGETS memwall)

@@ -85,10 +85,7 @@ static bool ends_with_mark(const char *path, const char *mark)
     const bool is_read =
         fseek(file, -(long)sizeof tail, SEEK_END) == 0 && fread(tail, sizeof tail, 1, file) == 1;
     fclose(file);
-    for (size_t at = 0; is_read && at + strlen(mark) <= sizeof tail; at++)
-        if (memcmp(tail + at, mark, strlen(mark)) == 0)
-            return true;
-    return false;
+    return is_read && memmem(tail, sizeof tail, mark, strlen(mark));
 }
 
 /* gnuplot reports success even when the disk took only part of a picture. */
@@ -127,10 +124,8 @@ static bool draw_chart(void *context, size_t index, mw_error *error)
         free(chart->terminal_text);
         chart->terminal_text =
             mw_process_run(&(mw_process){.argv = command, .directory = gallery->directory}, error);
-        if (!chart->terminal_text) {
-            mw_error_locate(error, gallery->directory, 0);
-            return false;
-        }
+        if (!chart->terminal_text)
+            return mw_blame(error, gallery->directory, 0);
     }
     return check_pictures(gallery, chart, error);
 }

@@ -106,7 +106,7 @@ static void put_cell(mw_table *table, size_t row, size_t column, sqlite3_stmt *q
     double number;
     mw_short_text room;
     const char *text = value_of(query, from, &number, &room);
-    mw_table_set_cell_at(table, row, column, text, number);
+    mw_table_set_cell(table, row, column, text, number);
 }
 
 /* Puts the query's last value in the row of its first `keys` values, under the name that follows them. */
@@ -154,8 +154,8 @@ static bool read_rows(sqlite3 *database, sqlite3_stmt *query, bool pivots, mw_ta
            (status == SQLITE_DONE || fail_sql(database, error));
 }
 
-mw_table *mw_query(const char *sql, const char *const *inputs, size_t input_count, bool pivots,
-                   mw_error *error)
+bool mw_query(const char *sql, const char *const *inputs, size_t input_count, bool pivots, mw_table *table,
+              mw_error *error)
 {
     sqlite3 *database = NULL;
     sqlite3_stmt *query = NULL;
@@ -171,12 +171,8 @@ mw_table *mw_query(const char *sql, const char *const *inputs, size_t input_coun
         ok = mw_fail_usage(error, "the query: %s", sqlite3_errmsg(database));
     if (ok && (sqlite3_column_count(query) == 0 || rest[strspn(rest, " \t\n")]))
         ok = mw_fail_usage(error, "the query must be one 'select'");
-    mw_table *table = ok ? mw_table_new(error) : NULL;
-    if (table && !read_rows(database, query, pivots, table, error)) {
-        mw_table_free(table);
-        table = NULL;
-    }
+    ok = ok && read_rows(database, query, pivots, table, error);
     sqlite3_finalize(query);
     sqlite3_close(database);
-    return table;
+    return ok;
 }

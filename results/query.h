@@ -4,9 +4,9 @@
 
 #include "base/table.h"
 
-/* Each input is "NAME=PATH", or a path whose stem names its table. With `pivots`, the last column's values
- * are spread into a column for each value of the one before it. */
-mw_table *mw_query(const char *sql, const char *const *inputs, size_t input_count, bool pivots,
-                   mw_error *error);
+/* Fills an empty table. Each input is "NAME=PATH", or a path whose stem names its table. With `pivots`, the
+ * last column's values are spread into a column for each value of the one before it. */
+bool mw_query(const char *sql, const char *const *inputs, size_t input_count, bool pivots, mw_table *table,
+              mw_error *error);
 
 #endif

@@ -15,34 +15,6 @@ const char *const mw_traffic_columns[MW_TRAFFIC_LEVELS] = {"local_bytes", "l1_by
 
 static const char *const point_columns[] = {"case", "params", NULL};
 
-bool mw_table_has_column(const mw_table *table, const char *column)
-{
-    for (size_t k = 0; k < mw_table_columns(table); k++)
-        if (strcmp(mw_table_column_name(table, k), column) == 0)
-            return true;
-    return false;
-}
-
-double mw_table_number_or_nan(const mw_table *table, size_t row, const char *column)
-{
-    double value;
-    mw_error ignored;
-    return mw_table_number(table, row, column, &value, &ignored) ? value : NAN;
-}
-
-void mw_table_copy_row(mw_table *to, const mw_table *from, size_t row)
-{
-    mw_table_add_row(to);
-    for (size_t k = 0; k < mw_table_columns(from); k++) {
-        const char *column = mw_table_column_name(from, k), *text = mw_table_text(from, row, column);
-        const double number = mw_table_number_or_nan(from, row, column);
-        if (isfinite(number) && strcmp(mw_number_text(number).text, text) == 0)
-            mw_table_set_number(to, column, number);
-        else
-            mw_table_set_text(to, column, text);
-    }
-}
-
 static bool is_about(const char *condition, const char *column)
 {
     return strncmp(condition, column, strlen(column)) == 0 && condition[strlen(column)] == '=';
@@ -114,8 +86,7 @@ mw_table *mw_table_where(const char *path, const char *const *required, const ch
     if (!kept || mw_table_rows(kept) > 0)
         return kept;
     mw_table_free(kept);
-    mw_error_set(error, false, "%s: no row meets the conditions", path);
-    return NULL;
+    return mw_fail_null(error, "%s: no row meets the conditions", path);
 }
 
 /* `predict` and `measure` both call their time `seconds`; only `predict` names a limiter. */

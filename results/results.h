@@ -55,14 +55,6 @@ bool mw_save_folder_table(const mw_table *table, const char *directory, const ch
 mw_table *mw_table_where(const char *path, const char *const *required, const char *const *conditions,
                          mw_error *error);
 
-bool mw_table_has_column(const mw_table *table, const char *column);
-
-/* NaN unless the cell is a number. */
-double mw_table_number_or_nan(const mw_table *table, size_t row, const char *column);
-
-/* Adds a row to `to`. */
-void mw_table_copy_row(mw_table *to, const mw_table *from, size_t row);
-
 double mw_result_gbps(const mw_result *result, double seconds);
 
 /* The one definition of an error; NaN without both. */

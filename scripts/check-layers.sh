@@ -17,7 +17,6 @@ declare -A may_use=(
     [engine]='(case|trace|model|explain|measure|results|plots)/'
     [cli]='(case|trace|model|explain|measure|results|plots|engine)/'
     [api]='engine/|trace/workload\.h'
-    [packaging]='cli/'
 )
 
 # Each of these prints the offending lines.

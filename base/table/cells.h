@@ -35,10 +35,8 @@ struct mw_table {
 const mw_cell *mw_table_cell(const mw_table *table, size_t row, size_t column);
 bool mw_table_add_column(mw_table *table, const char *name);
 
-/* Sets a cell of the newest row. `number` is NaN for text. */
-void mw_table_set_cell(mw_table *table, size_t column, const char *text, double number);
-
-void mw_table_set_cell_at(mw_table *table, size_t row, size_t column, const char *text, double number);
+/* `number` is NaN for text. */
+void mw_table_set_cell(mw_table *table, size_t row, size_t column, const char *text, double number);
 
 /* Equal but for letter case, and spaces or hyphens in place of underscores. */
 bool mw_names_match(const char *a, const char *b);

@@ -52,7 +52,9 @@ static header_guess try_header(csv_reader *reader, const char *text, long line, 
 static bool find_header(csv_reader *reader, const char *text, mw_error *error)
 {
     header_guess best = {0};
-    for (long line = 1; text && line <= MAX_TITLE_LINES && (best.fields == 0 || best.missing); line++) {
+    for (long line = 1;
+         text && line <= MAX_TITLE_LINES && (best.fields < (*reader->required ? 1 : 2) || best.missing);
+         line++) {
         for (const char *separator = ",;\t|"; *separator && strncmp(text, "sep=", 4) != 0; separator++) {
             const header_guess guess = try_header(reader, text, line, *separator);
             const bool is_wider = guess.found == best.found && guess.fields > best.fields;
@@ -129,7 +131,7 @@ static bool add_row(csv_reader *reader, mw_error *error)
         mw_note_decimal_mark(text, &table->marks);
         const bool is_infinite = strcmp(text + (*text == '-'), "Inf") == 0;
         const double number = is_infinite || mw_is_plain_number(text) ? mw_strtod(text, NULL) : NAN;
-        mw_table_set_cell(table, reader->column_of[k], mw_csv_unguarded(text), number);
+        mw_table_set_cell(table, table->row_count - 1, reader->column_of[k], mw_csv_unguarded(text), number);
     }
     return !table->out_of_memory || mw_fail(error, "out of memory");
 }

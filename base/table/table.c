@@ -78,7 +78,7 @@ void mw_table_add_row(mw_table *table)
     table->row_count++;
 }
 
-void mw_table_set_cell_at(mw_table *table, size_t row, size_t column, const char *text, double number)
+void mw_table_set_cell(mw_table *table, size_t row, size_t column, const char *text, double number)
 {
     mw_column *c = &table->columns[column];
     mw_error ignored;
@@ -93,30 +93,33 @@ void mw_table_set_cell_at(mw_table *table, size_t row, size_t column, const char
     *cell = (mw_cell){.text = copy, .is_number = !isnan(number), .number = number};
 }
 
-void mw_table_set_cell(mw_table *table, size_t column, const char *text, double number)
-{
-    if (table->row_count > 0)
-        mw_table_set_cell_at(table, table->row_count - 1, column, text, number);
-}
-
-static void set_named_cell(mw_table *table, const char *name, const char *text, double number)
+static void set_named_cell(mw_table *table, const char *name, const char *text, double number,
+                           bool is_rounded)
 {
     const size_t column = find_column(table, name);
-    if (column < table->column_count || mw_table_add_column(table, name))
-        mw_table_set_cell(table, column, text, number);
+    if ((column == table->column_count && !mw_table_add_column(table, name)) || table->row_count == 0)
+        return;
+    mw_table_set_cell(table, table->row_count - 1, column, text, number);
+    if (!table->out_of_memory)
+        table->columns[column].cells[table->row_count - 1].is_rounded = is_rounded;
 }
 
 void mw_table_set_text(mw_table *table, const char *column, const char *text)
 {
-    set_named_cell(table, column, text ? text : "", NAN);
+    set_named_cell(table, column, text ? text : "", NAN, false);
 }
 
 void mw_table_set_number(mw_table *table, const char *column, double value)
 {
     if (isfinite(value))
-        set_named_cell(table, column, mw_number_text(value).text, value);
+        set_named_cell(table, column, mw_number_text(value).text, value, false);
     else
-        set_named_cell(table, column, isnan(value) ? "" : value > 0 ? "Inf" : "-Inf", value);
+        set_named_cell(table, column, isnan(value) ? "" : value > 0 ? "Inf" : "-Inf", value, false);
+}
+
+void mw_table_set_value(mw_table *table, const char *column, const char *text)
+{
+    set_named_cell(table, column, text, mw_is_plain_number(text) ? mw_strtod(text, NULL) : NAN, false);
 }
 
 void mw_table_set_rounded(mw_table *table, const char *column, double value, int decimals)
@@ -129,9 +132,7 @@ void mw_table_set_rounded(mw_table *table, const char *column, double value, int
     }
     mw_short_text shown;
     snprintf(shown.text, sizeof shown.text, "%.*f", decimals, value);
-    set_named_cell(table, column, shown.text, value);
-    if (table->row_count > 0 && !table->out_of_memory)
-        table->columns[find_column(table, column)].cells[table->row_count - 1].is_rounded = true;
+    set_named_cell(table, column, shown.text, value, true);
 }
 
 /* Columns before `first_new` are left as they are. */
@@ -144,8 +145,8 @@ static void spread_param(mw_table *table, size_t row, mw_param_span param, size_
     } else if (*name) {
         const size_t column = find_column(table, name);
         if (column >= first_new && (column < table->column_count || mw_table_add_column(table, name)))
-            mw_table_set_cell_at(table, row, column, value,
-                                 mw_is_plain_number(value) ? mw_strtod(value, NULL) : NAN);
+            mw_table_set_cell(table, row, column, value,
+                              mw_is_plain_number(value) ? mw_strtod(value, NULL) : NAN);
     }
     free(name);
     free(value);
@@ -239,4 +240,31 @@ bool mw_table_save(const mw_table *table, mw_format_kind format, const char *pat
     const bool ok = text && mw_write_file(path, text, document.bytes, error);
     free(text);
     return ok;
+}
+
+double mw_table_number_or_nan(const mw_table *table, size_t row, const char *column)
+{
+    double value;
+    mw_error ignored;
+    return mw_table_number(table, row, column, &value, &ignored) ? value : NAN;
+}
+
+bool mw_table_has_column(const mw_table *table, const char *column)
+{
+    for (size_t k = 0; k < table->column_count; k++)
+        if (strcmp(table->columns[k].name, column) == 0)
+            return true;
+    return false;
+}
+
+void mw_table_copy_row(mw_table *to, const mw_table *from, size_t row)
+{
+    mw_table_add_row(to);
+    to->out_of_memory |= from->out_of_memory;
+    to->marks = from->marks;
+    for (size_t k = 0; k < from->column_count; k++) {
+        const mw_cell *cell = mw_table_cell(from, row, k);
+        set_named_cell(to, from->columns[k].name, cell->text ? cell->text : "",
+                       cell->is_number ? cell->number : NAN, cell->is_rounded);
+    }
 }

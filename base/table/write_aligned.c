@@ -32,22 +32,12 @@ static const char *escape_markdown(const char *text, size_t at, char *room)
 
 static const char *escape_latex(const char *text, size_t at, char *room)
 {
-    static const char *const named[128] = {
-        ['\\'] = "\\textbackslash{}", ['~'] = "\\textasciitilde{}",   ['^'] = "\\textasciicircum{}",
-        ['<'] = "\\textless{}",       ['>'] = "\\textgreater{}",      ['|'] = "\\textbar{}",
-        ['`'] = "\\textasciigrave{}", ['\''] = "\\textquotesingle{}", ['"'] = "\\texttt{\\char34}"};
-    const unsigned char c = (unsigned char)text[at];
-    if (c >= 128 || named[c])
-        return c < 128 ? named[c] : NULL;
-    if (strchr("&%$#_{}", c))
-        snprintf(room, 8, "\\%c", c);
-    else if (at == 0 && (c == '[' || c == '*')) /* would be taken for an argument of the \\ before it */
-        snprintf(room, 8, "{%c}", c);
-    else if (c == '-' && text[at + 1] == '-') /* would join into a dash */
-        return "-{}";
-    else
-        return NULL;
-    return room;
+    if (text[at] != '[' && text[at] != '*')
+        return text[at] == '-' && text[at + 1] != '-'
+                   ? NULL
+                   : mw_latex_for(text[at]); /* two would join into a dash */
+    snprintf(room, 8, "{%c}", text[at]);
+    return at == 0 ? room : NULL; /* it would be taken for an argument of the \\ before it */
 }
 
 static const row_style styles[] = {

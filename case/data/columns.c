@@ -7,7 +7,6 @@
 #include "case/data/format.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,6 +1,5 @@
 #include "base/alloc.h"
 #include "base/encoding.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "case/data/format.h"
 
@@ -102,7 +101,7 @@ static bool parse(mw_source *source, mw_error *error)
     mw_blob *file = source->file;
     long line = 0;
     if (!choose_format(source, (char *)file->bytes, file->size, error))
-        return mw_fail_at(error, source->path, 0, "%s", error->message);
+        return mw_blame(error, source->path, 0);
     if (source->format && source->format->is_text) {
         char *text = mw_decode_text((char *)file->bytes, file->size, source->path, error);
         if (!text)
@@ -112,7 +111,7 @@ static bool parse(mw_source *source, mw_error *error)
         file->size = strlen(text);
     }
     return !source->format || source->format->parse(source, &line, error) ||
-           mw_fail_at(error, source->path, line, "%s", error->message);
+           mw_blame(error, source->path, line);
 }
 
 mw_source *mw_source_parse(char *bytes, size_t size, const char *path, mw_error *error)

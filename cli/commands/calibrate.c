@@ -1,11 +1,9 @@
 #include "cli/command.h"
 
 #include "base/alloc.h"
-#include "base/files.h"
 #include "engine/calibration/calibration.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const mw_option measure_only = {"measure-only", 0, NULL,
@@ -34,10 +32,8 @@ static const mw_calibration_progress progress = {show_advance, show_note};
 static mw_table *measure(const mw_arguments *arguments, const char *path, mw_error *error)
 {
     FILE *writable = fopen(path, "a"); /* find out now, and not after minutes of measuring */
-    if (!writable || fclose(writable) != 0) {
-        mw_error_set(error, false, "cannot write %s", path);
-        return NULL;
-    }
+    if (!writable || fclose(writable) != 0)
+        return mw_fail_null(error, "cannot write %s", path);
     mw_device *device = mw_device_open(mw_argument(arguments, &mw_option_device), error);
     if (!device)
         return NULL;
@@ -60,19 +56,18 @@ static bool fit(const mw_table *times, const mw_profile *facts, unsigned threads
                 mw_error *error)
 {
     mw_profile *profile = mw_calibration_fit(times, facts, threads, &progress, error);
-    char *text = profile ? mw_profile_text(profile, error) : NULL;
-    const bool ok = text && mw_write_file(output, text, strlen(text), error);
+    const bool ok = profile && mw_profile_save(profile, output, error);
     if (ok && *mw_profile_caution(profile))
         fprintf(stderr, "Caution: %s.\n", mw_profile_caution(profile));
     if (ok)
         fprintf(stderr, "Wrote %s. Use it with --profile.\n", output);
-    free(text);
+
     mw_profile_free(profile);
     return ok;
 }
 
-static bool calibrate(const mw_arguments *arguments, const mw_profile *facts, unsigned threads,
-                      const char *output, mw_error *error)
+static bool calibrate(const mw_arguments *arguments, const mw_profile *facts, const char *output,
+                      mw_error *error)
 {
     const char *from = mw_argument(arguments, &from_times);
     const bool only_measures = mw_argument(arguments, &measure_only) != NULL;
@@ -80,7 +75,7 @@ static bool calibrate(const mw_arguments *arguments, const mw_profile *facts, un
     if (!times_path)
         return false;
     mw_table *times = from ? mw_calibration_read(from, error) : measure(arguments, times_path, error);
-    const bool ok = times && (only_measures || fit(times, facts, threads, output, error));
+    const bool ok = times && (only_measures || fit(times, facts, arguments->jobs, output, error));
     if (times && !ok && !from)
         mw_error_set(error, false, "%s\nTo fit later, or elsewhere: memwall calibrate --from %s -o %s",
                      error->message, times_path, output);
@@ -93,16 +88,15 @@ static bool run(const mw_arguments *arguments, mw_error *error)
 {
     const char *output = mw_argument(arguments, &mw_option_output),
                *facts_name = mw_argument(arguments, &facts_option);
-    unsigned long long threads = 0;
+
     if (!output)
         return mw_fail_usage(error, "calibrate needs -o FILE");
     if (mw_argument(arguments, &measure_only) && mw_argument(arguments, &from_times))
         return mw_fail_usage(error,
                              "--measure-only and --from are the two halves of the work; give one or neither");
-    if (!mw_argument_integer(arguments, &mw_option_jobs, 1, 1024, &threads, error))
-        return false;
+
     mw_profile *facts = facts_name ? mw_profile_open(facts_name, error) : NULL;
-    const bool ok = (facts || !facts_name) && calibrate(arguments, facts, (unsigned)threads, output, error);
+    const bool ok = (facts || !facts_name) && calibrate(arguments, facts, output, error);
     mw_profile_free(facts);
     return ok;
 }

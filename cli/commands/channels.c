@@ -18,31 +18,19 @@ static void add_rows(mw_table *table, const mw_point *point, const mw_prediction
     }
 }
 
-static bool add_point(mw_table *table, const mw_points *points, size_t index, bool exact, mw_error *error)
-{
-    mw_point *point = mw_points_get(points, index, error);
-    mw_analysis analysis = {0};
-    const bool ok = point && mw_point_analyse(point, exact ? MW_ANALYSE_EXACT : 0, &analysis, error);
-    if (ok)
-        add_rows(table, point, &analysis.prediction);
-    mw_analysis_release(&analysis);
-    mw_point_free(point);
-    return ok;
-}
-
 static bool run(const mw_arguments *arguments, mw_error *error)
 {
-    mw_format_kind format;
-    mw_points *points =
-        mw_argument_format(arguments, &format, error) ? mw_cli_points(arguments, true, error) : NULL;
-    mw_table *table = points ? mw_table_new(error) : NULL;
-    bool ok = table != NULL;
-    for (size_t k = 0; ok && k < mw_points_count(points); k++)
-        ok = add_point(table, points, k, mw_argument(arguments, &mw_option_exact) != NULL, error);
-    ok = ok && mw_table_write(table, format, stdout, error);
-    mw_table_free(table);
+    mw_points *points = mw_cli_points(arguments, true, error);
+    bool ok = points != NULL;
+    for (size_t k = 0; ok && k < mw_points_count(points); k++) {
+        mw_point *point = mw_points_analyse(points, k, mw_cli_exactness(arguments), error);
+        ok = point != NULL;
+        if (ok)
+            add_rows(arguments->table, point, &point->analysis.prediction);
+        mw_point_free(point);
+    }
     mw_points_close(points);
-    return ok;
+    return ok && mw_print_table(arguments, error);
 }
 
 static const mw_option *const options[] = {&mw_option_profile, MW_INPUT_OPTIONS, &mw_option_exact,

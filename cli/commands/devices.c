@@ -33,13 +33,10 @@ static bool run(const mw_arguments *arguments, mw_error *error)
         return false;
     if (count == 0)
         fprintf(stderr, "memwall: %s\n", error->message);
-    mw_table *table = mw_table_new(error);
-    for (size_t k = 0; table && k < count; k++)
-        add_row(table, k, &devices[k]);
-    const bool ok = table && mw_print_table(arguments, table, error);
-    mw_table_free(table);
+    for (size_t k = 0; k < count; k++)
+        add_row(arguments->table, k, &devices[k]);
     free(devices);
-    return ok;
+    return mw_print_table(arguments, error);
 }
 
 static const mw_option *const options[] = {&mw_option_format, NULL};

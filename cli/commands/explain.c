@@ -6,7 +6,6 @@
 #include "explain/explain.h"
 #include "explain/fixes.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,29 +17,8 @@ static const mw_option option_no_advice = {"no-advice", 0, NULL, "do not look fo
 /* What was asked for. */
 typedef struct {
     const mw_arguments *arguments;
-    mw_format_kind format;
-    bool exact, draws, advises, lists_fixes;
+    bool draws, advises, lists_fixes;
 } wishes;
-
-/* One launch on one profile, and all that is found out about it. */
-typedef struct {
-    mw_point *point;
-    mw_analysis found;
-} subject;
-
-static bool study(const mw_points *points, size_t index, const wishes *want, subject *s, mw_error *error)
-{
-    const unsigned flags = MW_ANALYSE_ACCESSES | (want->exact ? MW_ANALYSE_EXACT : 0) |
-                           (want->draws ? MW_ANALYSE_SURVEY : 0) | (want->advises ? MW_ANALYSE_ADVICE : 0);
-    s->point = mw_points_get(points, index, error);
-    return s->point && mw_point_analyse(s->point, flags, &s->found, error);
-}
-
-static void release(subject *s)
-{
-    mw_analysis_release(&s->found);
-    mw_point_free(s->point);
-}
 
 /* Whether the label, "a=1 b=2", has the name of this setting, "b=2,3". */
 static bool is_in_label(const char *setting, const char *label)
@@ -66,77 +44,72 @@ static void print_title(const char *prefix, const mw_point *point, const wishes 
     printf(" on %s\n", mw_profile_name(point->profile));
 }
 
-static void print_details(const subject *s, const wishes *want)
+static void print_details(const mw_point *point, const wishes *want)
 {
-    mw_explain_accesses(s->found.rows, s->found.row_count, stdout);
+    mw_explain_accesses(point->analysis.rows, point->analysis.row_count, stdout);
     putchar('\n');
     if (want->advises) {
-        mw_explain_fixes(&s->found.advice, &s->found.prediction, stdout);
+        mw_explain_fixes(&point->analysis.advice, &point->analysis.prediction, stdout);
         putchar('\n');
     }
-    mw_explain_footnote(&s->found.prediction, stdout);
+    mw_explain_footnote(&point->analysis.prediction, stdout);
     if (want->draws) {
         putchar('\n');
-        mw_draw_accesses(s->found.workload, &s->found.survey, s->point->profile, s->found.rows,
-                         s->found.row_count, stdout);
+        mw_draw_accesses(point->analysis.workload, &point->analysis.survey, point->profile,
+                         point->analysis.rows, point->analysis.row_count, stdout);
     }
 }
 
-static void print_one(const subject *s, const wishes *want)
+static void print_one(const mw_point *point, const wishes *want)
 {
-    print_title("", s->point, want);
+    print_title("", point, want);
     putchar('\n');
-    mw_explain_summary(&s->found.prediction, stdout);
+    mw_explain_summary(&point->analysis.prediction, stdout);
     putchar('\n');
-    print_details(s, want);
+    print_details(point, want);
 }
 
-static void print_pair(const subject *pair, const wishes *want)
+static void print_pair(mw_point *const *pair, const wishes *want)
 {
-    print_title("A: ", pair[0].point, want);
-    print_title("B: ", pair[1].point, want);
+    print_title("A: ", pair[0], want);
+    print_title("B: ", pair[1], want);
     putchar('\n');
-    mw_explain_difference(&pair[0].found.prediction, &pair[1].found.prediction, stdout);
+    mw_explain_difference(&pair[0]->analysis.prediction, &pair[1]->analysis.prediction, stdout);
     for (size_t k = 0; k < 2; k++) {
-        print_title(k ? "\nB: " : "\nA: ", pair[k].point, want);
-        print_details(&pair[k], want);
+        print_title(k ? "\nB: " : "\nA: ", pair[k], want);
+        print_details(pair[k], want);
     }
 }
 
-static bool print_table(const subject *subjects, size_t count, const wishes *want, mw_error *error)
+static bool print_table(mw_point *const *points, size_t count, const wishes *want, mw_error *error)
 {
-    mw_table *table = mw_table_new(error);
-    for (const subject *s = subjects; table && s < subjects + count; s++) {
-        const mw_point *point = s->point;
-        const char *profile = mw_profile_name(point->profile);
+    mw_table *table = want->arguments->table;
+    for (size_t k = 0; k < count; k++) {
+        const mw_analysis *found = &points[k]->analysis;
+        const char *name = points[k]->case_name, *profile = mw_profile_name(points[k]->profile);
         if (want->lists_fixes)
-            mw_tabulate_fixes(&s->found.advice, &s->found.prediction, point->case_name, point->label, profile,
-                              table);
+            mw_tabulate_fixes(&found->advice, &found->prediction, name, points[k]->label, profile, table);
         else
-            mw_tabulate_accesses(s->found.rows, s->found.row_count, point->case_name, point->label, profile,
-                                 table);
+            mw_tabulate_accesses(found->rows, found->row_count, name, points[k]->label, profile, table);
     }
-    if (table && want->lists_fixes && !mw_table_rows(table))
+    if (want->lists_fixes && !mw_table_rows(table))
         fputs("None of the usual performance issues was found.\n", stderr);
-    const bool ok = table && mw_table_write(table, want->format, stdout, error);
-    mw_table_free(table);
-    return ok;
+    return mw_print_table(want->arguments, error);
 }
 
 static bool read_wishes(const mw_arguments *arguments, wishes *want, mw_error *error)
 {
     const bool declines = mw_argument(arguments, &option_no_advice);
     want->arguments = arguments;
-    want->exact = mw_argument(arguments, &mw_option_exact);
+
     want->draws = mw_argument(arguments, &option_draw);
     want->lists_fixes = mw_argument(arguments, &option_fixes);
-    if (!mw_argument_format(arguments, &want->format, error))
-        return false;
+
     if (want->lists_fixes && declines)
         return mw_fail_usage(error, "--fixes and --no-advice contradict each other");
-    if (want->draws && (want->lists_fixes || want->format != MW_FORMAT_TABLE))
+    if (want->draws && (want->lists_fixes || arguments->format != MW_FORMAT_TABLE))
         return mw_fail_usage(error, "--draw goes with the plain explanation, not with --fixes or --format");
-    want->advises = want->lists_fixes || (!declines && want->format == MW_FORMAT_TABLE);
+    want->advises = want->lists_fixes || (!declines && arguments->format == MW_FORMAT_TABLE);
     return true;
 }
 
@@ -180,16 +153,19 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     size_t chosen[2];
     const size_t count = choose_points(arguments, points, chosen);
     want.advises &= count == 1 || want.lists_fixes;
-    subject subjects[2] = {{0}};
-    bool ok = true;
-    for (size_t k = 0; ok && k < count; k++)
-        ok = study(points, chosen[k], &want, &subjects[k], error);
-    if (ok && (want.lists_fixes || want.format != MW_FORMAT_TABLE))
-        ok = print_table(subjects, count, &want, error);
+    const unsigned flags = mw_cli_exactness(arguments) | MW_ANALYSE_ACCESSES |
+                           (want.draws ? MW_ANALYSE_SURVEY : 0) | (want.advises ? MW_ANALYSE_ADVICE : 0);
+    mw_point *pair[2] = {mw_points_analyse(points, chosen[0], flags, error)};
+    pair[1] = pair[0] && count > 1 ? mw_points_analyse(points, chosen[1], flags, error) : NULL;
+    bool ok = pair[count - 1] != NULL;
+    if (ok && (want.lists_fixes || arguments->format != MW_FORMAT_TABLE))
+        ok = print_table(pair, count, &want, error);
+    else if (ok && count > 1)
+        print_pair(pair, &want);
     else if (ok)
-        (count > 1 ? print_pair : print_one)(subjects, &want);
-    release(&subjects[0]);
-    release(&subjects[1]);
+        print_one(pair[0], &want);
+    mw_point_free(pair[0]);
+    mw_point_free(pair[1]);
     mw_points_close(points);
     return ok;
 }

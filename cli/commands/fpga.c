@@ -96,11 +96,9 @@ static void add_rows(const mw_fpga_run *run, bool is_summary, mw_table *table)
 
 static bool print_runs(const mw_arguments *arguments, const mw_fpga_runs *runs, mw_error *error)
 {
-    mw_format_kind format;
-    if (!mw_argument_format(arguments, &format, error))
-        return false;
+
     const bool is_summary = mw_argument(arguments, &option_summary) != NULL;
-    if (format == MW_FORMAT_TABLE && !is_summary) {
+    if (arguments->format == MW_FORMAT_TABLE && !is_summary) {
         bool ok = true;
         for (size_t k = 0; ok && k < runs->count; k++) {
             fputs(k ? "\n" : "", stdout);
@@ -108,12 +106,9 @@ static bool print_runs(const mw_arguments *arguments, const mw_fpga_runs *runs, 
         }
         return ok;
     }
-    mw_table *table = mw_table_new(error);
-    for (size_t k = 0; table && k < runs->count; k++)
-        add_rows(&runs->runs[k], is_summary, table);
-    const bool ok = table && mw_print_table(arguments, table, error);
-    mw_table_free(table);
-    return ok;
+    for (size_t k = 0; k < runs->count; k++)
+        add_rows(&runs->runs[k], is_summary, arguments->table);
+    return mw_print_table(arguments, error);
 }
 
 static bool read_settings(const mw_arguments *arguments, mw_settings *sweep, mw_error *error)
@@ -135,14 +130,14 @@ static bool simulate_designs(const mw_arguments *arguments, unsigned threads, mw
 {
     mw_fpga_board board;
     mw_fpga_runs runs = {0};
-    mw_settings *sweep = mw_settings_new(error);
-    bool ok = sweep && read_settings(arguments, sweep, error) &&
-              mw_fpga_board_open(profile_of(arguments), &board, error);
+    mw_settings sweep = {0};
+    bool ok =
+        read_settings(arguments, &sweep, error) && mw_fpga_board_open(profile_of(arguments), &board, error);
     for (size_t k = 0; ok && k < arguments->input_count; k++)
-        ok = mw_fpga_runs_add(&runs, arguments->inputs[k], &board, sweep, error);
+        ok = mw_fpga_runs_add(&runs, arguments->inputs[k], &board, &sweep, error);
     ok = ok && mw_fpga_runs_simulate(&runs, threads, error) && print_runs(arguments, &runs, error);
-    mw_fpga_runs_free(&runs);
-    mw_settings_free(sweep);
+    free(runs.runs);
+    mw_settings_free(&sweep);
     return ok;
 }
 
@@ -164,36 +159,31 @@ static bool compare_with_published(const mw_arguments *arguments, unsigned threa
     const char *fitted_path = mw_argument(arguments, &option_fit);
     mw_fpga_points points = {0};
     mw_fpga_board board;
-    mw_table *table = mw_table_new(error);
-    bool ok = table && mw_fpga_published_read(mw_argument(arguments, &option_published), &points, error) &&
+    bool ok = mw_fpga_published_read(mw_argument(arguments, &option_published), &points, error) &&
               (!fitted_path || fit(profile_of(arguments), &points, threads, fitted_path, error)) &&
               mw_fpga_board_open(fitted_path ? fitted_path : profile_of(arguments), &board, error) &&
               mw_fpga_published_predict(&points, &board, threads, error);
     if (ok && (fitted_path || mw_argument(arguments, &option_summary)))
-        mw_fpga_published_summarise(&points, &board, table);
+        mw_fpga_published_summarise(&points, &board, arguments->table);
     else if (ok)
-        mw_fpga_published_list(&points, table);
-    ok = ok && mw_print_table(arguments, table, error);
-    mw_table_free(table);
+        mw_fpga_published_list(&points, arguments->table);
     free(points.points);
-    return ok;
+    return ok && mw_print_table(arguments, error);
 }
 
 static bool run(const mw_arguments *arguments, mw_error *error)
 {
-    unsigned long long threads = 0;
-    if (!mw_argument_integer(arguments, &mw_option_jobs, 1, 1024, &threads, error))
-        return false;
+
     if (mw_argument(arguments, &option_published)) {
         if (arguments->input_count || mw_argument(arguments, &option_set))
             return mw_fail_usage(error, "--published takes no design and no --set");
-        return compare_with_published(arguments, (unsigned)threads, error);
+        return compare_with_published(arguments, arguments->jobs, error);
     }
     if (mw_argument(arguments, &option_fit))
         return mw_fail_usage(error, "--fit needs --published");
     if (!arguments->input_count)
         return mw_fail_usage(error, "fpga needs a design file");
-    return simulate_designs(arguments, (unsigned)threads, error);
+    return simulate_designs(arguments, arguments->jobs, error);
 }
 
 static const mw_option *const options[] = {&option_profile,   &option_set, &mw_option_format, &option_summary,

@@ -52,15 +52,12 @@ static bool measure_all(const mw_arguments *arguments, const mw_points *points, 
 {
     const mw_device_info *info = mw_device_describe(device);
     fprintf(stderr, "Measuring on %s%s\n", info->name, info->is_gpu ? "" : ", which is no GPU");
-    mw_table *table = mw_table_new(error);
-    if (!table)
-        return false;
+
     const size_t count = mw_points_count(points);
     for (size_t k = 0; k < count; k++)
-        measure_point(points, k, device, table);
-    const size_t failed = count - mw_table_rows(table);
-    const bool printed = failed == count || mw_print_table(arguments, table, error);
-    mw_table_free(table);
+        measure_point(points, k, device, arguments->table);
+    const size_t failed = count - mw_table_rows(arguments->table);
+    const bool printed = failed == count || mw_print_table(arguments, error);
     return printed && (failed == 0 || mw_fail(error, "%zu of %zu points failed", failed, count));
 }
 

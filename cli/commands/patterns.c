@@ -27,39 +27,24 @@ static bool add_patterns(mw_table *table, bool in_subfolders, mw_error *error)
     return true;
 }
 
-static bool list_patterns(const mw_arguments *arguments, mw_error *error)
-{
-    mw_table *table = mw_table_new(error);
-    const bool ok = table && add_patterns(table, false, error) && add_patterns(table, true, error) &&
-                    mw_print_table(arguments, table, error);
-    mw_table_free(table);
-    return ok;
-}
-
 static bool print_files(const mw_arguments *arguments, const mw_case *c, const mw_launch *launch,
                         mw_error *error)
 {
     const bool only_case = mw_argument(arguments, &case_option),
                only_kernel = mw_argument(arguments, &kernel_option);
-    mw_format_kind format;
-    if (!mw_argument_format(arguments, &format, error))
-        return false;
+
     if (only_case != only_kernel) {
         fputs(only_case ? mw_case_text(c) : launch->source, stdout);
-    } else if (format == MW_FORMAT_TABLE) {
+    } else if (arguments->format == MW_FORMAT_TABLE) {
         printf("==> %s <==\n%s\n==> %s <==\n%s", launch->case_path, mw_case_text(c), launch->kernel_path,
                launch->source);
     } else {
-        mw_table *table = mw_table_new(error);
-        if (!table)
-            return false;
+        mw_table *table = arguments->table;
         mw_table_add_row(table);
         mw_table_set_text(table, "name", arguments->inputs[0]);
         mw_table_set_text(table, "case", mw_case_text(c));
         mw_table_set_text(table, "kernel", launch->source);
-        const bool ok = mw_print_table(arguments, table, error);
-        mw_table_free(table);
-        return ok;
+        return mw_print_table(arguments, error);
     }
     return true;
 }
@@ -70,7 +55,8 @@ static bool run(const mw_arguments *arguments, mw_error *error)
         (mw_argument(arguments, &case_option) || mw_argument(arguments, &kernel_option)))
         return mw_fail_usage(error, "--case and --kernel need a pattern's name");
     if (arguments->input_count == 0)
-        return list_patterns(arguments, error);
+        return add_patterns(arguments->table, false, error) && add_patterns(arguments->table, true, error) &&
+               mw_print_table(arguments, error);
     mw_case *c = mw_case_open_built_in(arguments->inputs[0], error);
     mw_launch *launch = c ? mw_case_launch(c, 0, error) : NULL;
     const bool ok = launch && print_files(arguments, c, launch, error);

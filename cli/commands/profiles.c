@@ -44,14 +44,14 @@ static bool print_file(const mw_profile *profile, mw_error *error)
     return true;
 }
 
-static bool show_profile(const mw_arguments *arguments, mw_table *table, mw_error *error)
+static bool show_profile(const mw_arguments *arguments, mw_error *error)
 {
     mw_profile *profile = mw_profile_open(arguments->inputs[0], error);
     if (!profile)
         return false;
-    list_values(profile, table);
-    const bool ok = mw_argument(arguments, &as_file) ? print_file(profile, error)
-                                                     : mw_print_table(arguments, table, error);
+    list_values(profile, arguments->table);
+    const bool ok =
+        mw_argument(arguments, &as_file) ? print_file(profile, error) : mw_print_table(arguments, error);
     mw_profile_free(profile);
     return ok;
 }
@@ -60,12 +60,9 @@ static bool run(const mw_arguments *arguments, mw_error *error)
 {
     if (arguments->input_count == 0 && mw_argument(arguments, &as_file))
         return mw_fail_usage(error, "--ini needs the name of a profile");
-    mw_table *table = mw_table_new(error);
-    const bool ok = table && (arguments->input_count > 0
-                                  ? show_profile(arguments, table, error)
-                                  : list_profiles(table, error) && mw_print_table(arguments, table, error));
-    mw_table_free(table);
-    return ok;
+    if (arguments->input_count > 0)
+        return show_profile(arguments, error);
+    return list_profiles(arguments->table, error) && mw_print_table(arguments, error);
 }
 
 const mw_command mw_command_profiles = {

@@ -25,13 +25,12 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     const bool is_bare = mw_argument(arguments, &option_bare);
     if (is_bare && mw_argument(arguments, &mw_option_format))
         return mw_fail_usage(error, "give --bare or --format, not both");
-    mw_table *table = mw_query(arguments->inputs[0], arguments->inputs + 1, arguments->input_count - 1,
-                               mw_argument(arguments, &option_pivot), error);
-    if (table && is_bare)
-        print_bare(table);
-    const bool ok = table && (is_bare || mw_print_table(arguments, table, error));
-    mw_table_free(table);
-    return ok;
+    if (!mw_query(arguments->inputs[0], arguments->inputs + 1, arguments->input_count - 1,
+                  mw_argument(arguments, &option_pivot), arguments->table, error))
+        return false;
+    if (is_bare)
+        print_bare(arguments->table);
+    return is_bare || mw_print_table(arguments, error);
 }
 
 static const mw_option *const options[] = {&option_pivot, &option_bare, &mw_option_format, NULL};

@@ -1,7 +1,6 @@
 /* memwall stream: the STREAM kernels, with BabelStream's flags and output. */
 #include "cli/command.h"
 
-#include "base/alloc.h"
 #include "base/text.h"
 #include "engine/stream.h"
 

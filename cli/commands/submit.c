@@ -6,7 +6,6 @@
 #include "results/manifest.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const mw_option option_shards = {"shards", 0, "N", "how many jobs share the points"};
 static const mw_option option_sbatch = {"sbatch", 0, "OPTION",

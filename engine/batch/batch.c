@@ -37,11 +37,14 @@ static json_t *work(void *context, size_t task, mw_error *error)
     const mw_planned_row *row = &s->plan->rows[s->rows[task]];
     if (s->measured && !s->device && !(s->device = mw_device_open(s->measured->device_choice, error)))
         return NULL;
-    mw_point *point = mw_points_get(row->target->points, row->index, error);
+    const mw_points *points = row->target->points;
+    mw_point *point = s->measured ? mw_points_get(points, row->index, error)
+                                  : mw_points_analyse(points, row->index,
+                                                      s->plan->batch->exact ? MW_ANALYSE_EXACT : 0, error);
     json_t *record = NULL;
     if (point)
         record = s->measured ? mw_record_measurement(point, s->device, error)
-                             : mw_record_prediction(point, s->plan->batch->exact, error);
+                             : mw_record_prediction(&point->analysis);
     mw_point_free(point);
     return record;
 }

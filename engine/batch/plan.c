@@ -110,6 +110,7 @@ static bool note_broken_point(mw_plan *plan, const mw_error *cause, mw_planned_r
 
 static void release_row(mw_planned_row *row)
 {
+
     free(row->swept);
     free(row->buffers);
     json_decref(row->recorded);
@@ -199,7 +200,10 @@ bool mw_plan_make(const mw_batch *batch, mw_plan *plan, mw_error *error)
     /* Another build may hold another model, even under the same version. */
     mw_error ignored;
     mw_hash_text(&p.model_hash, MEMWALL_VERSION);
-    mw_hash_file(&p.model_hash, "/proc/self/exe", &ignored);
+    size_t bytes = 0;
+    char *program = mw_read_file("/proc/self/exe", &bytes, &ignored);
+    mw_hash_bytes(&p.model_hash, program, program ? bytes : 0);
+    free(program);
 
     bool ok = true;
     for (const mw_target *target = batch->targets; ok && target < batch->targets + batch->target_count;

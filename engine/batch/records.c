@@ -5,7 +5,6 @@
 #include "results/results.h"
 
 #include <math.h>
-#include <string.h>
 
 _Static_assert((int)MW_LEVEL_COUNT == (int)MW_TRAFFIC_LEVELS, "each level needs a column");
 
@@ -51,8 +50,9 @@ static json_t *access_record(const mw_site *site, const mw_site_cost *cost)
     return record;
 }
 
-static json_t *prediction_record(const mw_prediction *prediction, const mw_workload *workload)
+json_t *mw_record_prediction(const mw_analysis *analysis)
 {
+    const mw_prediction *prediction = &analysis->prediction;
     json_t *record = json_object(), *steps = json_array(), *accesses = json_array();
     mw_json_set_number(record, "seconds", prediction->seconds);
     mw_json_set_number(record, "useful_bytes", prediction->useful_bytes);
@@ -71,18 +71,10 @@ static json_t *prediction_record(const mw_prediction *prediction, const mw_workl
     }
     for (size_t k = 0; k < prediction->site_count; k++)
         if (prediction->sites[k].requests > 0)
-            json_array_append_new(accesses, access_record(&workload->sites[k], &prediction->sites[k]));
+            json_array_append_new(accesses,
+                                  access_record(&analysis->workload->sites[k], &prediction->sites[k]));
     json_object_set_new(record, "waterfall", steps);
     json_object_set_new(record, "accesses", accesses);
-    return record;
-}
-
-json_t *mw_record_prediction(const mw_point *point, bool exact, mw_error *error)
-{
-    mw_analysis analysis;
-    const bool ok = mw_point_analyse(point, exact ? MW_ANALYSE_EXACT : 0, &analysis, error);
-    json_t *record = ok ? prediction_record(&analysis.prediction, analysis.workload) : NULL;
-    mw_analysis_release(&analysis);
     return record;
 }
 

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-json_t *mw_record_prediction(const mw_point *point, bool exact, mw_error *error);
+json_t *mw_record_prediction(const mw_analysis *analysis);
 json_t *mw_record_measurement(mw_point *point, mw_device *device, mw_error *error);
 
 #endif

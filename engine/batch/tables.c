@@ -1,11 +1,11 @@
 #include "engine/batch/tables.h"
 
 #include "base/alloc.h"
-#include "base/files.h"
 #include "base/hash.h"
 #include "base/json.h"
 #include "engine/batch/fingerprint.h"
 #include "plots/charts/sweep_space.h"
+#include "results/results.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -91,11 +91,7 @@ static void set_swept(mw_table *table, const mw_plan *plan, const mw_planned_row
             clashes |= strcasecmp(name, fixed_columns[at]) == 0;
         char renamed[64];
         snprintf(renamed, sizeof renamed, "param.%s", name);
-        const double number = strtod(text, NULL);
-        if (isfinite(number) && strcmp(mw_number_text(number).text, text) == 0)
-            mw_table_set_number(table, clashes ? renamed : name, number);
-        else
-            mw_table_set_text(table, clashes ? renamed : name, text);
+        mw_table_set_value(table, clashes ? renamed : name, text);
     }
 }
 
@@ -116,7 +112,7 @@ static void set_times(mw_table *table, const result *r)
     mw_table_set_number(table, "observed_high_seconds", mw_json_number(r->observation, "high_seconds"));
     mw_table_set_number(table, "samples", mw_json_number(r->observation, "samples"));
     mw_table_set_text(table, "noisy", mw_json_text(r->observation, "noisy"));
-    mw_table_set_number(table, "relative_error", (predicted - observed) / observed);
+    mw_table_set_number(table, "relative_error", mw_relative_error(predicted, observed));
 }
 
 /* The traffic that the model counts, in the time that was observed. */

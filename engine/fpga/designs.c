@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 #include "base/files.h"
 #include "base/parallel.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,7 @@ enum { MAX_RUNS = 4096 };
 
 static bool apply_settings(mw_fpga_run *run, mw_error *error)
 {
-    for (size_t key = 0; key < mw_settings_keys(run->sweep); key++) {
+    for (size_t key = 0; key < run->sweep->key_count; key++) {
         const mw_param setting = mw_settings_value(run->sweep, run->point, key);
         if (!mw_fpga_set(&run->design, &run->board, setting.name, setting.text, error)) {
             mw_error_locate(error, "--set", 0);
@@ -29,8 +28,7 @@ static bool apply_settings(mw_fpga_run *run, mw_error *error)
 
 static bool read_design(const char *path, mw_fpga_run *run, mw_error *error)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    const char *name = mw_file_name_of(path), *dot = strrchr(name, '.');
     snprintf(run->name, sizeof run->name, "%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
     char *text = mw_read_text(path, error);
     const bool ok = text && mw_fpga_design_parse(text, path, &run->design, error);
@@ -69,23 +67,13 @@ bool mw_fpga_runs_simulate(mw_fpga_runs *runs, unsigned threads, mw_error *error
     return mw_parallel_for(runs->count, threads, simulate_one, runs->runs, error);
 }
 
-void mw_fpga_runs_free(mw_fpga_runs *runs)
-{
-    if (runs)
-        free(runs->runs);
-}
-
 void mw_fpga_run_start_row(const mw_fpga_run *run, mw_table *table)
 {
     mw_table_add_row(table);
     mw_table_set_text(table, "design", run->name);
-    for (size_t key = 0; key < mw_settings_keys(run->sweep); key++) {
+    for (size_t key = 0; key < run->sweep->key_count; key++) {
         const mw_param setting = mw_settings_value(run->sweep, run->point, key);
-        mw_error not_a_number;
-        double number;
-        if (setting.swept && mw_parse_number(setting.text, &number, &not_a_number))
-            mw_table_set_number(table, setting.name, number);
-        else if (setting.swept)
-            mw_table_set_text(table, setting.name, setting.text);
+        if (setting.swept)
+            mw_table_set_value(table, setting.name, setting.text);
     }
 }

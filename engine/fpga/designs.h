@@ -17,7 +17,7 @@ typedef struct {
 } mw_fpga_run;
 
 typedef struct {
-    mw_fpga_run *runs;
+    mw_fpga_run *runs; /* release with free() */
     size_t count, capacity;
 } mw_fpga_runs;
 
@@ -26,7 +26,6 @@ typedef struct {
 bool mw_fpga_runs_add(mw_fpga_runs *runs, const char *path, const mw_fpga_board *board,
                       const mw_settings *sweep, mw_error *error);
 bool mw_fpga_runs_simulate(mw_fpga_runs *runs, unsigned threads, mw_error *error);
-void mw_fpga_runs_free(mw_fpga_runs *runs);
 
 /* Adds a row that holds the design's name and a column for each swept value. */
 void mw_fpga_run_start_row(const mw_fpga_run *run, mw_table *table);

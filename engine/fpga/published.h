@@ -5,6 +5,7 @@
 
 #include "base/table.h"
 #include "model/fpga/board.h"
+#include "results/results.h"
 
 /* A kernel that streams through some float arrays. */
 typedef struct {
@@ -35,7 +36,7 @@ bool mw_fpga_published_predict(mw_fpga_points *points, const mw_fpga_board *boar
 /* |predicted - published| / published, on time, as for the GPU models. */
 static inline double mw_fpga_time_error(double published_gbps, double predicted_gbps)
 {
-    return fabs(published_gbps / predicted_gbps - 1);
+    return fabs(mw_relative_error(1 / predicted_gbps, 1 / published_gbps));
 }
 
 /* Adds a row for each point. */

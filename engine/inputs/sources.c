@@ -133,18 +133,18 @@ static const char *tag_named(const mw_input_source *source, const char *name)
 
 static bool pick_by_tag(mw_sources *sources, const char *name, const char *values, mw_error *error)
 {
-    mw_settings *wanted = mw_settings_new(error);
-    const bool ok = wanted && mw_settings_set(wanted, name, values, error);
+    mw_settings wanted = {0};
+    const bool ok = mw_settings_set(&wanted, name, values, error);
     bool found = false;
     for (size_t k = 0; ok && k < sources->count; k++) {
         const char *text = tag_named(&sources->items[k], name);
         bool is_wanted = false;
-        for (size_t v = 0; text && v < mw_settings_points(wanted); v++)
-            is_wanted |= strcmp(text, mw_settings_value(wanted, v, 0).text) == 0;
+        for (size_t v = 0; text && v < mw_settings_points(&wanted); v++)
+            is_wanted |= strcmp(text, mw_settings_value(&wanted, v, 0).text) == 0;
         sources->items[k].is_left_out |= text && !is_wanted;
         found |= text && !sources->items[k].is_left_out;
     }
-    mw_settings_free(wanted);
+    mw_settings_free(&wanted);
     return ok && (found || mw_fail(error, "the input has no such %s", name));
 }
 

@@ -1,7 +1,6 @@
 /* Wraps a case's kernel, and the code for its contents, as one CUDA source. */
 #include "measure/counters/launcher.h"
 
-#include "base/alloc.h"
 #include "base/document.h"
 
 #include <ctype.h>

@@ -139,10 +139,8 @@ static char *kernel_names(cl_program program, mw_error *error)
 
 static cl_kernel find_entry(cl_program program, const mw_launch *launch, const char *names, mw_error *error)
 {
-    if (!*names) {
-        mw_error_set(error, false, "%s has no kernel", launch->kernel_path);
-        return NULL;
-    }
+    if (!*names)
+        return mw_fail_null(error, "%s has no kernel", launch->kernel_path);
     if (!launch->entry && strchr(names, ';')) {
         mw_error_set(error, false, "%s has several kernels (%s); choose one with 'entry'",
                      launch->kernel_path, names);

@@ -50,11 +50,9 @@ char *mw_fpga_board_text(const char *input, mw_error *error)
     const char *built_in = mw_embedded_text(path);
     if (built_in)
         return mw_format(error, "%s", built_in);
-    if (!strpbrk(input, "/.") && !mw_path_exists(input)) {
-        mw_error_set(error, false, "'%s' is neither a file nor a built-in FPGA board, such as arria10",
-                     input);
-        return NULL;
-    }
+    if (!strpbrk(input, "/.") && !mw_path_exists(input))
+        return mw_fail_null(error, "'%s' is neither a file nor a built-in FPGA board, such as arria10",
+                            input);
     return mw_read_text(input, error);
 }
 
@@ -76,18 +74,15 @@ static bool read_entries(const mw_ini *ini, const char *path, mw_fpga_board *boa
     for (size_t k = 0; k < ini->count; k++) {
         const mw_ini_entry *entry = &ini->entries[k];
         const mw_key *key = mw_fpga_board_key(entry, error);
-        if (!key || !mw_keys_set(mw_fpga_board_keys, board, key->name, entry->value, error)) {
-            mw_error_locate(error, path, entry->line);
-            return false;
-        }
+        if (!key || !mw_keys_set(mw_fpga_board_keys, board, key->name, entry->value, error))
+            return mw_blame(error, path, entry->line);
     }
     const mw_key *missing = mw_keys_missing(mw_fpga_board_keys, board);
     if (missing)
         return mw_fail_at(error, path, 0, "%s is missing", missing->name);
     if (mw_fpga_board_check(board, error))
         return true;
-    mw_error_locate(error, path, 0);
-    return false;
+    return mw_blame(error, path, 0);
 }
 
 bool mw_fpga_board_parse(const char *text, const char *path, mw_fpga_board *board, mw_error *error)

@@ -163,10 +163,8 @@ static bool for_each_entry(const mw_ini *ini, const char *path, mw_fpga_design *
                            bool (*visit)(mw_fpga_design *, const mw_ini_entry *, mw_error *), mw_error *error)
 {
     for (size_t k = 0; k < ini->count; k++) {
-        if (!visit(design, &ini->entries[k], error)) {
-            mw_error_locate(error, path, ini->entries[k].line);
-            return false;
-        }
+        if (!visit(design, &ini->entries[k], error))
+            return mw_blame(error, path, ini->entries[k].line);
     }
     return true;
 }

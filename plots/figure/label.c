@@ -5,18 +5,11 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool continues_character(char byte)
 {
     return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-size_t mw_utf8_length(const char *text)
-{
-    uint32_t code;
-    return mw_utf8_decode(text, strnlen(text, 4), &code);
 }
 
 mw_label mw_label_of(const char *format, ...)
@@ -26,12 +19,10 @@ mw_label mw_label_of(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(label.text, sizeof label.text, format, arguments);
     va_end(arguments);
-    for (char *at = label.text; *at; at += mw_utf8_length(at)) {
-        if (!mw_utf8_length(at))
-            *at = '?';
-        else if (iscntrl((unsigned char)*at))
+    mw_utf8_repair(label.text);
+    for (char *at = label.text; *at; at++)
+        if (iscntrl((unsigned char)*at))
             *at = ' ';
-    }
     return label;
 }
 
@@ -150,30 +141,6 @@ mw_label mw_label_file_name(const char *text)
     return length ? name : mw_label_of("chart");
 }
 
-/* Commands that LaTeX's default font encoding has; NULL if the character stands for itself. */
-static const char *latex_for(char character)
-{
-    static const char *const commands[128] = {['\\'] = "\\textbackslash{}",
-                                              ['{'] = "\\{",
-                                              ['}'] = "\\}",
-                                              ['$'] = "\\$",
-                                              ['&'] = "\\&",
-                                              ['#'] = "\\#",
-                                              ['%'] = "\\%",
-                                              ['_'] = "\\_",
-                                              ['^'] = "\\textasciicircum{}",
-                                              ['~'] = "\\textasciitilde{}",
-                                              ['<'] = "\\textless{}",
-                                              ['>'] = "\\textgreater{}",
-                                              ['|'] = "\\textbar{}",
-                                              ['['] = "\\lbrack{}",
-                                              ['`'] = "\\textasciigrave{}",
-                                              ['\''] = "\\textquotesingle{}",
-                                              ['"'] = "\\texttt{\\char34}",
-                                              ['-'] = "-{}"};
-    return (unsigned char)character < 128 ? commands[(unsigned char)character] : NULL;
-}
-
 /* Double quotes are used because gnuplot misreads a single-quoted string that starts with a quote. Within
  * them it would run `commands`, and it may expand @macros. */
 static void write_gnuplot_character(FILE *out, char character, bool is_format)
@@ -193,7 +160,7 @@ void mw_write_gnuplot_string(FILE *out, const char *text, mw_medium medium, bool
     fputc('"', out);
     for (; *text; text++) {
         const char itself[] = {*text, '\0'};
-        const char *shown = medium == MW_MEDIUM_LATEX && latex_for(*text) ? latex_for(*text) : itself;
+        const char *shown = medium == MW_MEDIUM_LATEX && mw_latex_for(*text) ? mw_latex_for(*text) : itself;
         /* The SVG terminal passes "&#x" through as markup. An invisible word joiner breaks it up. */
         if (medium == MW_MEDIUM_IMAGE && strncmp(text, "&#x", 3) == 0)
             shown = "&\u2060";

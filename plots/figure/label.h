@@ -48,7 +48,4 @@ mw_label mw_label_file_name(const char *text);
 /* Writes a gnuplot string that shows exactly `text`. A tic's label is also a format, and so `is_format`. */
 void mw_write_gnuplot_string(FILE *out, const char *text, mw_medium medium, bool is_format);
 
-/* The length of the UTF-8 character at `text`, or 0 if it is not a valid one. */
-size_t mw_utf8_length(const char *text);
-
 #endif

@@ -1,6 +1,5 @@
 #include "plots/figure/script.h"
 
-#include "base/alloc.h"
 #include "base/document.h"
 #include "base/embedded.h"
 #include "plots/figure/layout.h"

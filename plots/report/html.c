@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/files.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,8 @@
 void mw_html_text(FILE *out, const char *text)
 {
     while (*text) {
-        const size_t length = mw_utf8_length(text);
+        uint32_t code;
+        const size_t length = mw_utf8_decode(text, 4, &code);
         if (length == 0)
             fputc('?', out);
         else if (strchr("&<>\"'", *text))

@@ -3,7 +3,6 @@
 #include "tests/support/suite.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* Each record as "LINE:FIELD|FIELD|", or NULL. */
 static const char *records_of(const char *text, char separator)

@@ -4,8 +4,6 @@
 #include "case/case.h"
 #include "tests/support/suite.h"
 
-#include <string.h>
-
 static void every_point_launches(void)
 {
     size_t cases = 0;

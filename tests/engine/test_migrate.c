@@ -6,8 +6,6 @@
 #include "results/results.h"
 #include "tests/support/suite.h"
 
-#include <stdlib.h>
-
 static void ignore_progress(void *context, const mw_batch_progress *progress)
 {
     (void)context, (void)progress;

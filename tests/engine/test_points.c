@@ -23,13 +23,13 @@ static mw_points *open_points(const char *input, const char *first_setting, cons
 
 static void check_values(const char *text, const char *expected)
 {
-    mw_settings *sweep = mw_settings_new(&test_error);
-    REQUIRE(sweep && mw_settings_set(sweep, "k", text, &test_error));
+    mw_settings sweep = {0};
+    REQUIRE(mw_settings_set(&sweep, "k", text, &test_error));
     char all[200] = "";
-    for (size_t k = 0; k < mw_settings_points(sweep); k++)
-        snprintf(all + strlen(all), sizeof all - strlen(all), "%s ", mw_settings_value(sweep, k, 0).text);
+    for (size_t k = 0; k < mw_settings_points(&sweep); k++)
+        snprintf(all + strlen(all), sizeof all - strlen(all), "%s ", mw_settings_value(&sweep, k, 0).text);
     CU_ASSERT_STRING_EQUAL(all, expected);
-    mw_settings_free(sweep);
+    mw_settings_free(&sweep);
 }
 
 static void lists_and_ranges(void)

@@ -4,7 +4,6 @@
 #include "tests/support/suite.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,10 +21,8 @@ static json_t *work(void *context, size_t task, mw_error *error)
     script *s = context;
     const char what = s->tasks[task];
     s->tasks_served++;
-    if (what == 'f') {
-        mw_error_set(error, false, "no luck\nat all \xff");
-        return NULL;
-    }
+    if (what == 'f')
+        return mw_fail_null(error, "no luck\nat all \xff");
     if (what == 'h')
         pause();
     if (what == 'k')

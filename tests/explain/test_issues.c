@@ -3,7 +3,6 @@
 #include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { WARPS = 4, GROUPS = 2048, ITEMS = 32 * WARPS * GROUPS, SECOND_LOAD_SITE = HOST_SITE, RUN = 16 };

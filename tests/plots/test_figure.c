@@ -2,8 +2,6 @@
 #include "plots/charts/sweep_space.h"
 #include "tests/support/suite.h"
 
-#include <string.h>
-
 static void numbers_carry_their_units(void)
 {
     CU_ASSERT_STRING_EQUAL(mw_label_number(512, MW_UNIT_BYTES).text, "512 B");

@@ -3,7 +3,6 @@
 #include "tests/support/suite.h"
 
 #include <math.h>
-#include <string.h>
 
 static void four_points_give_the_textbook_values(void)
 {

@@ -89,11 +89,9 @@ static const ir_kernel *kernel_of(mw_tracer *tracer, const mw_launch *launch, mw
 mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
                                mw_trace_mode mode, mw_error *error)
 {
-    if (codegen->warp_lanes < 1 || codegen->warp_lanes > MW_MAX_LANES || codegen->max_access_bytes < 1) {
-        mw_error_set(error, false, "the tracer needs warps of 1 to %d lanes, and accesses of at least a byte",
-                     MW_MAX_LANES);
-        return NULL;
-    }
+    if (codegen->warp_lanes < 1 || codegen->warp_lanes > MW_MAX_LANES || codegen->max_access_bytes < 1)
+        return mw_fail_null(error, "the tracer needs warps of 1 to %d lanes, and accesses of at least a byte",
+                            MW_MAX_LANES);
     const ir_kernel *kernel = kernel_of(tracer, launch, error);
     program *p = kernel ? mw_plan_program(kernel, codegen, mode != MW_TRACE_SLICED, error) : NULL;
     return p ? mw_interpreter_open(p, launch, codegen->warp_lanes, mode == MW_TRACE_REFERENCE, error) : NULL;

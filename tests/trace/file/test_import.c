@@ -7,7 +7,6 @@
 #include "trace/walk.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define DATA "tests/data/traces/"
 #define HEADER "-kernel name = k\n-grid dim = (1,1,1)\n-block dim = (32,1,1)\n"

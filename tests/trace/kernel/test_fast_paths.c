@@ -4,7 +4,6 @@
 
 #ifdef MEMWALL_HAS_LLVM
 #include "trace/kernel/interpreter/interpreter.h"
-#include "trace/kernel/ir/evaluate.h"
 #endif
 
 /* Takes the launch. */

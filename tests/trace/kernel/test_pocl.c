@@ -1,5 +1,4 @@
 /* The tracer computes what PoCL does, at every warp width. */
-#include "base/alloc.h"
 #include "tests/trace/kernel/opencl_run.h"
 #include "tests/trace/kernel/samples.h"
 

@@ -6,7 +6,6 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
-#include "base/id_map.h"
 #include "trace/file/import/import.h"
 #include "trace/file/store/reader.h"
 

@@ -19,8 +19,7 @@ static char *find_trace(const char *list_path, const char *name, mw_error *error
             return path;
         free(path);
     }
-    mw_error_set(error, false, "there is no trace '%.200s' beside the list", name);
-    return NULL;
+    return mw_fail_null(error, "there is no trace '%.200s' beside the list", name);
 }
 
 static bool import_listed(mw_lines *list, const char *name, mw_trace_writer *writer, mw_error *error)

@@ -37,7 +37,7 @@ bool mw_lines_next(mw_lines *lines, char **line, mw_error *error);
 bool mw_lines_copy(mw_lines *lines, FILE *out, mw_error *error);
 
 /* Puts the file and the current line before the error's message, and gives false. */
-#define mw_lines_blame(lines, error) (mw_error_locate(error, (lines)->path, (lines)->number), false)
+#define mw_lines_blame(lines, error) mw_blame(error, (lines)->path, (lines)->number)
 
 static inline const char *mw_skip_blanks(const char *text)
 {

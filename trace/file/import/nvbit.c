@@ -2,7 +2,6 @@
 #include "trace/file/import/sass.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { REMEMBERED_LAUNCHES = 16, WARP_SLOTS = 64 };

@@ -82,10 +82,8 @@ const mw_sass_opcode *mw_sass_decode(mw_sass_decoder *decoder, mw_word name, mw_
     const uint64_t id = mw_hash_of(0, name.text, name.length), number = mw_id_map_get(&decoder->numbers, id);
     if (number)
         return &decoder->opcodes[number - 1];
-    if (!name.length || *name.text < 'A' || *name.text > 'Z' || decoder->count == MOST_OPCODES) {
-        mw_error_set(error, false, "expected an opcode, not '%.*s'", MW_SHOW_WORD(name));
-        return NULL;
-    }
+    if (!name.length || *name.text < 'A' || *name.text > 'Z' || decoder->count == MOST_OPCODES)
+        return mw_fail_null(error, "expected an opcode, not '%.*s'", MW_SHOW_WORD(name));
     if (!mw_reserve(&decoder->opcodes, &decoder->capacity, decoder->count + 1, sizeof(mw_sass_opcode),
                     error) ||
         !mw_id_map_put(&decoder->numbers, id, decoder->count + 1, error))

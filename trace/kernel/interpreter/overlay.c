@@ -1,9 +1,9 @@
 /* An open-addressed table of 8-byte words: 16 bytes for a scattered store, however large the buffer. */
 #include "trace/kernel/interpreter/overlay.h"
+#include "base/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { FIRST_CAPACITY = 1024, NEIGHBOURS = 4 /* words that share a cache line of the table */ };
 
@@ -25,27 +25,11 @@ static overlay_entry *find(const overlay *o, uint64_t index)
     }
 }
 
-/* A large table is read at random, so it is worth the host's huge pages. */
-static overlay_entry *new_entries(size_t count, mw_error *error)
-{
-    const size_t huge_page = (size_t)2 << 20, bytes = count * sizeof(overlay_entry);
-    void *entries = aligned_alloc(bytes < huge_page ? NEIGHBOURS * sizeof(overlay_entry) : huge_page, bytes);
-    if (!entries) {
-        mw_error_set(error, false, "out of memory: %zu bytes for the values that the kernel stores", bytes);
-        return NULL;
-    }
-#ifdef MADV_HUGEPAGE
-    if (bytes >= huge_page)
-        madvise(entries, bytes, MADV_HUGEPAGE);
-#endif
-    return memset(entries, 0, bytes);
-}
-
 static bool grow(overlay *o, mw_error *error)
 {
     overlay larger = *o;
     larger.capacity = o->capacity ? 2 * o->capacity : FIRST_CAPACITY;
-    larger.entries = new_entries(larger.capacity, error);
+    larger.entries = mw_alloc_lines(larger.capacity * sizeof(overlay_entry), error);
     if (!larger.entries)
         return false;
     for (size_t k = 0; k < o->capacity; k++)
@@ -111,7 +95,7 @@ bool mw_overlay_copy(const overlay *from, overlay *to, mw_error *error)
     *to = *from;
     if (from->capacity == 0)
         return true;
-    to->entries = new_entries(from->capacity, error);
+    to->entries = mw_alloc_lines(from->capacity * sizeof(overlay_entry), error);
     if (to->entries)
         memcpy(to->entries, from->entries, from->capacity * sizeof *to->entries);
     return to->entries;

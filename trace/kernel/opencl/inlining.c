@@ -3,7 +3,6 @@
 #include "trace/kernel/opencl/module.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_CALL_DEPTH = 200, MAX_INLINED_INSTRUCTIONS = 400000, IN_PROGRESS = 0 };

@@ -1,6 +1,5 @@
 /* Joins scalar loads and stores into the accesses that the device's compiler would issue. Only the requests
  * merge: the interpreter still moves each value where the kernel does. */
-#include "base/alloc.h"
 #include "trace/kernel/schedule/plan.h"
 
 #include <stdlib.h>
