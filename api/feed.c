@@ -49,7 +49,7 @@ static bool append(memwall_warp *warp, step added)
 {
     if (warp->step_count == MAX_WARP_STEPS)
         return mw_fail(warp->error, "a warp may make at most %d requests", MAX_WARP_STEPS);
-    if (!mw_reserve(&warp->steps, &warp->step_capacity, warp->step_count + 1, sizeof added, warp->error))
+    if (!mw_grow(warp->steps, warp->step_capacity, warp->step_count, warp->error))
         return false;
     added.depth = warp->depth;
     added.instructions = warp->instructions;

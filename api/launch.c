@@ -56,8 +56,7 @@ static bool place(uint64_t *taken, uint64_t alignment, uint64_t limit, mw_api_ex
 
 static bool place_global(memwall_launch *launch, mw_api_extent *extent, mw_error *error)
 {
-    if (!mw_reserve(&launch->buffers, &launch->buffer_capacity, launch->buffer_count + 1, sizeof(mw_buffer),
-                    error) ||
+    if (!mw_grow(launch->buffers, launch->buffer_capacity, launch->buffer_count, error) ||
         !place(&launch->global_bytes, global_alignment, max_global_bytes, extent, error))
         return false;
     extent->global_index = (int)launch->buffer_count++;
@@ -72,8 +71,7 @@ static bool add_buffer(memwall_launch *launch, memwall_space space, uint64_t byt
     if (launch->extent_count == MAX_DECLARATIONS)
         return mw_fail(error, "a launch has at most %d buffers", MAX_DECLARATIONS);
     mw_api_extent extent = {.bytes = bytes, .global_index = -1};
-    if (!mw_reserve(&launch->extents, &launch->extent_capacity, launch->extent_count + 1, sizeof extent,
-                    error))
+    if (!mw_grow(launch->extents, launch->extent_capacity, launch->extent_count, error))
         return false;
     const bool placed = space == MEMWALL_GLOBAL
                             ? place_global(launch, &extent, error)

@@ -98,8 +98,7 @@ static bool write_and_close(int file, const char *data, size_t bytes, bool sync)
 static int open_temporary(const char *path, char *name, size_t name_bytes)
 {
     static atomic_uint serial;
-    const char *slash = strrchr(path, '/');
-    const int folder_length = slash ? (int)(slash + 1 - path) : 0;
+    const int folder_length = (int)(mw_file_name_of(path) - path);
     int file;
     do {
         snprintf(name, name_bytes, "%.*s.memwall-%ld-%u.tmp", folder_length, path, (long)getpid(), serial++);

@@ -173,7 +173,7 @@ static bool add_entry(ini_reader_state *reader, const char *section, const char 
                            ini->entries[k].line);
     if (ini->count == MAX_ENTRIES)
         return mw_fail(error, "more than %d keys", MAX_ENTRIES);
-    if (!mw_reserve(&ini->entries, &reader->capacity, ini->count + 1, sizeof *ini->entries, error))
+    if (!mw_grow(ini->entries, reader->capacity, ini->count, error))
         return false;
     mw_ini_entry *entry = &ini->entries[ini->count++];
     *entry = (mw_ini_entry){.section = mw_format(error, "%s", section),

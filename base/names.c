@@ -19,7 +19,7 @@ bool mw_names_add(mw_names *names, const char *name, size_t *number, mw_error *e
         return true;
     if (!names->numbers)
         names->numbers = json_object();
-    if (!mw_reserve(&names->names, &names->capacity, names->count + 1, sizeof *names->names, error))
+    if (!mw_grow(names->names, names->capacity, names->count, error))
         return false;
     char *copy = mw_format(error, "%s", name);
     if (!copy || json_object_set_new_nocheck(names->numbers, name, json_integer((json_int_t)names->count))) {

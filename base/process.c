@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -18,20 +17,6 @@
 #include <unistd.h>
 
 enum { MESSAGE_BYTES = 3000 }; /* leaves an error room for words around them */
-
-bool mw_is_on_path(const char *name)
-{
-    const char *folder = getenv("PATH");
-    for (folder = folder ? folder : "/usr/bin:/bin"; *folder; folder += *folder == ':') {
-        const size_t length = strcspn(folder, ":");
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s/%s", (int)length, folder, name);
-        if (access(path, X_OK) == 0)
-            return true;
-        folder += length;
-    }
-    return false;
-}
 
 /* Zero if the system cannot tell. */
 static double cpu_seconds_of(pid_t child)

@@ -6,8 +6,6 @@
 
 #include <stddef.h>
 
-bool mw_is_on_path(const char *name);
-
 typedef struct {
     const char *const *argv; /* argv[0] is looked for on PATH */
     const char *directory;   /* or NULL */

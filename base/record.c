@@ -43,7 +43,7 @@ static void add_field(void *field, size_t bytes, void *context)
         bytes--;
     record->out_of_memory |=
         !mw_reserve(&record->text, &record->text_capacity, record->text_bytes + bytes + 1, 1, &ignored) ||
-        !mw_reserve(&record->starts, &record->start_capacity, record->count + 1, sizeof(size_t), &ignored);
+        !mw_grow(record->starts, record->start_capacity, record->count, &ignored);
     if (record->out_of_memory)
         return;
     record->starts[record->count++] = record->text_bytes;

@@ -186,7 +186,7 @@ static mw_node_id append(mw_program *program, mw_node node, mw_error *error)
     const size_t id = program->count ? program->count : 1;
     if (id > MAX_NODES)
         return mw_fail(error, "the expression is too long: over %d numbers and operations", MAX_NODES);
-    if (!mw_reserve(&program->nodes, &program->capacity, id + 1, sizeof node, error))
+    if (!mw_grow(program->nodes, program->capacity, id, error))
         return 0;
     program->nodes[id] = node;
     program->count = id + 1;

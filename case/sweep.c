@@ -18,8 +18,7 @@ bool mw_sweep_param_parse(mw_sweep_param *param, const char *text, bool quoted, 
     param->is_list = *mw_find_outside(text, ",");
     for (size_t capacity = 0; rest;) {
         char *typed;
-        if (!mw_next_item(&rest, &typed, error) ||
-            !mw_reserve(&param->items, &capacity, param->item_count + 1, sizeof *param->items, error))
+        if (!mw_next_item(&rest, &typed, error) || !mw_grow(param->items, capacity, param->item_count, error))
             return false;
         mw_sweep_item *item = &param->items[param->item_count++];
         item->range.count = 1;

@@ -1,4 +1,4 @@
-/* A command is one file, cli/commands/NAME.c, that defines `const mw_command mw_command_NAME`. */
+/* A command is one file, cli/commands/NAME.c, that ends with MW_COMMAND(NAME, ...). */
 #ifndef MEMWALL_CLI_COMMAND_H
 #define MEMWALL_CLI_COMMAND_H
 
@@ -37,6 +37,11 @@ typedef struct {
     bool (*run)(const mw_arguments *arguments, mw_error *error);
 } mw_command;
 
+/* Defines the command whose file has a function `run`. The last arguments are its options. */
+#define MW_COMMAND(name, inputs, min_inputs, max_inputs, summary, ...) \
+    const mw_command mw_command_##name = {                             \
+        #name, inputs, min_inputs, max_inputs, summary, (const mw_option *const[]){__VA_ARGS__, NULL}, run}
+
 /* Ends with NULL. The build writes it from the files in cli/commands. */
 extern const mw_command *const mw_commands[];
 
@@ -57,6 +62,16 @@ const char **mw_argument_list(const mw_arguments *arguments, const mw_option *op
 /* Leaves *value alone if the option was not given. */
 bool mw_argument_integer(const mw_arguments *arguments, const mw_option *option, unsigned long long min,
                          unsigned long long max, unsigned long long *value, mw_error *error);
+
+typedef struct {
+    const char *word; /* NULL ends a list of them */
+    unsigned bits;
+} mw_choice;
+
+/* Adds to *bits those of each word in the option's values, which are lists with commas. */
+bool mw_cli_choices(const mw_arguments *arguments, const mw_option *option, const mw_choice *choices,
+                    unsigned *bits, mw_error *error);
+
 /* Sets `format` and `jobs`. */
 bool mw_arguments_read_shared(mw_arguments *arguments, mw_error *error);
 

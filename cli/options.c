@@ -60,24 +60,56 @@ bool mw_argument_integer(const mw_arguments *arguments, const mw_option *option,
     return true;
 }
 
+static bool refuse_choice(const mw_option *option, const mw_choice *choices, const char *typed, size_t length,
+                          mw_error *error)
+{
+    char words[256] = "";
+    for (const mw_choice *choice = choices; choice->word; choice++)
+        snprintf(words + strlen(words), sizeof words - strlen(words), "%s%s",
+                 choice == choices ? ""
+                 : choice[1].word  ? ", "
+                                   : " or ",
+                 choice->word);
+    return mw_fail_usage(error, "--%s takes %s, not '%.*s'", option->name, words, (int)length, typed);
+}
+
+bool mw_cli_choices(const mw_arguments *arguments, const mw_option *option, const mw_choice *choices,
+                    unsigned *bits, mw_error *error)
+{
+    const char *list;
+    for (size_t k = 0; (list = mw_argument_at(arguments, option, k)); k++) {
+        do {
+            list += strspn(list, ", ");
+            const size_t length = strcspn(list, ", ");
+            const mw_choice *choice = choices;
+            while (choice->word &&
+                   (strlen(choice->word) != length || strncmp(choice->word, list, length) != 0))
+                choice++;
+            if (!choice->word)
+                return refuse_choice(option, choices, list, length, error);
+            *bits |= choice->bits;
+            list += length;
+        } while (*list);
+    }
+    return true;
+}
+
 bool mw_arguments_read_shared(mw_arguments *arguments, mw_error *error)
 {
-    static const char *const names[] = {[MW_FORMAT_TABLE] = "table",
-                                        [MW_FORMAT_CSV] = "csv",
-                                        [MW_FORMAT_JSON] = "json",
-                                        [MW_FORMAT_MARKDOWN] = "markdown",
-                                        [MW_FORMAT_LATEX] = "latex"};
+    static const mw_choice formats[] = {{"table", MW_FORMAT_TABLE}, {"csv", MW_FORMAT_CSV},
+                                        {"json", MW_FORMAT_JSON},   {"markdown", MW_FORMAT_MARKDOWN},
+                                        {"latex", MW_FORMAT_LATEX}, {NULL, 0}};
     const char *text = mw_argument(arguments, &mw_option_format);
-    for (size_t k = 0; k < MW_COUNT(names); k++) {
-        if (!text || strcmp(text, names[k]) == 0) {
-            unsigned long long jobs = 0;
-            const bool ok = mw_argument_integer(arguments, &mw_option_jobs, 1, 4096, &jobs, error);
-            arguments->format = (mw_format_kind)k;
-            arguments->jobs = (unsigned)jobs;
-            return ok;
-        }
-    }
-    return mw_fail_usage(error, "--format takes table, csv, json, markdown or latex, not '%s'", text);
+    const mw_choice *format = formats;
+    while (text && format->word && strcmp(text, format->word) != 0)
+        format++;
+    unsigned long long jobs = 0;
+    const bool ok =
+        (format->word || refuse_choice(&mw_option_format, formats, text, text ? strlen(text) : 0, error)) &&
+        mw_argument_integer(arguments, &mw_option_jobs, 1, 4096, &jobs, error);
+    arguments->format = (mw_format_kind)format->bits;
+    arguments->jobs = (unsigned)jobs;
+    return ok;
 }
 
 bool mw_print_table(const mw_arguments *arguments, mw_error *error)

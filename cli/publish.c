@@ -7,7 +7,6 @@
 #include "results/manifest.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const mw_option mw_option_chart = {
     "chart", 0, "KINDS", "sweep, scatter, waterfall, heatmap, errors, working-set, traffic, all or none"};
@@ -15,40 +14,6 @@ const mw_option mw_option_chart_format = {"chart-format", 0, "FORMATS",
                                           "pdf, png, svg, latex or terminal (default: pdf,png)"};
 const mw_option mw_option_columns = {"columns", 0, "N",
                                      "charts are 1 (the default) or 2 columns of a paper wide"};
-
-static bool refuse_choice(const mw_option *option, const mw_choice *choices, const char *typed, size_t length,
-                          mw_error *error)
-{
-    char words[256] = "";
-    for (const mw_choice *choice = choices; choice->word; choice++)
-        snprintf(words + strlen(words), sizeof words - strlen(words), "%s%s",
-                 choice == choices ? ""
-                 : choice[1].word  ? ", "
-                                   : " or ",
-                 choice->word);
-    return mw_fail_usage(error, "--%s takes %s, not '%.*s'", option->name, words, (int)length, typed);
-}
-
-bool mw_cli_choices(const mw_arguments *arguments, const mw_option *option, const mw_choice *choices,
-                    unsigned *bits, mw_error *error)
-{
-    const char *list;
-    for (size_t k = 0; (list = mw_argument_at(arguments, option, k)); k++) {
-        do {
-            list += strspn(list, ", ");
-            const size_t length = strcspn(list, ", ");
-            const mw_choice *choice = choices;
-            while (choice->word &&
-                   (strlen(choice->word) != length || strncmp(choice->word, list, length) != 0))
-                choice++;
-            if (!choice->word)
-                return refuse_choice(option, choices, list, length, error);
-            *bits |= choice->bits;
-            list += length;
-        } while (*list);
-    }
-    return true;
-}
 
 bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format_alias,
                           mw_chart_options *options, mw_error *error)

@@ -9,15 +9,6 @@ extern const mw_option mw_option_chart, mw_option_chart_format, mw_option_column
 
 #define MW_CHART_OPTIONS &mw_option_chart, &mw_option_chart_format, &mw_option_columns
 
-typedef struct {
-    const char *word; /* NULL ends a list of them */
-    unsigned bits;
-} mw_choice;
-
-/* Adds to *bits those of each word in the option's values, which are lists with commas. */
-bool mw_cli_choices(const mw_arguments *arguments, const mw_option *option, const mw_choice *choices,
-                    unsigned *bits, mw_error *error);
-
 /* Also reads an option that stands for --chart-format, unless `format_alias` is NULL. */
 bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format_alias,
                           mw_chart_options *options, mw_error *error);

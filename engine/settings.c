@@ -28,7 +28,7 @@ void mw_settings_free(mw_settings *settings)
 /* Takes ownership of `text`, which is NULL after a failure. */
 static bool add_value(mw_setting *key, char *text, mw_error *error)
 {
-    bool ok = text && mw_reserve(&key->values, &key->capacity, key->count + 1, sizeof *key->values, error);
+    bool ok = text && mw_grow(key->values, key->capacity, key->count, error);
     if (ok && key->count == MW_MAX_POINTS)
         ok = mw_fail(error, "a sweep may have at most %d values", MW_MAX_POINTS);
     if (ok)
@@ -82,7 +82,7 @@ bool mw_settings_set(mw_settings *settings, const char *key, const char *values,
     while (at < settings->key_count && strcmp(settings->keys[at].key, key) != 0)
         at++;
     if (at == settings->key_count) {
-        if (!mw_reserve(&settings->keys, &settings->key_capacity, at + 1, sizeof *settings->keys, error))
+        if (!mw_grow(settings->keys, settings->key_capacity, at, error))
             return false;
         settings->keys[at].key = mw_format(error, "%s", key);
         if (!settings->keys[at].key)

@@ -11,11 +11,6 @@
 
 #define FIELD_LETTERS ".abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-const char *mw_access_name(mw_access access)
-{
-    return access == MW_LOAD ? "load" : access == MW_STORE ? "store" : "atomic";
-}
-
 bool mw_share_a_line(const mw_site *a, const mw_site *b)
 {
     return a->line == b->line && strcmp(a->file, b->file) == 0 && strcmp(a->text, b->text) == 0;
@@ -164,16 +159,14 @@ size_t mw_costlier_rows(const mw_access_row *rows, size_t count, size_t index)
 void mw_tabulate_accesses(const mw_access_row *rows, size_t count, const char *case_name, const char *label,
                           const char *profile_name, mw_table *table)
 {
-    static const char *const spaces[] = {
-        [MW_GLOBAL] = "global", [MW_CONSTANT] = "constant", [MW_LOCAL] = "local", [MW_PRIVATE] = "private"};
     for (const mw_access_row *row = rows; row < rows + count; row++) {
         const bool is_global = row->site->space == MW_GLOBAL;
         mw_table_add_row(table);
         mw_table_set_text(table, "case", case_name);
         mw_table_set_text(table, "params", label);
         mw_table_set_number(table, "line", row->site->line);
-        mw_table_set_text(table, "access", mw_access_name(row->site->access));
-        mw_table_set_text(table, "space", spaces[row->site->space]);
+        mw_table_set_text(table, "access", mw_access_names[row->site->access]);
+        mw_table_set_text(table, "space", mw_space_names[row->site->space]);
         mw_table_set_text(table, "buffer", row->site->name);
         mw_table_set_number(table, "requests", round(row->requests));
         mw_table_set_number(table, "sectors_per_request", is_global ? row->sectors : NAN);

@@ -23,8 +23,6 @@ mw_access_row *mw_access_rows(const mw_workload *workload, const mw_profile *pro
 /* How many rows take more of the time than this one. Of equals, the earlier counts as more. */
 size_t mw_costlier_rows(const mw_access_row *rows, size_t count, size_t index);
 
-const char *mw_access_name(mw_access access);
-
 /* The access as its line spells it, "in[at - 1]", if that can be told and fits; otherwise its buffer's name.
  */
 mw_short_text mw_access_spelling(const mw_access_row *rows, size_t count, size_t index, size_t most_columns);

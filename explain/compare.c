@@ -1,7 +1,7 @@
-#include "explain/compare.h"
+#include "explain/explain.h"
 
 #include "base/text.h"
-#include "explain/fixes.h"
+#include "explain/explain.h"
 
 #include <math.h>
 

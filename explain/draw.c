@@ -1,4 +1,4 @@
-#include "explain/draw.h"
+#include "explain/explain.h"
 
 #include "model/memory/banks.h"
 
@@ -150,7 +150,7 @@ static void draw_banks(const mw_site *site, const mw_event *request, const mw_ha
 static void draw_request(const mw_site *site, const char *name, const mw_event *request,
                          const mw_profile *profile, FILE *out)
 {
-    fprintf(out, "%s %s", mw_access_name(site->access), *name ? name : site->text);
+    fprintf(out, "%s %s", mw_access_names[site->access], *name ? name : site->text);
     if (site->line)
         fprintf(out, ", line %d", site->line);
     fprintf(out, ": %d lanes of %u B ", __builtin_popcountll(request->mask), site->width_bytes);

@@ -108,7 +108,7 @@ static const char *verdict(const mw_access_row *row)
 
 static size_t room_for_name(const mw_site *site)
 {
-    return ACCESS_COLUMNS - strlen(mw_access_name(site->access)) - 1;
+    return ACCESS_COLUMNS - strlen(mw_access_names[site->access]) - 1;
 }
 
 /* An instruction of another tool's trace has no buffer or line, and a short one needs no row of its own. */
@@ -131,7 +131,7 @@ static void print_source(const mw_site *site, FILE *out)
 static void print_access(const mw_access_row *rows, size_t count, size_t index, FILE *out)
 {
     const mw_access_row *row = &rows[index];
-    const char *access = mw_access_name(row->site->access), *issue = verdict(row);
+    const char *access = mw_access_names[row->site->access], *issue = verdict(row);
     const size_t room = room_for_name(row->site);
     const mw_short_text spelling = mw_access_spelling(rows, count, index, room);
     char sectors[32], level[32];

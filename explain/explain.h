@@ -2,7 +2,11 @@
 #ifndef MEMWALL_EXPLAIN_EXPLAIN_H
 #define MEMWALL_EXPLAIN_EXPLAIN_H
 
+#include "base/table.h"
 #include "explain/accesses.h"
+#include "explain/advice/advice.h"
+#include "explain/advice/survey.h"
+#include "model/predict.h"
 
 /* The share of the time for which the limiting resource is busy. */
 double mw_limiter_share(const mw_prediction *prediction);
@@ -15,5 +19,28 @@ void mw_explain_accesses(const mw_access_row *rows, size_t count, FILE *out);
 
 /* Occupancy, how much was sampled, and any warning. */
 void mw_explain_footnote(const mw_prediction *prediction, FILE *out);
+
+/* compare.c: two predictions side by side. */
+
+/* Calls them A and B. */
+void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, FILE *out);
+
+/* draw.c: pictures, in text, of which lanes touch which sectors and banks. */
+
+/* A typical request of each of the rows that has one. */
+void mw_draw_accesses(const mw_workload *workload, const mw_survey *survey, const mw_profile *profile,
+                      const mw_access_row *rows, size_t count, FILE *out);
+
+/* fixes.c: advice in plain words, and as a table. */
+
+/* The best few fixes with their gains, or why there is none. */
+void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, FILE *out);
+
+/* Adds a row for every issue found, whatever its fix gains. */
+void mw_tabulate_fixes(const mw_advice *advice, const mw_prediction *prediction, const char *case_name,
+                       const char *label, const char *profile_name, mw_table *table);
+
+/* "1.25", "1.8" or "12": as many digits as the model can stand behind. */
+int mw_gain_decimals(double gain);
 
 #endif

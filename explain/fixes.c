@@ -1,4 +1,4 @@
-#include "explain/fixes.h"
+#include "explain/explain.h"
 
 #include "explain/explain.h"
 

@@ -1,4 +1,5 @@
-#include "measure/statistics.h"
+/* The median of some timings, and how sure it is. */
+#include "measure/timing.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>

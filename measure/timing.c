@@ -1,6 +1,6 @@
 #include "measure/timing.h"
 
-#include "measure/statistics.h"
+#include "measure/timing.h"
 
 #include <math.h>
 #include <stdio.h>

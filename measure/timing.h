@@ -4,6 +4,8 @@
 
 #include "measure/prepared.h"
 
+#include <stddef.h>
+
 typedef bool (*mw_launcher)(void *context, mw_launch_times *times, mw_error *error);
 
 /* Times what `launch` runs. It reads no clock but the times that it is given. */
@@ -22,5 +24,13 @@ void mw_timer_check_add(mw_timer_check *check, const mw_launch_times *times);
 
 /* What is wrong with the device's timer, or NULL. */
 const char *mw_timer_fault(const mw_timer_check *check);
+
+typedef struct {
+    double median, low, high;
+} mw_median;
+
+/* Sorts the values, of which there is at least one. The 95% interval assumes no distribution; with fewer than
+ * six values none exists, and it is their range. */
+mw_median mw_median_of(double *values, size_t count);
 
 #endif

@@ -63,7 +63,7 @@ bool mw_gallery_add(mw_gallery *gallery, mw_figure *figure, const char *name, co
             figure->title = mw_label_of("%s", gallery->options.title);
         ok = claim_name(gallery, name, &chart.name, error) && mw_make_directory(gallery->directory, error) &&
              mw_script_save(figure, &gallery->options, gallery->directory, chart.name.text, error) &&
-             mw_reserve(&gallery->charts, &gallery->capacity, gallery->count + 1, sizeof chart, error);
+             mw_grow(gallery->charts, gallery->capacity, gallery->count, error);
         if (ok)
             gallery->charts[gallery->count++] = chart;
     }
@@ -73,7 +73,10 @@ bool mw_gallery_add(mw_gallery *gallery, mw_figure *figure, const char *name, co
 
 bool mw_gnuplot_is_installed(void)
 {
-    return mw_is_on_path("gnuplot");
+    mw_error ignored;
+    mw_process gnuplot = {.argv = (const char *[]){"gnuplot", "--version", NULL}};
+    free(mw_process_run(&gnuplot, &ignored));
+    return gnuplot.end != MW_NOT_STARTED;
 }
 
 static bool ends_with_mark(const char *path, const char *mark)

@@ -5,8 +5,8 @@
 #include "base/names.h"
 #include "base/table/cells.h"
 #include "base/text.h"
+#include "results/query.h"
 #include "results/results.h"
-#include "results/sql_functions.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-#include "results/sql_functions.h"
+/* What memwall adds to SQL: its error statistics, the median, and a point's parameters. */
+#include "results/query.h"
 
 #include "base/alloc.h"
 #include "base/number.h"
@@ -27,7 +28,7 @@ static void collect(sqlite3_context *context, int count, sqlite3_value **argumen
     mw_error ignored;
     sample *s = sqlite3_aggregate_context(context, sizeof *s);
     for (int k = 0; k < count; k++) {
-        if (!s || !mw_reserve(&s->values[k], &s->capacities[k], s->count + 1, sizeof(double), &ignored)) {
+        if (!s || !mw_grow(s->values[k], s->capacities[k], s->count, &ignored)) {
             sqlite3_result_error_nomem(context);
             return;
         }

@@ -73,7 +73,7 @@ static bool add(mw_ranges *set, mw_range range, mw_error *error)
     while (first && set->ranges[first - 1].end + gap_bytes(set) >= range.start)
         range = joined(range, set->ranges[--first]);
     if (last != first + 1) {
-        if (!mw_reserve(&set->ranges, &set->capacity, set->count + 1, sizeof range, error))
+        if (!mw_grow(set->ranges, set->capacity, set->count, error))
             return false;
         memmove(&set->ranges[first + 1], &set->ranges[last], (set->count - last) * sizeof range);
         set->count = set->count + 1 - (last - first);

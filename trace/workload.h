@@ -20,6 +20,9 @@ typedef enum { MW_ATOMIC_PLAIN, MW_ATOMIC_INCREMENT, MW_ATOMIC_COMPARE } mw_atom
 
 typedef enum { MW_GLOBAL, MW_CONSTANT, MW_LOCAL, MW_PRIVATE } mw_space;
 
+static const char *const mw_access_names[] = {"load", "store", "atomic"};
+static const char *const mw_space_names[] = {"global", "constant", "local", "private"};
+
 /* One memory instruction, as the device would run it: after merging and splitting. */
 typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): a kernel has few sites */
     mw_access access;

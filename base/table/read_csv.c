@@ -120,7 +120,7 @@ static bool add_row(csv_reader *reader, mw_error *error)
                        record->filled, reader->header_fields);
     if (record->count < reader->needed_fields)
         return mw_fail(error, "the row ends after %zu of %zu fields", record->count, reader->header_fields);
-    if (!mw_reserve(&table->lines, &reader->table->line_capacity, table->row_count + 1, sizeof(long), error))
+    if (!mw_grow(table->lines, reader->table->line_capacity, table->row_count, error))
         return false;
     table->lines[table->row_count] = record->line;
     mw_table_add_row(table);

@@ -63,8 +63,7 @@ bool mw_table_add_column(mw_table *table, const char *name)
 {
     mw_error ignored;
     char *copy = strdup(name);
-    if (!copy || !mw_reserve(&table->columns, &table->column_capacity, table->column_count + 1,
-                             sizeof *table->columns, &ignored)) {
+    if (!copy || !mw_grow(table->columns, table->column_capacity, table->column_count, &ignored)) {
         free(copy);
         table->out_of_memory = true;
         return false;
@@ -83,7 +82,7 @@ void mw_table_set_cell(mw_table *table, size_t row, size_t column, const char *t
     mw_column *c = &table->columns[column];
     mw_error ignored;
     char *copy = *text ? strdup(text) : NULL;
-    if ((*text && !copy) || !mw_reserve(&c->cells, &c->capacity, row + 1, sizeof *c->cells, &ignored)) {
+    if ((*text && !copy) || !mw_grow(c->cells, c->capacity, row, &ignored)) {
         free(copy);
         table->out_of_memory = true;
         return;

@@ -37,8 +37,8 @@ struct mw_store {
 
 mw_store *mw_store_new(const char *case_path, bool built_in, mw_error *error)
 {
-    const char *slash = strrchr(case_path, '/');
-    char *folder = mw_format(error, "%.*s", slash ? (int)(slash + 1 - case_path) : 0, case_path);
+
+    char *folder = mw_format(error, "%.*s", (int)(mw_file_name_of(case_path) - case_path), case_path);
     mw_store *store = folder ? mw_alloc(1, sizeof *store, error) : NULL;
     if (!store) {
         free(folder);
@@ -83,8 +83,7 @@ static char *copy_bytes(const void *data, size_t size, mw_error *error)
 
 bool mw_store_add(mw_store *store, const char *file, const void *data, size_t size, mw_error *error)
 {
-    if (!mw_reserve(&store->added, &store->added_capacity, store->added_count + 1, sizeof *store->added,
-                    error))
+    if (!mw_grow(store->added, store->added_capacity, store->added_count, error))
         return false;
     memory_file *added = &store->added[store->added_count++];
     *added = (memory_file){mw_format(error, "%s", file), copy_bytes(data, size, error), size};

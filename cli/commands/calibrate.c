@@ -101,11 +101,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-const mw_command mw_command_calibrate = {
-    .name = "calibrate",
-    .inputs = "",
-    .summary = "measure a device with microbenchmarks, and fit its profile",
-    .options = (const mw_option *const[]){&mw_option_output, &mw_option_device, &measure_only, &from_times,
-                                          &facts_option, &mw_option_jobs, NULL},
-    .run = run,
-};
+MW_COMMAND(calibrate, "", 0, 0, "measure a device with microbenchmarks, and fit its profile",
+           &mw_option_output, &mw_option_device, &measure_only, &from_times, &facts_option, &mw_option_jobs);

@@ -33,15 +33,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok && mw_print_table(arguments, error);
 }
 
-static const mw_option *const options[] = {&mw_option_profile, MW_INPUT_OPTIONS, &mw_option_exact,
-                                           &mw_option_format, NULL};
-
-const mw_command mw_command_channels = {
-    .name = "channels",
-    .inputs = "INPUT...",
-    .min_inputs = 1,
-    .max_inputs = SIZE_MAX,
-    .summary = "predict each DRAM channel's share of the traffic",
-    .options = options,
-    .run = run,
-};
+MW_COMMAND(channels, "INPUT...", 1, SIZE_MAX, "predict each DRAM channel's share of the traffic",
+           &mw_option_profile, MW_INPUT_OPTIONS, &mw_option_exact, &mw_option_format);

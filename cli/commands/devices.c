@@ -39,7 +39,4 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return mw_print_table(arguments, error);
 }
 
-static const mw_option *const options[] = {&mw_option_format, NULL};
-
-const mw_command mw_command_devices = {
-    .name = "devices", .inputs = "", .summary = "list the OpenCL devices", .options = options, .run = run};
+MW_COMMAND(devices, "", 0, 0, "list the OpenCL devices", &mw_option_format);

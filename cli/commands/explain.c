@@ -1,10 +1,7 @@
 /* memwall explain: where one launch's bandwidth goes and what to change, or how two launches differ. */
 #include "cli/inputs.h"
 
-#include "explain/compare.h"
-#include "explain/draw.h"
 #include "explain/explain.h"
-#include "explain/fixes.h"
 
 #include <string.h>
 #include <strings.h>
@@ -170,16 +167,7 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-static const mw_option *const options[] = {
-    &mw_option_profile, MW_INPUT_OPTIONS, &option_draw,      &option_fixes,
-    &option_no_advice,  &mw_option_exact, &mw_option_format, NULL};
-
-const mw_command mw_command_explain = {
-    .name = "explain",
-    .inputs = "INPUT [INPUT]",
-    .min_inputs = 1,
-    .max_inputs = 2,
-    .summary = "say where the bandwidth goes and what to change, or compare two inputs, profiles or values",
-    .options = options,
-    .run = run,
-};
+MW_COMMAND(explain, "INPUT [INPUT]", 1, 2,
+           "say where the bandwidth goes and what to change, or compare two inputs, profiles or values",
+           &mw_option_profile, MW_INPUT_OPTIONS, &option_draw, &option_fixes, &option_no_advice,
+           &mw_option_exact, &mw_option_format);

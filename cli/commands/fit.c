@@ -25,20 +25,6 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-static const mw_option *const options[] = {&mw_option_profile,
-                                           &option_observed,
-                                           &option_output,
-                                           MW_INPUT_OPTIONS,
-                                           &mw_option_format,
-                                           &mw_option_jobs,
-                                           NULL};
-
-const mw_command mw_command_fit = {
-    .name = "fit",
-    .inputs = "INPUT...",
-    .min_inputs = 1,
-    .max_inputs = SIZE_MAX,
-    .summary = "fit the values that a profile marks as fitted to recorded times",
-    .options = options,
-    .run = run,
-};
+MW_COMMAND(fit, "INPUT...", 1, SIZE_MAX, "fit the values that a profile marks as fitted to recorded times",
+           &mw_option_profile, &option_observed, &option_output, MW_INPUT_OPTIONS, &mw_option_format,
+           &mw_option_jobs);

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "engine/fpga/designs.h"
-#include "engine/fpga/fit.h"
+#include "engine/fpga/published.h"
 #include "model/fpga/report.h"
 
 #include <stdlib.h>
@@ -186,12 +186,6 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return simulate_designs(arguments, arguments->jobs, error);
 }
 
-static const mw_option *const options[] = {&option_profile,   &option_set, &mw_option_format, &option_summary,
-                                           &option_published, &option_fit, &mw_option_jobs,   NULL};
-
-const mw_command mw_command_fpga = {.name = "fpga",
-                                    .inputs = "DESIGN...",
-                                    .max_inputs = SIZE_MAX,
-                                    .summary = "simulate an FPGA design's memory ports and channels",
-                                    .options = options,
-                                    .run = run};
+MW_COMMAND(fpga, "DESIGN...", 0, SIZE_MAX, "simulate an FPGA design's memory ports and channels",
+           &option_profile, &option_set, &mw_option_format, &option_summary, &option_published, &option_fit,
+           &mw_option_jobs);

@@ -27,8 +27,8 @@ typedef struct {
 
 static char *folder_of(const char *path, mw_error *error)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? mw_format(error, "%.*s", (int)(slash + 1 - path), path) : mw_format(error, "./");
+    return strchr(path, '/') ? mw_format(error, "%.*s", (int)(mw_file_name_of(path) - path), path)
+                             : mw_format(error, "./");
 }
 
 /* Ends with a slash. */
@@ -194,14 +194,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-static const mw_option *const init_options[] = {&output_option, &entry_option, &build_option, &force_option,
-                                                NULL};
-
-const mw_command mw_command_init = {.name = "init",
-                                    .inputs = "KERNEL.cl",
-                                    .min_inputs = 1,
-                                    .max_inputs = 1,
-                                    .summary =
-                                        "write a case file for a kernel, and say which guesses to check",
-                                    .options = init_options,
-                                    .run = run};
+MW_COMMAND(init, "KERNEL.cl", 1, 1, "write a case file for a kernel, and say which guesses to check",
+           &output_option, &entry_option, &build_option, &force_option);

@@ -71,12 +71,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-static const mw_option *const options[] = {&mw_option_device, MW_INPUT_OPTIONS, &mw_option_format, NULL};
-
-const mw_command mw_command_measure = {.name = "measure",
-                                       .inputs = "INPUT...",
-                                       .min_inputs = 1,
-                                       .max_inputs = SIZE_MAX,
-                                       .summary = "time each point on a real device",
-                                       .options = options,
-                                       .run = run};
+MW_COMMAND(measure, "INPUT...", 1, SIZE_MAX, "time each point on a real device", &mw_option_device,
+           MW_INPUT_OPTIONS, &mw_option_format);

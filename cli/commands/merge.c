@@ -25,13 +25,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return mw_cli_present_folder(arguments, &charts, request.directory, error);
 }
 
-static const mw_option *const options[] = {&mw_option_output, &option_partial, MW_CHART_OPTIONS,
-                                           &mw_option_format, NULL};
-
-const mw_command mw_command_merge = {.name = "merge",
-                                     .inputs = "DIR... -o DIR",
-                                     .min_inputs = 1,
-                                     .max_inputs = SIZE_MAX,
-                                     .summary = "join the shards of a run, then plot and report",
-                                     .options = options,
-                                     .run = run};
+MW_COMMAND(merge, "DIR... -o DIR", 1, SIZE_MAX, "join the shards of a run, then plot and report",
+           &mw_option_output, &option_partial, MW_CHART_OPTIONS, &mw_option_format);

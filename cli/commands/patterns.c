@@ -65,11 +65,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-static const mw_option *const options[] = {&case_option, &kernel_option, &mw_option_format, NULL};
-
-const mw_command mw_command_patterns = {.name = "patterns",
-                                        .inputs = "[NAME]",
-                                        .max_inputs = 1,
-                                        .summary = "list the built-in cases, or print one with its kernel",
-                                        .options = options,
-                                        .run = run};
+MW_COMMAND(patterns, "[NAME]", 0, 1, "list the built-in cases, or print one with its kernel", &case_option,
+           &kernel_option, &mw_option_format);

@@ -208,16 +208,8 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-static const mw_option *const options[] = {
-    &mw_option_output, MW_CHART_OPTIONS, &option_format,  &option_where, &option_title, &option_tables,
-    &option_x,         &option_y,        &option_series,  &option_style, &option_log,   &option_x_title,
-    &option_y_title,   &option_name,     &mw_option_jobs, NULL};
-
-const mw_command mw_command_plot = {
-    .name = "plot",
-    .inputs = "DIR|CSV",
-    .min_inputs = 1,
-    .max_inputs = 1,
-    .summary = "draw charts, tables and the report from saved results, or a chart of any CSV",
-    .options = options,
-    .run = run};
+MW_COMMAND(plot, "DIR|CSV", 1, 1,
+           "draw charts, tables and the report from saved results, or a chart of any CSV", &mw_option_output,
+           MW_CHART_OPTIONS, &option_format, &option_where, &option_title, &option_tables, &option_x,
+           &option_y, &option_series, &option_style, &option_log, &option_x_title, &option_y_title,
+           &option_name, &mw_option_jobs);

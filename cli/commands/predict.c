@@ -110,14 +110,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok && mw_print_table(arguments, error);
 }
 
-static const mw_option *const options[] = {&mw_option_profile, MW_INPUT_OPTIONS, &mw_option_exact,
-                                           &mw_option_format,  &mw_option_jobs,  NULL};
-
-const mw_command mw_command_predict = {.name = "predict",
-                                       .inputs = "INPUT...",
-                                       .min_inputs = 1,
-                                       .max_inputs = SIZE_MAX,
-                                       .summary =
-                                           "predict each point's time and bandwidth on modelled hardware",
-                                       .options = options,
-                                       .run = run};
+MW_COMMAND(predict, "INPUT...", 1, SIZE_MAX, "predict each point's time and bandwidth on modelled hardware",
+           &mw_option_profile, MW_INPUT_OPTIONS, &mw_option_exact, &mw_option_format, &mw_option_jobs);

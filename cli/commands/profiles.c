@@ -65,11 +65,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return list_profiles(arguments->table, error) && mw_print_table(arguments, error);
 }
 
-const mw_command mw_command_profiles = {
-    .name = "profiles",
-    .inputs = "[PROFILE]",
-    .max_inputs = 1,
-    .summary = "list the built-in hardware profiles, or the values of one",
-    .options = (const mw_option *const[]){&mw_option_format, &as_file, NULL},
-    .run = run,
-};
+MW_COMMAND(profiles, "[PROFILE]", 0, 1, "list the built-in hardware profiles, or the values of one",
+           &mw_option_format, &as_file);

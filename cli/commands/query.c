@@ -33,13 +33,6 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return is_bare || mw_print_table(arguments, error);
 }
 
-static const mw_option *const options[] = {&option_pivot, &option_bare, &mw_option_format, NULL};
-
-const mw_command mw_command_query = {.name = "query",
-                                     .inputs = "SQL [NAME=]CSV...",
-                                     .min_inputs = 1,
-                                     .max_inputs = SIZE_MAX,
-                                     .summary =
-                                         "join, group and pivot results with SQL, and take their errors",
-                                     .options = options,
-                                     .run = run};
+MW_COMMAND(query, "SQL [NAME=]CSV...", 1, SIZE_MAX,
+           "join, group and pivot results with SQL, and take their errors", &option_pivot, &option_bare,
+           &mw_option_format);

@@ -86,14 +86,6 @@ static bool run(const mw_arguments *arguments, mw_error *error)
                     outcome.failed, outcome.rows, outcome.first_failure.message));
 }
 
-static const mw_option *const options[] = {MW_BATCH_OPTIONS, &option_shard, MW_CHART_OPTIONS,
-                                           &mw_option_format, NULL};
-
-const mw_command mw_command_run = {.name = "run",
-                                   .inputs = "INPUT... -o DIR",
-                                   .min_inputs = 1,
-                                   .max_inputs = SIZE_MAX,
-                                   .summary =
-                                       "predict, measure, compare, plot and report; resumes where it stopped",
-                                   .options = options,
-                                   .run = run};
+MW_COMMAND(run, "INPUT... -o DIR", 1, SIZE_MAX,
+           "predict, measure, compare, plot and report; resumes where it stopped", MW_BATCH_OPTIONS,
+           &option_shard, MW_CHART_OPTIONS, &mw_option_format);

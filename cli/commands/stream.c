@@ -128,13 +128,6 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return true;
 }
 
-static const mw_option *const options[] = {
-    &option_list,       &mw_option_device, &option_size, &option_times,     &option_float,
-    &option_triad,      &option_nstream,   &option_csv,  &option_mibibytes, &option_host_clock,
-    &mw_option_profile, &option_set,       NULL};
-
-const mw_command mw_command_stream = {.name = "stream",
-                                      .inputs = "",
-                                      .summary = "run or predict the STREAM kernels, as BabelStream does",
-                                      .options = options,
-                                      .run = run};
+MW_COMMAND(stream, "", 0, 0, "run or predict the STREAM kernels, as BabelStream does", &option_list,
+           &mw_option_device, &option_size, &option_times, &option_float, &option_triad, &option_nstream,
+           &option_csv, &option_mibibytes, &option_host_clock, &mw_option_profile, &option_set);

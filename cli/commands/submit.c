@@ -130,18 +130,6 @@ static bool run(const mw_arguments *arguments, mw_error *error)
            divide_and_submit(arguments, batch.directory, (unsigned)shard_count, error);
 }
 
-static const mw_option *const options[] = {&option_shards,
-                                           &option_sbatch,
-                                           &option_sbatch_shards,
-                                           &option_dry_run,
-                                           MW_BATCH_OPTIONS,
-                                           MW_CHART_OPTIONS,
-                                           NULL};
-
-const mw_command mw_command_submit = {.name = "submit",
-                                      .inputs = "INPUT... -o DIR --shards N",
-                                      .min_inputs = 1,
-                                      .max_inputs = SIZE_MAX,
-                                      .summary = "queue a run on Slurm, as a job array and its merge",
-                                      .options = options,
-                                      .run = run};
+MW_COMMAND(submit, "INPUT... -o DIR --shards N", 1, SIZE_MAX,
+           "queue a run on Slurm, as a job array and its merge", &option_shards, &option_sbatch,
+           &option_sbatch_shards, &option_dry_run, MW_BATCH_OPTIONS, MW_CHART_OPTIONS);

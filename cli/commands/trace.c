@@ -104,14 +104,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-static const mw_option *const options[] = {&option_output, &option_groups, &mw_option_profile,
-                                           MW_INPUT_OPTIONS, NULL};
-
-const mw_command mw_command_trace = {.name = "trace",
-                                     .inputs = "INPUT",
-                                     .min_inputs = 1,
-                                     .max_inputs = 1,
-                                     .summary =
-                                         "record a kernel's memory requests, or convert another tool's trace",
-                                     .options = options,
-                                     .run = run};
+MW_COMMAND(trace, "INPUT", 1, 1, "record a kernel's memory requests, or convert another tool's trace",
+           &option_output, &option_groups, &mw_option_profile, MW_INPUT_OPTIONS);

@@ -6,9 +6,8 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/json.h"
-#include "engine/batch/provenance.h"
+#include "engine/batch/plan.h"
 #include "engine/batch/records.h"
-#include "engine/batch/tables.h"
 #include "engine/batch/workers.h"
 #include "results/manifest.h"
 

@@ -56,4 +56,6 @@ bool mw_batch_run(const mw_batch *batch, mw_batch_outcome *outcome, mw_error *er
  * stays free of OpenCL. */
 bool mw_batch_probe(const char *choice, mw_device_info *device, mw_error *error);
 
+json_t *mw_device_json(const mw_device_info *info);
+
 #endif

@@ -152,8 +152,7 @@ static bool add_row(planner *p, const mw_target *target, size_t index, mw_error 
 {
     mw_plan *plan = p->plan;
     const char *none;
-    if (!keep(plan, "", &none, error) ||
-        !mw_reserve(&plan->rows, &plan->capacity, plan->count + 1, sizeof *plan->rows, error))
+    if (!keep(plan, "", &none, error) || !mw_grow(plan->rows, plan->capacity, plan->count, error))
         return false;
     mw_planned_row *row = &plan->rows[plan->count++];
     *row = (mw_planned_row){.target = target,

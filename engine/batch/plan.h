@@ -53,4 +53,14 @@ void mw_plan_free(mw_plan *plan);
 /* Files under the plan's keys each measurement that the journal holds under an earlier format's. */
 bool mw_plan_migrate(const mw_plan *plan, mw_journal *journal, mw_error *error);
 
+/* What the batch says of itself in its folder's manifest. */
+json_t *mw_manifest_of(const mw_plan *plan, mw_error *error);
+
+/* Writes results.csv from what the journal holds so far. A row with nothing done is left out. */
+bool mw_save_results(const mw_plan *plan, const mw_journal *journal, mw_batch_outcome *outcome,
+                     mw_error *error);
+
+/* Writes the waterfalls, the accesses and the kernels' sources. */
+bool mw_save_details(const mw_plan *plan, const mw_journal *journal, mw_error *error);
+
 #endif

@@ -9,19 +9,20 @@ typedef struct {
     mw_device_info *info;
 } probe;
 
+json_t *mw_device_json(const mw_device_info *info)
+{
+    return json_pack("{s:o, s:o, s:o, s:o, s:b}", "name", mw_json_string(info->name), "vendor",
+                     mw_json_string(info->vendor), "platform", mw_json_string(info->platform), "driver",
+                     mw_json_string(info->driver), "is_gpu", info->is_gpu);
+}
+
 static json_t *describe(void *context, size_t task, mw_error *error)
 {
     (void)task;
     mw_device *device = mw_device_open(((const probe *)context)->choice, error);
     if (!device)
         return NULL;
-    const mw_device_info *info = mw_device_describe(device);
-    json_t *reply = json_object();
-    mw_json_set_text(reply, "name", info->name);
-    mw_json_set_text(reply, "vendor", info->vendor);
-    mw_json_set_text(reply, "platform", info->platform);
-    mw_json_set_text(reply, "driver", info->driver);
-    json_object_set_new(reply, "is_gpu", json_boolean(info->is_gpu));
+    json_t *reply = mw_device_json(mw_device_describe(device));
     mw_device_close(device);
     return reply;
 }

@@ -1,4 +1,5 @@
-#include "engine/batch/provenance.h"
+/* A batch's manifest: its command, and the inputs and devices that it used. */
+#include "engine/batch/plan.h"
 
 #include "base/hash.h"
 #include "base/json.h"
@@ -67,12 +68,8 @@ static json_t *list_devices(const mw_batch *batch)
     for (const mw_target *target = batch->targets; target < batch->targets + batch->target_count; target++) {
         if (target->observation != MW_OBSERVE_MEASURED)
             continue;
-        json_t *device = json_object();
+        json_t *device = mw_device_json(&target->device);
         mw_json_set_text(device, "name", target->device_name);
-        mw_json_set_text(device, "vendor", target->device.vendor);
-        mw_json_set_text(device, "platform", target->device.platform);
-        mw_json_set_text(device, "driver", target->device.driver);
-        json_object_set_new(device, "is_gpu", json_boolean(target->device.is_gpu));
         json_array_append_new(devices, device);
     }
     return devices;

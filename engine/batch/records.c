@@ -29,15 +29,12 @@ static const char *serving_level(const mw_prediction *prediction)
 
 static json_t *access_record(const mw_site *site, const mw_site_cost *cost)
 {
-    static const char *const accesses[] = {[MW_LOAD] = "load", [MW_STORE] = "store", [MW_ATOMIC] = "atomic"};
-    static const char *const spaces[] = {
-        [MW_GLOBAL] = "global", [MW_CONSTANT] = "constant", [MW_LOCAL] = "local", [MW_PRIVATE] = "private"};
     json_t *record = json_object();
     mw_json_set_text(record, "file", mw_file_name_of(site->file));
     mw_json_set_number(record, "line", site->line);
     mw_json_set_number(record, "column", site->column);
-    mw_json_set_text(record, "access", accesses[site->access]);
-    mw_json_set_text(record, "space", spaces[site->space]);
+    mw_json_set_text(record, "access", mw_access_names[site->access]);
+    mw_json_set_text(record, "space", mw_space_names[site->space]);
     mw_json_set_text(record, "name", site->name);
     mw_json_set_number(record, "width_bytes", site->width_bytes);
     mw_json_set_number(record, "requests", round(cost->requests));

@@ -130,8 +130,11 @@ static bool submit(const mw_slurm_jobs *jobs, job_kind kind, const char *array_j
     if (kind == MERGE_JOB)
         command.words[command.count++] = dependency;
     command.words[command.count] = command.script;
-    char *reply = mw_process_run(&(mw_process){.argv = command.words}, error);
+    mw_process sbatch = {.argv = command.words};
+    char *reply = mw_process_run(&sbatch, error);
     free(command.words);
+    if (sbatch.end == MW_NOT_STARTED)
+        return mw_fail(error, "sbatch is not installed (on Debian or Ubuntu: apt-get install slurm-client)");
     if (!reply)
         return false;
     /* A site's wrapper may print a notice before the line "JOB" or "JOB;CLUSTER". */
@@ -145,8 +148,7 @@ static bool submit(const mw_slurm_jobs *jobs, job_kind kind, const char *array_j
 bool mw_slurm_submit(const mw_slurm_jobs *jobs, mw_short_text *array_job, mw_short_text *merge_job,
                      mw_error *error)
 {
-    if (!mw_is_on_path("sbatch"))
-        return mw_fail(error, "sbatch is not installed (on Debian or Ubuntu: apt-get install slurm-client)");
+
     if (!submit(jobs, ARRAY_JOB, "", array_job, error))
         return false;
     mw_error cause;

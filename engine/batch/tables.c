@@ -1,4 +1,5 @@
-#include "engine/batch/tables.h"
+/* The CSV files of a results folder. docs/experiments.md lists their columns. */
+#include "engine/batch/plan.h"
 
 #include "base/alloc.h"
 #include "base/hash.h"

@@ -1,7 +1,5 @@
 /* From times to a profile: what the driver says, then the structure, then the rates. */
-#include "engine/calibration/rates.h"
-#include "engine/calibration/record.h"
-#include "engine/calibration/structure.h"
+#include "engine/calibration/probes.h"
 
 #include "base/alloc.h"
 #include "base/parallel.h"

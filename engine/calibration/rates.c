@@ -1,4 +1,4 @@
-#include "engine/calibration/rates.h"
+#include "engine/calibration/probes.h"
 
 #include "base/alloc.h"
 #include "model/profile_keys.h"

@@ -1,4 +1,4 @@
-#include "engine/calibration/record.h"
+#include "engine/calibration/probes.h"
 
 #include "base/alloc.h"
 

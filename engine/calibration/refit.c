@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/parallel.h"
-#include "engine/calibration/rates.h"
+#include "engine/calibration/probes.h"
 #include "model/profile_keys.h"
 
 #include <stdlib.h>

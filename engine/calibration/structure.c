@@ -1,8 +1,8 @@
-#include "engine/calibration/structure.h"
+#include "engine/calibration/probes.h"
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "engine/calibration/rates.h"
+#include "engine/calibration/probes.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The simulation has no derivatives and many small steps, so the search is Nelder and Mead's simplex, on the
  * values' logarithms, restarted from its best point with ever smaller steps. */
-#include "engine/fpga/fit.h"
+#include "engine/fpga/published.h"
 
 #include "base/alloc.h"
 #include "base/document.h"

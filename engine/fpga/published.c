@@ -38,7 +38,7 @@ static bool read_row(const mw_table *table, size_t row, mw_fpga_points *points, 
         char column[16];
         snprintf(column, sizeof column, "%s_GBs", point.mix->name);
         if (!read_number(table, row, column, 1e-3, 1e4, &point.published_gbps, error) ||
-            !mw_reserve(&points->points, &points->capacity, points->count + 1, sizeof point, error))
+            !mw_grow(points->points, points->capacity, points->count, error))
             return false;
         points->points[points->count++] = point;
     }

@@ -45,4 +45,10 @@ void mw_fpga_published_list(const mw_fpga_points *points, mw_table *table);
 /* Adds a row of errors for each mix, and for the fitted and the unseen ones together. */
 void mw_fpga_published_summarise(const mw_fpga_points *points, const mw_fpga_board *board, mw_table *table);
 
+/* Varies the values whose comment in the profile starts with "fitted:", from where they stand, and returns
+ * the profile with the best that it finds. It sees only the mixes marked is_fitted. The same input gives the
+ * same output. `path` is for messages. Free the text with free(). */
+char *mw_fpga_fit(const char *profile_text, const char *path, const mw_fpga_points *points, unsigned threads,
+                  mw_error *error);
+
 #endif

@@ -32,7 +32,7 @@ static bool split_tags(mw_input_source *source, const char *tags, mw_error *erro
 /* Takes ownership of the source's case, and of its trace if it is the first kernel. */
 static bool append(mw_sources *sources, mw_input_source source, const char *tags, mw_error *error)
 {
-    if (!mw_reserve(&sources->items, &sources->capacity, sources->count + 1, sizeof source, error)) {
+    if (!mw_grow(sources->items, sources->capacity, sources->count, error)) {
         mw_case_free(source.c);
         mw_trace_close(source.kernel == 0 ? source.trace : NULL);
         return false;

@@ -16,7 +16,7 @@ bool mw_spatter_pattern_add(mw_spatter_pattern *pattern, uint64_t index, mw_erro
         return mw_fail(error, "a pattern has at most %d indices", LONGEST_PATTERN);
     if (index > MW_SPATTER_LARGEST)
         return mw_fail(error, "a pattern's indices are at most 2^40");
-    if (!mw_reserve(&pattern->indices, &pattern->capacity, pattern->count + 1, sizeof index, error))
+    if (!mw_grow(pattern->indices, pattern->capacity, pattern->count, error))
         return false;
     pattern->indices[pattern->count++] = index;
     return true;

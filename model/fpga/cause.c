@@ -1,4 +1,5 @@
-#include "model/fpga/cause.h"
+/* Follows a stall through the channels to where it starts. */
+#include "model/fpga/report.h"
 
 #include <stdarg.h>
 #include <stdio.h>

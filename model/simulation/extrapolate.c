@@ -1,4 +1,5 @@
-#include "model/simulation/extrapolate.h"
+/* Scales what was simulated up to the whole launch. */
+#include "model/simulation/traffic.h"
 
 #include <math.h>
 

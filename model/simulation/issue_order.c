@@ -86,7 +86,7 @@ bool mw_next_event(mw_issue_order *order, mw_warp_queue *queue, mw_group *group,
         if (newest->kind != MW_REQUEST || !order->is_overtaken[newest->site] ||
             queue->count == MOST_SET_ASIDE)
             break;
-        if (!mw_reserve(&queue->set_aside, &queue->capacity, queue->count + 1, sizeof *newest, error))
+        if (!mw_grow(queue->set_aside, queue->capacity, queue->count, error))
             return false;
         queue->set_aside[queue->count++] = *newest;
         queue->holds_newest = false;

@@ -1,8 +1,8 @@
 /* Decides what to simulate. A profiling pass runs scattered groups, one at a time and to their end, to learn
  * how much work there is. Then a window of neighbouring groups runs on the whole device, after others have
  * warmed the caches, to learn what the caches make of it. */
-#include "model/simulation/extrapolate.h"
 #include "model/simulation/scheduler.h"
+#include "model/simulation/traffic.h"
 
 #include "base/alloc.h"
 

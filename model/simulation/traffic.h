@@ -30,4 +30,9 @@ bool mw_simulate(mw_workload *workload, const mw_hardware *hardware, bool exact,
                  mw_error *error);
 void mw_traffic_release(mw_traffic *traffic);
 
+/* `profiled` holds whole groups from all over the launch, and says how much each site asks for. `windows` say
+ * what becomes of it in the caches: each site takes its rates from the first of them that saw it. */
+void mw_extrapolate(const mw_tally *profiled, const mw_tally *const *windows, size_t window_count,
+                    mw_traffic *traffic);
+
 #endif

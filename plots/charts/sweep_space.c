@@ -13,22 +13,11 @@ double mw_number_in(const char *text)
     return end != text && !*end && fabs(value) < 1e100 ? value : NAN;
 }
 
-static bool next_param(const char **params, mw_label *name, mw_label *value)
-{
-    mw_param_span param;
-    if (!mw_next_param(params, &param))
-        return false;
-    *name = mw_label_of("%.*s", param.name_length, param.name);
-    *value = mw_label_of("%.*s", param.value_length, param.value);
-    return true;
-}
-
 mw_label mw_param_value(const char *params, const char *name)
 {
-    for (mw_label found, value; next_param(&params, &found, &value);)
-        if (strcmp(found.text, name) == 0)
-            return value;
-    return (mw_label){""};
+    mw_param_span param;
+    return mw_find_param(params, name, &param) ? mw_label_of("%.*s", param.value_length, param.value)
+                                               : (mw_label){""};
 }
 
 mw_unit mw_dimension_unit(const mw_dimension *dimension)
@@ -126,7 +115,9 @@ double mw_dimension_position(const mw_dimension *dimension, const mw_axis *axis,
 
 static bool note_params(mw_sweep_space *space, const char *params, mw_error *error)
 {
-    for (mw_label name, value; next_param(&params, &name, &value);) {
+    for (mw_param_span param; mw_next_param(&params, &param);) {
+        const mw_label name = mw_label_of("%.*s", param.name_length, param.name);
+        const mw_label value = mw_label_of("%.*s", param.value_length, param.value);
         size_t k = 0;
         while (k < space->dimension_count && strcmp(space->dimensions[k].name.text, name.text) != 0)
             k++;

@@ -34,8 +34,7 @@ static void add_datum(mw_figure *figure, mw_datum datum, const char *about)
 {
     if (figure->failed || !isfinite(datum.x) || !isfinite(datum.y))
         return;
-    figure->failed = !mw_reserve(&figure->data, &figure->datum_capacity, figure->datum_count + 1,
-                                 sizeof datum, figure->error);
+    figure->failed = !mw_grow(figure->data, figure->datum_capacity, figure->datum_count, figure->error);
     if (figure->failed)
         return;
     datum.series = figure->series_count - 1;
@@ -78,8 +77,7 @@ void mw_figure_add_note(mw_figure *figure, mw_note_kind kind, double x, double y
 {
     if (figure->failed || !isfinite(x) || !isfinite(y))
         return;
-    figure->failed = !mw_reserve(&figure->notes, &figure->note_capacity, figure->note_count + 1,
-                                 sizeof *figure->notes, figure->error);
+    figure->failed = !mw_grow(figure->notes, figure->note_capacity, figure->note_count, figure->error);
     if (!figure->failed)
         figure->notes[figure->note_count++] = (mw_note){kind, x, y, mw_label_of("%s", text)};
 }

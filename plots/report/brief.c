@@ -1,5 +1,6 @@
 #include "plots/report/brief.h"
 
+#include "base/alloc.h"
 #include "plots/figure/label.h"
 
 #include <math.h>
@@ -111,7 +112,7 @@ mw_table *mw_brief_summary(const mw_table *summary, mw_error *error)
         if (has_device)
             mw_table_set_text(table, "device", mw_table_text(summary, row, "device"));
         mw_table_set_number(table, "points", mw_table_number_or_nan(summary, row, "points"));
-        for (size_t k = 0; k < sizeof shares / sizeof *shares; k++)
+        for (size_t k = 0; k < MW_COUNT(shares); k++)
             set_percent(table, shares[k][1], mw_table_number_or_nan(summary, row, shares[k][0]));
         mw_table_set_rounded(table, "rank correlation",
                              mw_table_number_or_nan(summary, row, "rank_correlation"), 3);

@@ -1,4 +1,5 @@
 /* report.html: the summary, the worst points, and a section for each case. */
+#include "base/alloc.h"
 #include "base/document.h"
 #include "base/embedded.h"
 #include "plots/report/html.h"
@@ -132,8 +133,8 @@ static point_columns begin_points(FILE *out, mw_result_list list, bool with_name
                    {">time", has.observed},
                    {">GB/s", has.observed},
                    {">error", has.predicted && has.observed}};
-    const char *headings[sizeof columns / sizeof *columns + 1] = {NULL}, **next = headings;
-    for (size_t k = 0; k < sizeof columns / sizeof *columns; k++)
+    const char *headings[MW_COUNT(columns) + 1] = {NULL}, **next = headings;
+    for (size_t k = 0; k < MW_COUNT(columns); k++)
         if (columns[k].is_shown)
             *next++ = columns[k].name;
     mw_html_begin_table(out, "points", headings);

@@ -1,6 +1,6 @@
 /* Where memwall's CSV is not libcsv's as it comes. */
 #include "base/record.h"
-#include "tests/support/suite.h"
+#include "tests/support/cases.h"
 
 #include <stdio.h>
 
@@ -21,19 +21,12 @@ static const char *records_of(const char *text, char separator)
     return ok ? all : NULL;
 }
 
-static void check(const char *text, char separator, const char *wanted)
-{
-    const char *found = records_of(text, separator);
-    REQUIRE(found);
-    CU_ASSERT_STRING_EQUAL(found, wanted);
-}
-
 static void quotes_comments_and_blanks(void)
 {
-    check("a,5\" disk, \"b,\"\"c\"\"\" \n", ',', "1:a|5\" disk|b,\"c\"|");
-    check("# it's \"open\n\n,,\n\"x\n# y\n\nz\",1\n2,", ',', "4:x\n# y\n\nz|1|8:2||");
-    check("  1 \t 2  \"a b\" \n3", ' ', "1:1|2|a b|2:3|");
-    check("\t1\t\t voilà ", '\t', "1:|1||voilà|");
+    CHECK_TEXT(records_of("a,5\" disk, \"b,\"\"c\"\"\" \n", ','), "1:a|5\" disk|b,\"c\"|");
+    CHECK_TEXT(records_of("# it's \"open\n\n,,\n\"x\n# y\n\nz\",1\n2,", ','), "4:x\n# y\n\nz|1|8:2||");
+    CHECK_TEXT(records_of("  1 \t 2  \"a b\" \n3", ' '), "1:1|2|a b|2:3|");
+    CHECK_TEXT(records_of("\t1\t\t voilà ", '\t'), "1:|1||voilà|");
     CHECK_FAILS(records_of("\"a\"b,c\nd,\"e\"", ','), "text follows a closing quote");
     CHECK_FAILS(records_of("a\n\"b,c\nd", ','), "never closed");
 }

@@ -1,12 +1,7 @@
 /* The OpenCL C for a buffer's contents gives the host's bits, and faults where the host does. It runs on the
  * first device of any kind, and is skipped without one. */
 #include "tests/case/formulas.h"
-
-enum { EXIT_SKIPPED = 77 };
-
-#ifdef MEMWALL_HAS_OPENCL
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+#include "tests/trace/kernel/opencl_run.h"
 
 static const char fill_kernel[] =
     "kernel void fill(global ulong *out, global int *faults, global const long *constants)\n"
@@ -16,64 +11,33 @@ static const char fill_kernel[] =
     "    out[i] = mw_element(i, constants, faults + i);\n"
     "}\n";
 
-static cl_device_id find_device(void)
-{
-    enum { MAX_PLATFORMS = 8 };
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count = 0;
-    cl_device_id device;
-    clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
-    for (cl_uint k = 0; k < count && k < MAX_PLATFORMS; k++)
-        if (clGetDeviceIDs(platforms[k], CL_DEVICE_TYPE_ALL, 1, &device, NULL) == CL_SUCCESS)
-            return device;
-    exit(EXIT_SKIPPED);
-}
-
 static void fill_on_device(const mw_contents *contents, uint64_t *bits, int32_t *faults)
 {
-    cl_device_id device = find_device();
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-    char *source = mw_contents_opencl(contents, &test_error);
-    REQUIRE(queue && source);
-    cl_program program =
-        clCreateProgramWithSource(context, 2, (const char *[]){source, fill_kernel}, NULL, NULL);
-    free(source);
-    const cl_int built = clBuildProgram(program, 1, &device, "-Werror", NULL, NULL);
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof test_error.message,
-                          test_error.message, NULL);
-    REQUIRE(built == CL_SUCCESS);
-    cl_kernel kernel = clCreateKernel(program, "fill", NULL);
-
     size_t count = 0;
     const int64_t *constants = mw_contents_constants(contents, &count);
-    const size_t items = FORMULA_ELEMENTS,
-                 bytes[] = {items * sizeof *bits, items * sizeof *faults, count * sizeof *constants};
-    void *const host[] = {bits, faults, (void *)constants};
-    cl_mem buffers[3];
-    for (cl_uint k = 0; k < 3; k++) {
-        buffers[k] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes[k], host[k], NULL);
-        REQUIRE(clSetKernelArg(kernel, k, sizeof(cl_mem), &buffers[k]) == CL_SUCCESS);
-    }
-    REQUIRE(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, (size_t[]){1}, 0, NULL, NULL) ==
-            CL_SUCCESS);
-    for (size_t k = 0; k < 3; k++) {
-        REQUIRE(k == 2 || clEnqueueReadBuffer(queue, buffers[k], CL_TRUE, 0, bytes[k], host[k], 0, NULL,
-                                              NULL) == CL_SUCCESS);
-        clReleaseMemObject(buffers[k]);
-    }
-    clReleaseKernel(kernel);
-    clReleaseProgram(program);
-    clReleaseCommandQueue(queue);
-    clReleaseContext(context);
+    char *formula = mw_contents_opencl(contents, &test_error);
+    char *source = formula ? mw_format(&test_error, "%s%s", formula, fill_kernel) : NULL;
+    char *text = mw_format(
+        &test_error,
+        "[case]\nkernel = k.cl\nentry = fill\noptions = -Werror\nglobal = n\nlocal = 1\n[params]\nn = "
+        "%d\n[args]\nout = ulong[n]\nfaults = int[n]\nconstants = long[] from c.bin\n",
+        FORMULA_ELEMENTS);
+    REQUIRE(source && text);
+    const mw_case_file files[] = {{"k.cl", source, strlen(source)},
+                                  {"c.bin", constants, count * sizeof *constants}};
+    mw_case *c = mw_case_parse_with_files(text, "k.ini", files, MW_COUNT(files), &test_error);
+    mw_launch *launch = c ? mw_case_launch(c, 0, &test_error) : NULL;
+    REQUIRE(launch);
+    void *outputs[MAX_TEST_ARGS];
+    run_on_platform("", launch, outputs);
+    memcpy(bits, outputs[0], FORMULA_ELEMENTS * sizeof *bits);
+    memcpy(faults, outputs[1], FORMULA_ELEMENTS * sizeof *faults);
+    mw_launch_free(launch);
+    mw_case_free(c);
+    void *const owned[] = {outputs[0], outputs[1], outputs[2], text, source, formula};
+    for (size_t k = 0; k < MW_COUNT(owned); k++)
+        free(owned[k]);
 }
-#else
-static void fill_on_device(const mw_contents *contents, uint64_t *bits, int32_t *faults)
-{
-    (void)contents, (void)bits, (void)faults;
-    exit(EXIT_SKIPPED);
-}
-#endif
 
 /* Returns the number of elements that fault. */
 static size_t check_on_device(const char *buffer)

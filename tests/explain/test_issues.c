@@ -1,5 +1,5 @@
 /* Each issue, in a scripted workload on the paper device, and look-alikes that must not be taken for it. */
-#include "explain/fixes.h"
+#include "explain/explain.h"
 #include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
 

@@ -1,8 +1,6 @@
 /* All that explain does with a trace that the readers accept, however odd its addresses.
  * Seeds: tests/data/traces/accesses.csv tests/data/traces/version-1.mwt tests/data/traces/strided.csv */
-#include "explain/draw.h"
 #include "explain/explain.h"
-#include "explain/fixes.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/trace_input.h"
 

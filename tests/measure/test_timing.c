@@ -1,7 +1,6 @@
 /* The timing rules, against a simulated device whose true speed and timer faults are known. */
 #include "tests/support/suite.h"
 
-#include "measure/statistics.h"
 #include "measure/timing.h"
 
 #include <string.h>

@@ -26,8 +26,6 @@ static void name_site(const mw_site *site, uint32_t index, char *text, size_t ro
 
 static bool write_rows(void *context, unsigned warp, const mw_event *event, bool *stop, mw_error *error)
 {
-    static const char *const accesses[] = {"load", "store", "atomic"};
-    static const char *const spaces[] = {"global", "constant", "local", "private"};
     (void)stop;
     listing *list = context;
     const uint32_t request = list->requests[warp]++;
@@ -42,8 +40,8 @@ static bool write_rows(void *context, unsigned warp, const mw_event *event, bool
     for (uint64_t lanes = event->mask; lanes; lanes &= lanes - 1) {
         const unsigned lane = (unsigned)__builtin_ctzll(lanes);
         fprintf(list->out, "%" PRIu64 ",%u,%u,%" PRIu32 ",%" PRIu32 ",%s,%s,0x%" PRIx64 ",%u,\"%s\"\n",
-                list->group, warp, lane, request, event->depth, accesses[site->access], spaces[site->space],
-                mw_lane_address(event, lane), site->width_bytes, text);
+                list->group, warp, lane, request, event->depth, mw_access_names[site->access],
+                mw_space_names[site->space], mw_lane_address(event, lane), site->width_bytes, text);
     }
     return !ferror(list->out) || mw_fail(error, "cannot write %s: %s", list->name, strerror(errno));
 }

@@ -1,6 +1,6 @@
 /* Each mechanism alone, on a board that otherwise loses no time. A cycle is 4 ns, and a bank moves a word of
  * 64 bytes in each: 16 GB/s. */
-#include "model/fpga/cause.h"
+#include "model/fpga/report.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-add_library(tracer_support STATIC trace/kernel/tracing.c trace/kernel/random_kernel.c)
+add_library(tracer_support STATIC trace/kernel/tracing.c trace/kernel/random_kernel.c trace/kernel/opencl_run.c)
 target_link_libraries(tracer_support PUBLIC mw_test_support)
 if(MEMWALL_HAS_LLVM)
   target_compile_definitions(tracer_support PUBLIC MEMWALL_HAS_LLVM)
@@ -7,13 +7,11 @@ foreach(suite errors fast_paths oclgrind pocl requests signature dependences val
   target_link_libraries(trace.kernel.${suite} PRIVATE tracer_support)
 endforeach()
 
-foreach(suite oclgrind pocl)
-  target_sources(trace.kernel.${suite} PRIVATE trace/kernel/opencl_run.c)
-  if(MEMWALL_OPENCL)
-    target_compile_definitions(trace.kernel.${suite} PRIVATE MEMWALL_HAS_OPENCL)
-    target_link_libraries(trace.kernel.${suite} PRIVATE PkgConfig::OPENCL)
-  endif()
-endforeach()
+target_link_libraries(case.device_contents PRIVATE tracer_support)
+if(MEMWALL_OPENCL)
+  target_compile_definitions(tracer_support PRIVATE MEMWALL_HAS_OPENCL)
+  target_link_libraries(tracer_support PRIVATE PkgConfig::OPENCL)
+endif()
 
 # Oclgrind's plug-ins are C++. Without a compiler for that, or without Oclgrind, its suite is skipped.
 find_path(OCLGRIND_INCLUDES oclgrind/Plugin.h)

@@ -127,7 +127,7 @@ static mw_sass_warp *find_live_warp(reader *r, uint64_t group, unsigned index, m
         mw_id_map_free(&r->positions);
         r->live_count = 0;
     }
-    if (!mw_reserve(&r->live, &r->live_capacity, r->live_count + 1, sizeof *r->live, error) ||
+    if (!mw_grow(r->live, r->live_capacity, r->live_count, error) ||
         !mw_id_map_put(&r->positions, key_of(group, index), r->live_count + 1, error))
         return NULL;
     r->live[r->live_count] = (mw_sass_warp){.group = group, .index = index};

@@ -5,7 +5,6 @@
 #include "trace/file/import/csv_rows.h"
 
 #include "base/alloc.h"
-#include "base/hash.h"
 #include "trace/file/import/import.h"
 #include "trace/file/store/reader.h"
 
@@ -13,6 +12,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 enum {
     USUAL_LANES = 32,
@@ -70,7 +70,7 @@ static bool read_access(reader *r, unsigned access, unsigned space, mw_event *ev
     if (!bytes)
         return mw_fail(error, "an access has 1 to 128 bytes, not 0");
     const char *name = mw_csv_text(&r->csv, MW_CSV_SITE);
-    const uint64_t key = mw_hash_of(bytes << 4 | access << 2 | space, name, strlen(name));
+    const uint64_t key = XXH3_64bits_withSeed(name, strlen(name), bytes << 4 | access << 2 | space);
     if (mw_kernel_find_site(r->sorted, key, &event->site))
         return true;
     char text[200];

@@ -2,11 +2,11 @@
 #include "trace/file/import/sass.h"
 
 #include "base/alloc.h"
-#include "base/hash.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 enum { WINDOW_BYTES = 1 << 24, MOST_OPCODES = 1 << 16, MOST_BLOCK_THREADS = 1024 };
 
@@ -79,13 +79,13 @@ static mw_sass_opcode classify(mw_word word)
 
 const mw_sass_opcode *mw_sass_decode(mw_sass_decoder *decoder, mw_word name, mw_error *error)
 {
-    const uint64_t id = mw_hash_of(0, name.text, name.length), number = mw_id_map_get(&decoder->numbers, id);
+    const uint64_t id = XXH3_64bits_withSeed(name.text, name.length, 0),
+                   number = mw_id_map_get(&decoder->numbers, id);
     if (number)
         return &decoder->opcodes[number - 1];
     if (!name.length || *name.text < 'A' || *name.text > 'Z' || decoder->count == MOST_OPCODES)
         return mw_fail_null(error, "expected an opcode, not '%.*s'", MW_SHOW_WORD(name));
-    if (!mw_reserve(&decoder->opcodes, &decoder->capacity, decoder->count + 1, sizeof(mw_sass_opcode),
-                    error) ||
+    if (!mw_grow(decoder->opcodes, decoder->capacity, decoder->count, error) ||
         !mw_id_map_put(&decoder->numbers, id, decoder->count + 1, error))
         return NULL;
     mw_sass_opcode *opcode = &decoder->opcodes[decoder->count++];

@@ -92,8 +92,7 @@ static bool read_segment(trace_group *group, uint64_t *offset, uint64_t limit, m
     uint64_t events = table + head[1] * MW_EXTENT_BYTES;
     for (uint64_t k = 0; k < head[1] && events <= limit; k++) {
         if (!read_pair(trace, cache, table + k * MW_EXTENT_BYTES, 4, 4, entry, error) ||
-            !mw_reserve(&group->extents, &group->extent_capacity, group->extent_count + 1, sizeof(extent),
-                        error))
+            !mw_grow(group->extents, group->extent_capacity, group->extent_count, error))
             return false;
         group->extents[group->extent_count++] = (extent){events, (uint32_t)entry[0], (uint32_t)entry[1]};
         events += entry[1];

@@ -167,7 +167,7 @@ bool mw_kernel_add_event(mw_kernel_writer *kernel, uint64_t group, unsigned warp
     kernel->has_barriers |= event->kind == MW_BARRIER;
     run *last = kernel->run_count ? &kernel->runs[kernel->run_count - 1] : NULL;
     if (!last || last->group != group || last->warp != warp) {
-        if (!mw_reserve(&kernel->runs, &kernel->run_capacity, kernel->run_count + 1, sizeof *last, error))
+        if (!mw_grow(kernel->runs, kernel->run_capacity, kernel->run_count, error))
             return false;
         last = &kernel->runs[kernel->run_count++];
         *last = (run){.group = group, .warp = warp, .start = (uint32_t)kernel->events.size};

@@ -51,8 +51,7 @@ ir_value mw_ir_append(ir_builder *b, ir_instruction instruction)
     ir_kernel *kernel = b->kernel;
     if (kernel->code_count == IR_MAX_INSTRUCTIONS)
         mw_ir_fail(b, "the kernel is too large to trace: over %d instructions", IR_MAX_INSTRUCTIONS);
-    if (b->failed ||
-        !mw_reserve(&kernel->code, &b->code_capacity, kernel->code_count + 1, sizeof instruction, b->error)) {
+    if (b->failed || !mw_grow(kernel->code, b->code_capacity, kernel->code_count, b->error)) {
         b->failed = true;
         return 0;
     }

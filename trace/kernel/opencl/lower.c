@@ -18,8 +18,7 @@ static uint32_t file_index(lowering *l, const char *name, size_t length)
         if (strlen(kernel->files[k]) == length && memcmp(kernel->files[k], name, length) == 0)
             return k;
     char *copy = mw_format(l->b->error, "%.*s", (int)length, name);
-    if (!succeeded(l, copy && mw_reserve(&kernel->files, &l->file_capacity, kernel->file_count + 1,
-                                         sizeof *kernel->files, l->b->error))) {
+    if (!succeeded(l, copy && mw_grow(kernel->files, l->file_capacity, kernel->file_count, l->b->error))) {
         free(copy);
         return 0;
     }
@@ -65,8 +64,8 @@ static void find_place(lowering *l, LLVMValueRef instruction)
 static void begin_block(lowering *l)
 {
     ir_kernel *kernel = l->b->kernel;
-    if (l->b->failed || !succeeded(l, mw_reserve(&kernel->blocks, &l->block_capacity, kernel->block_count + 1,
-                                                 sizeof *kernel->blocks, l->b->error)))
+    if (l->b->failed ||
+        !succeeded(l, mw_grow(kernel->blocks, l->block_capacity, kernel->block_count, l->b->error)))
         return;
     l->b->block = (uint32_t)kernel->block_count++;
     kernel->blocks[l->b->block].first = (ir_value)kernel->code_count;

@@ -21,8 +21,7 @@ static uint32_t add_region(lowering *l, LLVMValueRef value, ir_region region)
     if (index == MAX_REGIONS)
         mw_ir_fail(l->b, "a kernel with more than %d arrays is not supported", MAX_REGIONS);
     if (l->b->failed || !succeeded(l, region.name && mw_number_put(&l->regions, value, index, l->b->error) &&
-                                          mw_reserve(&kernel->regions, &l->region_capacity, index + 1,
-                                                     sizeof region, l->b->error))) {
+                                          mw_grow(kernel->regions, l->region_capacity, index, l->b->error))) {
         free(region.name);
         return IR_NONE;
     }
@@ -144,9 +143,8 @@ static void add_relocation(lowering *l, LLVMValueRef value, uint32_t region, uin
     const ir_value pointer = scalar_of(l, value);
     if (mw_scalar_bits(l, mw_llvm.TypeOf(value)) != 64 || !kernel->code[pointer].is_fixed)
         mw_ir_fail(l->b, "the initial value of %s is not supported", kernel->regions[region].name);
-    if (!l->b->failed &&
-        succeeded(l, mw_reserve(&kernel->relocations, &l->relocation_capacity, kernel->relocation_count + 1,
-                                sizeof(ir_relocation), l->b->error)))
+    if (!l->b->failed && succeeded(l, mw_grow(kernel->relocations, l->relocation_capacity,
+                                              kernel->relocation_count, l->b->error)))
         kernel->relocations[kernel->relocation_count++] = (ir_relocation){region, offset, pointer};
 }
 

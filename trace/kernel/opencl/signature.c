@@ -156,8 +156,7 @@ mw_signatures *mw_module_signatures(const mw_kernel_source *source, mw_error *er
     for (LLVMValueRef function = ok ? mw_llvm.GetFirstFunction(module) : NULL; ok && function;
          function = mw_llvm.GetNextFunction(function))
         if (mw_is_kernel(function))
-            ok = mw_reserve(&signatures->kernels, &capacity, signatures->count + 1, sizeof(mw_signature),
-                            error) &&
+            ok = mw_grow(signatures->kernels, capacity, signatures->count, error) &&
                  read_kernel(function, &signatures->kernels[signatures->count++], error);
     mw_module_free(module);
     if (!ok) {

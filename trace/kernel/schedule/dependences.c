@@ -260,8 +260,7 @@ static bool add_update(scheduler *s, uint16_t clock, depth_formula formula, mw_e
     program *result = s->p->program;
     if (clock == 0)
         return true;
-    if (!mw_reserve(&result->updates, &s->update_capacity, result->update_count + 1, sizeof(clock_update),
-                    error))
+    if (!mw_grow(result->updates, s->update_capacity, result->update_count, error))
         return false;
     result->updates[result->update_count++] = (clock_update){clock, formula};
     return true;
