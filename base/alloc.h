@@ -21,7 +21,6 @@ void *mw_alloc_lines(size_t bytes, mw_error *error);
 bool mw_reserve(void *items, size_t *capacity, size_t count, size_t item_bytes, mw_error *error);
 
 /* The same, for one item more than `count`. */
-/* NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers */
 #define mw_grow(array, capacity, count, error) \
     mw_reserve(&(array), &(capacity), (count) + 1, sizeof *(array), error)
 

@@ -22,6 +22,7 @@ typedef struct {
 static bool add_points(job *work, const mw_case *c, mw_error *error)
 {
     for (size_t point = 0; point < mw_case_point_count(c); point++) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
         if (!mw_grow(work->launches, work->capacity, work->count, error))
             return false;
         work->launches[work->count] = mw_case_launch(c, point, error);
