@@ -33,11 +33,6 @@ static void describe(const double *predicted, const double *observed, size_t cou
     accuracy->rank_correlation = gsl_stats_spearman(predicted, 1, observed, 1, count, work);
 }
 
-static bool is_time(double seconds)
-{
-    return isfinite(seconds) && seconds > 0;
-}
-
 bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seconds, size_t count,
                     mw_accuracy *accuracy, mw_error *error)
 {
@@ -47,7 +42,8 @@ bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seco
         return false;
     double *observed = predicted + count, *work = observed + count;
     for (size_t k = 0; k < count; k++) {
-        if (!is_time(predicted_seconds[k]) || !is_time(observed_seconds[k]))
+        if (!isfinite(mw_relative_error(predicted_seconds[k], observed_seconds[k])) ||
+            observed_seconds[k] < 0)
             continue;
         predicted[accuracy->points] = predicted_seconds[k];
         observed[accuracy->points++] = observed_seconds[k];

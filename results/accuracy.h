@@ -15,7 +15,7 @@ typedef struct {
     double rank_correlation; /* Spearman's */
 } mw_accuracy;
 
-/* A pair counts only if both its times are positive and finite. */
+/* A pair counts if both its times are finite and the observed one is positive. Predicting zero is -100%. */
 bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seconds, size_t count,
                     mw_accuracy *accuracy, mw_error *error);
 

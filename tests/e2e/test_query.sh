@@ -16,6 +16,9 @@ gives() {
 gives 'a|0.15|0.2|-0.05|1;b|0.5|0.5|0.5|0;' --bare 'select "case", round(mean_error(predicted, observed), 9),
     round(worst_error(predicted, observed), 9), round(bias(predicted, observed), 9), share_within_20(predicted, observed)
     from times group by 1' times.csv
+# A prediction of zero is a bad one, and counts. A missing one, or an observation of zero, does not.
+gives '0.5|-0.5|0.5;' --bare 'with t(p, o) as (values (0, 2), (2, 2), (null, 2), (1, 0))
+    select mean_error(p, o), bias(p, o), share_within_20(p, o) from t' times.csv
 gives '13.5|20|1|0.5;' --bare 'select median(predicted), median(observed), round(rank_correlation(predicted, observed), 9),
     max(relative_error(predicted, observed)) from t' t=times.csv
 gives 'T,1,2;float,11,16;int,45,;' "select param(params, 'T') as T, param(params, 'n'), predicted from times where observed" \
