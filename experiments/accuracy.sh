@@ -37,10 +37,10 @@ done
 "$memwall" query --format csv 'select * from points' "${parts[@]}" >"$out/points.csv"
 "$memwall" query --format csv "
     select '$profile' as profile, subset as \"set\", count(*) as points,
-        printf('%.4f', mean_error(predicted_seconds, observed_seconds)) as mean_error,
-        printf('%.4f', share_within_20(predicted_seconds, observed_seconds)) as within_20,
-        printf('%.4f', bias(predicted_seconds, observed_seconds)) as bias,
-        printf('%.4f', worst_error(predicted_seconds, observed_seconds)) as worst_error,
-        printf('%.4f', mean_error(useful_seconds, observed_seconds)) as useful_mean_error,
-        printf('%.4f', mean_error(coalesced_seconds, observed_seconds)) as coalesced_mean_error
+        printf('%.6f', mean_error(predicted_seconds, observed_seconds)) as mean_error,
+        printf('%.6f', share_within_20(predicted_seconds, observed_seconds)) as within_20,
+        printf('%.6f', bias(predicted_seconds, observed_seconds)) as bias,
+        printf('%.6f', worst_error(predicted_seconds, observed_seconds)) as worst_error,
+        printf('%.6f', mean_error(useful_seconds, observed_seconds)) as useful_mean_error,
+        printf('%.6f', mean_error(coalesced_seconds, observed_seconds)) as coalesced_mean_error
     from points group by subset order by min(rowid)" "points=$out/points.csv"
