@@ -280,8 +280,8 @@ static mw_outcome access_global(mw_hierarchy *memory, unsigned sm, const mw_even
 
 /* Private arrays are interleaved by lane, a word at a time, so each distinct index is a line of its own. They
  * and constants are taken to stay in the SM's caches. */
-static mw_outcome access_in_unit(const mw_hierarchy *memory, const mw_site *site, const mw_event *request,
-                                 double *n)
+static mw_outcome access_in_sm(const mw_hierarchy *memory, const mw_site *site, const mw_event *request,
+                               double *n)
 {
     if (site->space == MW_LOCAL) {
         n[site->access == MW_ATOMIC ? MW_N_LOCAL_ATOMIC_WAVEFRONTS : MW_N_LOCAL_WAVEFRONTS] +=
@@ -303,5 +303,5 @@ mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned sm, const mw_event
     n[MW_N_USEFUL_BYTES] +=
         (double)mw_lane_count(request->mask) * site->width_bytes * (site->access == MW_ATOMIC ? 2 : 1);
     return site->space == MW_GLOBAL ? access_global(memory, sm, request, sites)
-                                    : access_in_unit(memory, site, request, n);
+                                    : access_in_sm(memory, site, request, n);
 }

@@ -118,11 +118,11 @@ static void forget_profiling_pass(simulation *s)
     start_launch(s);
 }
 
-/* How many groups the effort pays for, in whole multiples of `SM`, and at least one. */
-static uint64_t groups_for(const simulation *s, double effort, uint64_t sm)
+/* How many groups the effort pays for, in whole multiples of `step`, and at least one. */
+static uint64_t groups_for(const simulation *s, double effort, uint64_t step)
 {
-    const double sms = fmax(floor(effort / s->group_effort / (double)sm), 1);
-    return (uint64_t)fmin(sms * (double)sm, (double)s->workload->group_count);
+    const double steps = fmax(floor(effort / s->group_effort / (double)step), 1);
+    return (uint64_t)fmin(steps * (double)step, (double)s->workload->group_count);
 }
 
 static uint64_t warm_groups(const simulation *s)

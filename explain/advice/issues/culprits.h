@@ -21,7 +21,7 @@ uint64_t mw_stride_of(const mw_advice_request *kernel, size_t site);
 bool mw_is_contiguous(const mw_advice_request *kernel, size_t site);
 bool mw_is_strided(const mw_advice_request *kernel, size_t site);
 
-/* For a strided site: MW_FAULT_CHUNKS, MW_FAULT_STRUCTS or MW_FAULT_STRIDE. */
+/* For a strided site: MW_ISSUE_CHUNKS, MW_ISSUE_STRUCTS or MW_ISSUE_STRIDE. */
 mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site);
 
 /* Whether each lane walks its own run, and the runs follow one another but differ in length, as rows do in
