@@ -74,8 +74,7 @@ static bool load(sqlite3 *database, const char *input, mw_error *error)
     const size_t name_length = strcspn(input, "=/");
     const bool is_named = input[name_length] == '=' && !mw_path_exists(input);
     const char *path = is_named ? input + name_length + 1 : input;
-    char *file = mw_format(error, "%s%s", strcmp(path, "-") == 0 ? "/dev/stdin" : path,
-                           mw_is_folder(path) ? "/" MW_RESULTS_FILE : "");
+    char *file = mw_results_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, error);
     const char *start = is_named || !file ? input : mw_file_name_of(file);
     char *name = mw_format(error, "%.*s", (int)strcspn(start, is_named ? "=" : "."), start);
     mw_table *table = file && name ? mw_table_read_csv(file, NULL, error) : NULL;

@@ -205,10 +205,15 @@ static mw_table *read_details(const char *directory, const char *name, mw_error 
     return table;
 }
 
+char *mw_results_file(const char *path, mw_error *error)
+{
+    return mw_format(error, "%s%s", path, mw_is_folder(path) ? "/" MW_RESULTS_FILE : "");
+}
+
 mw_results *mw_results_open(const char *path, const char *const *conditions, mw_error *error)
 {
 
-    char *file = mw_format(error, "%s%s", path, mw_is_folder(path) ? "/" MW_RESULTS_FILE : "");
+    char *file = mw_results_file(path, error);
     mw_results *results = file ? mw_alloc(1, sizeof *results, error) : NULL;
     const bool ok =
         results &&

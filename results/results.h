@@ -46,6 +46,9 @@ typedef struct {
 mw_results *mw_results_open(const char *path, const char *const *conditions, mw_error *error);
 void mw_results_free(mw_results *results);
 
+/* A folder's results.csv, or else the path itself. Free it with free(). */
+char *mw_results_file(const char *path, mw_error *error);
+
 /* Saves one of the folder's tables. Without rows, results.csv keeps a header, and any other file is removed.
  */
 bool mw_save_folder_table(const mw_table *table, const char *directory, const char *name, mw_error *error);

@@ -126,7 +126,7 @@ static bool read_settings(const mw_arguments *arguments, mw_settings *sweep, mw_
     return true;
 }
 
-static bool simulate_designs(const mw_arguments *arguments, unsigned threads, mw_error *error)
+static bool simulate_designs(const mw_arguments *arguments, mw_error *error)
 {
     mw_fpga_board board;
     mw_fpga_runs runs = {0};
@@ -135,7 +135,7 @@ static bool simulate_designs(const mw_arguments *arguments, unsigned threads, mw
         read_settings(arguments, &sweep, error) && mw_fpga_board_open(profile_of(arguments), &board, error);
     for (size_t k = 0; ok && k < arguments->input_count; k++)
         ok = mw_fpga_runs_add(&runs, arguments->inputs[k], &board, &sweep, error);
-    ok = ok && mw_fpga_runs_simulate(&runs, threads, error) && print_runs(arguments, &runs, error);
+    ok = ok && mw_fpga_runs_simulate(&runs, arguments->jobs, error) && print_runs(arguments, &runs, error);
     free(runs.runs);
     mw_settings_free(&sweep);
     return ok;
@@ -154,15 +154,15 @@ static bool fit(const char *profile, const mw_fpga_points *points, unsigned thre
     return ok;
 }
 
-static bool compare_with_published(const mw_arguments *arguments, unsigned threads, mw_error *error)
+static bool compare_with_published(const mw_arguments *arguments, mw_error *error)
 {
     const char *fitted_path = mw_argument(arguments, &option_fit);
     mw_fpga_points points = {0};
     mw_fpga_board board;
     bool ok = mw_fpga_published_read(mw_argument(arguments, &option_published), &points, error) &&
-              (!fitted_path || fit(profile_of(arguments), &points, threads, fitted_path, error)) &&
+              (!fitted_path || fit(profile_of(arguments), &points, arguments->jobs, fitted_path, error)) &&
               mw_fpga_board_open(fitted_path ? fitted_path : profile_of(arguments), &board, error) &&
-              mw_fpga_published_predict(&points, &board, threads, error);
+              mw_fpga_published_predict(&points, &board, arguments->jobs, error);
     if (ok && (fitted_path || mw_argument(arguments, &option_summary)))
         mw_fpga_published_summarise(&points, &board, arguments->table);
     else if (ok)
@@ -177,13 +177,13 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     if (mw_argument(arguments, &option_published)) {
         if (arguments->input_count || mw_argument(arguments, &option_set))
             return mw_fail_usage(error, "--published takes no design and no --set");
-        return compare_with_published(arguments, arguments->jobs, error);
+        return compare_with_published(arguments, error);
     }
     if (mw_argument(arguments, &option_fit))
         return mw_fail_usage(error, "--fit needs --published");
     if (!arguments->input_count)
         return mw_fail_usage(error, "fpga needs a design file");
-    return simulate_designs(arguments, arguments->jobs, error);
+    return simulate_designs(arguments, error);
 }
 
 MW_COMMAND(fpga, "DESIGN...", 0, SIZE_MAX, "simulate an FPGA design's memory ports and channels",

@@ -158,7 +158,7 @@ static bool plot_plain(const request *r, mw_error *error)
 {
     const char *name = mw_argument(r->arguments, &option_name);
     const char **columns = mw_argument_list(r->arguments, &option_y, NULL, error);
-    char *file = mw_format(error, "%s%s", r->input, mw_is_folder(r->input) ? "/" MW_RESULTS_FILE : "");
+    char *file = mw_results_file(r->input, error);
     const char *stem = mw_file_name_of(file ? file : "");
     const mw_label usual_name =
         mw_label_of("%.*s-chart", (int)(strrchr(stem, '.') ? strrchr(stem, '.') - stem : 100), stem);
