@@ -36,7 +36,7 @@ find_package(Threads REQUIRED)
 include(GNUInstallDirs)
 include(cmake/Helpers.cmake)
 
-foreach(layer base case trace model explain measure results plots engine cli api packaging)
+foreach(layer base case cuda trace model explain measure results plots engine cli api packaging)
   add_subdirectory(${layer})
 endforeach()
 if(MEMWALL_TESTS)

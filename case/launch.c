@@ -29,6 +29,7 @@ void mw_launch_free(mw_launch *launch)
     free(launch->source);
     free(launch->entry);
     free(launch->options);
+    free(launch->driver_ptx);
     free(launch);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 
     mw_number *values; /* one for a scalar; one for each component or field of a vector or struct */
     size_t value_count;
+    bool is_null; /* `null`: a value of 0 that stands for a pointer */
 } mw_arg;
 
 typedef struct {
@@ -40,13 +41,15 @@ typedef struct {
     char *kernel_path;       /* for messages */
     char *include_directory; /* NULL for a built-in pattern */
     char *source;
-    char *entry;    /* NULL: the file's only kernel */
-    int entry_line; /* in the case file */
-    char *options;  /* OpenCL build options, or "" */
+    char *entry;      /* NULL: the file's only kernel */
+    int entry_line;   /* in the case file */
+    char *options;    /* for the compiler, or "" */
+    char *driver_ptx; /* what NVIDIA's driver made of an OpenCL kernel that was measured; otherwise NULL */
 
     unsigned dimensions;
     uint64_t global[3], local[3]; /* unused dimensions are 1; each local size divides its global size */
     bool local_is_default;        /* the case gave no local size */
+    uint64_t shared_bytes;        /* CUDA's dynamic shared memory, for each block */
     mw_arg *args;
     size_t arg_count;
     int args_line; /* of [args] in the case file; 0 for a case from flags */

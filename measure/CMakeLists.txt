@@ -1,6 +1,6 @@
 memwall_require(GSL gsl libgsl-dev)
 memwall_library(mw_measure *.c stream/*.c)
-target_link_libraries(mw_measure PUBLIC mw_case PRIVATE PkgConfig::GSL)
+target_link_libraries(mw_measure PUBLIC mw_cuda PRIVATE PkgConfig::GSL)
 
 # A back end needs only its headers here. Its library is loaded when a device is first wanted.
 if(MEMWALL_OPENCL)

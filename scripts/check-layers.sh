@@ -8,14 +8,15 @@ cd "${1:-$(dirname "$0")/..}"
 declare -A may_use=(
     [base]='base/'
     [case]='base/'
-    [trace]='case/'
+    [cuda]='case/'
+    [trace]='(case|cuda)/'
     [model]='trace/workload\.h'
     [explain]='model/|trace/[a-z_]+\.h'
-    [measure]='case/'
+    [measure]='(case|cuda)/'
     [results]='base/'
     [plots]='results/'
-    [engine]='(case|trace|model|explain|measure|results|plots)/'
-    [cli]='(case|trace|model|explain|measure|results|plots|engine)/'
+    [engine]='(case|cuda|trace|model|explain|measure|results|plots)/'
+    [cli]='(case|cuda|trace|model|explain|measure|results|plots|engine)/'
     [api]='engine/|trace/workload\.h'
 )
 

@@ -17,6 +17,10 @@ foreach(test IN LISTS tests)
     add_test(NAME ${name} COMMAND bash tests/${test} $<TARGET_FILE:memwall> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  # Only tests with "nvidia" in their names see NVIDIA's tools, so the rest do the same on every machine.
+  if(NOT name MATCHES "nvidia")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT MEMWALL_CUDA=none)
+  endif()
 endforeach()
 
 # What single suites need beyond that.

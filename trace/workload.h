@@ -35,6 +35,7 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): a kernel h
     int line, column;     /* 0 if unknown; the pieces of a split access share them */
     const char *text;     /* the source line, trimmed; for a trace, its opcode and address */
     mw_atomic_form atomic_form;
+    bool bypasses_l1; /* a global load that is volatile, or asks to be cached in the L2 alone */
 } mw_site;
 
 typedef struct {
@@ -43,15 +44,16 @@ typedef struct {
     mw_placement placement;
 } mw_buffer;
 
-/* Estimated machine instructions. MW_PIPE_ISSUE counts all of them, memory instructions included; the others
+/* Machine instructions. MW_PIPE_ISSUE counts all of them, memory instructions included; the others
  * count those that also need a narrower unit. MW_PIPE_MASKED is for memory instructions with no active lane.
- */
+ * MW_PIPE_MATRIX counts the tensor cores' work, in units of 512 multiply-adds of 16-bit numbers. */
 typedef enum {
     MW_PIPE_ISSUE,
     MW_PIPE_INTEGER,
     MW_PIPE_DOUBLE,
     MW_PIPE_SPECIAL,
     MW_PIPE_MASKED,
+    MW_PIPE_MATRIX,
     MW_PIPE_COUNT
 } mw_pipe;
 
@@ -91,6 +93,10 @@ typedef struct {
     unsigned max_access_bytes;  /* a wider access is split into pieces of this size */
     bool merge_needs_alignment; /* neighbouring accesses merge only if known to be aligned to their sum */
     unsigned unroll;            /* iterations of a simple inner loop whose loads are in flight together */
+
+    /* The vendor's compiler to ask, where it is at hand; the rules above then give way. Both may be 0. */
+    unsigned sm_arch;  /* NVIDIA's compute capability: 90 for 9.0 */
+    unsigned gfx_arch; /* AMD's processor: 0x90a for gfx90a */
 } mw_codegen;
 
 typedef struct mw_workload mw_workload;
@@ -127,6 +133,12 @@ struct mw_workload {
     size_t site_count;
     const mw_buffer *buffers;
     size_t buffer_count;
+
+    bool is_cuda;              /* its author speaks of threads, blocks and shared memory */
+    bool has_vendor_code;      /* widths, waits and counts are read from machine code, and not estimated */
+    const char *why_estimated; /* otherwise the reason, with what to install; NULL for a trace file */
+    unsigned spill_bytes;      /* for each work-item; known only with the vendor's compiler */
+    uint64_t private_bytes;    /* for each work-item: every private request falls below this */
 };
 
 static inline void mw_workload_close(mw_workload *workload)

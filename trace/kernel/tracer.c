@@ -105,7 +105,7 @@ mw_workload *mw_tracer_open(mw_tracer *tracer, const mw_launch *launch, const mw
 
 bool mw_tracer_mark_restores(mw_tracer *tracer, mw_launch *launch, mw_error *error)
 {
-    const mw_codegen any_device = {32, 16, true, 1};
+    const mw_codegen any_device = {32, 16, true, 1, 0, 0};
     const ir_kernel *kernel = kernel_of(tracer, launch, error);
     program *p = kernel ? mw_plan_program(kernel, &any_device, false, error) : NULL;
     if (!p)

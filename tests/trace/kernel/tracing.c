@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const mw_codegen like_nvidia = {32, 16, true, 4}, like_amd = {64, 16, false, 4};
+const mw_codegen like_nvidia = {32, 16, true, 4, 0, 0}, like_amd = {64, 16, false, 4, 0, 0};
 
 _Noreturn void skip_suite(const char *reason)
 {

@@ -162,8 +162,8 @@ void mw_get_event(mw_byte_reader *in, const mw_workload *workload, mw_event *eve
     const uint64_t flags = mw_get_number(in, KIND_BITS | IS_AFFINE | HAS_NARROW_WORK | HAS_MASKED_WORK);
     event->kind = (mw_event_kind)((flags & KIND_BITS) <= MW_WARP_END ? flags & KIND_BITS : refuse(in));
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++) {
-        const bool stored =
-            pipe == MW_PIPE_ISSUE || flags & (pipe == MW_PIPE_MASKED ? HAS_MASKED_WORK : HAS_NARROW_WORK);
+        const unsigned flag = pipe == MW_PIPE_MASKED ? HAS_MASKED_WORK : HAS_NARROW_WORK;
+        const bool stored = pipe == MW_PIPE_ISSUE || (pipe != MW_PIPE_MATRIX && flags & flag);
         event->work[pipe] = stored ? (uint32_t)mw_get_number(in, UINT32_MAX) : 0;
     }
     event->depth = (uint32_t)mw_get_number(in, UINT32_MAX);
