@@ -1,6 +1,7 @@
 /* One line of [args]:
  *     TYPE[COUNT] [of EXPRESSION | from SOURCE] [in PLACE]
  *     local TYPE[COUNT]
+ *     null
  *     EXPRESSION, or (EXPRESSION, ...) */
 #include "base/alloc.h"
 #include "base/text.h"
@@ -184,13 +185,23 @@ static bool parse_contents(mw_arg *arg, char *text, const mw_launch *launch, mw_
     return mw_contents_compile(contents, expression, scope, random_key(launch->seed, arg->name), error);
 }
 
+/* A parameter may hold the word, and one that is itself named `null` keeps its value. */
+static bool is_null(const char *text, const mw_scope *scope)
+{
+    const mw_variable *variable = mw_scope_find(scope, text, strlen(text));
+    const char *word = variable && variable->text ? variable->text : text;
+    return strcasecmp(word, "null") == 0 || strcmp(word, "nullptr") == 0;
+}
+
 bool mw_arg_parse(mw_arg *arg, char *text, const mw_launch *launch, mw_scope *scope, mw_error *error)
 {
     char *open = (char *)mw_find_outside(text, "[");
     if (!*open) {
         size_t capacity = 0;
         arg->kind = MW_ARG_VALUE;
-        return parse_values(arg, text, &capacity, 0, scope, error);
+        char zero[] = "0";
+        arg->is_null = is_null(text, scope);
+        return parse_values(arg, arg->is_null ? zero : text, &capacity, 0, scope, error);
     }
     char *close = (char *)mw_find_outside(open + 1, "]");
     if (!*close)

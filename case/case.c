@@ -11,16 +11,14 @@
 
 enum { FORMAT_VERSION = 1 };
 
-static const char *const key_names[MW_KEY_COUNT] = {[MW_KEY_FORMAT] = "format",
-                                                    [MW_KEY_KERNEL] = "kernel",
-                                                    [MW_KEY_ENTRY] = "entry",
-                                                    [MW_KEY_OPTIONS] = "options",
-                                                    [MW_KEY_GLOBAL] = "global",
-                                                    [MW_KEY_LOCAL] = "local",
-                                                    [MW_KEY_USEFUL_BYTES] = "useful_bytes",
-                                                    [MW_KEY_CACHE] = "cache",
-                                                    [MW_KEY_SEED] = "seed",
-                                                    [MW_KEY_RESTORE] = "restore"};
+static const char *const key_names[MW_KEY_COUNT] = {
+    [MW_KEY_FORMAT] = "format",  [MW_KEY_KERNEL] = "kernel",
+    [MW_KEY_ENTRY] = "entry",    [MW_KEY_OPTIONS] = "options",
+    [MW_KEY_GLOBAL] = "global",  [MW_KEY_LOCAL] = "local",
+    [MW_KEY_GRID] = "grid",      [MW_KEY_BLOCK] = "block",
+    [MW_KEY_SHARED] = "shared",  [MW_KEY_USEFUL_BYTES] = "useful_bytes",
+    [MW_KEY_CACHE] = "cache",    [MW_KEY_SEED] = "seed",
+    [MW_KEY_RESTORE] = "restore"};
 
 /* Where no file is named, # and ; can only start a comment, and typographic characters only stand for plain
  * ones. */
@@ -52,8 +50,8 @@ static bool add_key(mw_case *c, const mw_ini_entry *entry, mw_error *error)
     (void)mw_fail(error, "unknown key '%s' in [case]", entry->key);
     if (!mw_suggest(entry->key, key_names, MW_KEY_COUNT, error))
         (void)mw_fail(error,
-                      "%s; the keys are kernel, entry, options, global, local, useful_bytes, cache, seed, "
-                      "restore and format",
+                      "%s; the keys are kernel, entry, options, global, local, grid, block, shared, "
+                      "useful_bytes, cache, seed, restore and format",
                       error->message);
     return false;
 }
@@ -117,6 +115,27 @@ static bool check_format(const mw_case *c, mw_error *error)
     return true;
 }
 
+/* A launch is sized in OpenCL's way or in CUDA's. The two count different things, so a mixture is a slip. */
+static bool check_size_keys(const mw_case *c, int case_line, mw_error *error)
+{
+    const mw_ini_entry *global = c->keys[MW_KEY_GLOBAL], *local = c->keys[MW_KEY_LOCAL];
+    const mw_ini_entry *grid = c->keys[MW_KEY_GRID], *block = c->keys[MW_KEY_BLOCK];
+    const mw_ini_entry *opencl = global ? global : local, *cuda = grid ? grid : block;
+    if (opencl && cuda)
+        return mw_fail_at(error, c->path, opencl->line > cuda->line ? opencl->line : cuda->line,
+                          "'%s' does not go with '%s': give 'grid' (in blocks) and 'block', or else 'global' "
+                          "(in work-items) and 'local'",
+                          cuda->key, opencl->key);
+    if (cuda && !block)
+        return mw_fail_at(error, c->path, cuda->line,
+                          "'grid' needs 'block', the number of threads in a block");
+    if (cuda && !grid)
+        return mw_fail_at(error, c->path, cuda->line, "'block' needs 'grid', the number of blocks");
+    return global || grid ||
+           mw_fail_at(error, c->path, case_line,
+                      "[case] needs 'global', the number of work-items, or 'grid' and 'block'");
+}
+
 static bool read_entries(mw_case *c, mw_error *error)
 {
     int case_line = 0;
@@ -130,9 +149,10 @@ static bool read_entries(mw_case *c, mw_error *error)
     }
     const mw_ini_entry *kernel = c->keys[MW_KEY_KERNEL];
     if (!kernel)
-        return mw_fail_at(error, c->path, case_line, "[case] needs 'kernel = FILE.cl'");
-    if (!c->keys[MW_KEY_GLOBAL])
-        return mw_fail_at(error, c->path, case_line, "[case] needs 'global', the number of work-items");
+        return mw_fail_at(error, c->path, case_line,
+                          "[case] needs 'kernel = FILE.cl', or a .cu or .ptx file");
+    if (!check_size_keys(c, case_line, error))
+        return false;
     if (strstr(kernel->value, "${") && kernel->line > 0)
         return true;
     char *source = mw_store_text(c->store, kernel->value, error);

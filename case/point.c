@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { DEFAULT_GROUP_ITEMS = 256, WARP_ITEMS = 32, MAX_GROUP_ITEMS = 65536 };
+enum { DEFAULT_GROUP_ITEMS = 256, WARP_ITEMS = 32, MAX_GROUP_ITEMS = 65536, MAX_SHARED_BYTES = 1 << 24 };
 static const uint64_t max_work_items = (uint64_t)1 << 40;
 
 /* Each takes its key's text, with the parameters pasted in. */
@@ -114,6 +114,44 @@ static bool read_local(mw_launch *launch, char *text, mw_scope *scope, mw_error 
     return true;
 }
 
+/* Until `block` is read, `global` counts blocks. */
+static bool read_grid(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
+{
+    launch->dimensions = read_sizes(text, max_work_items, scope, launch->global, error);
+    return launch->dimensions > 0;
+}
+
+static bool read_block(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
+{
+    const unsigned dimensions = read_sizes(text, MAX_GROUP_ITEMS, scope, launch->local, error);
+    if (dimensions == 0)
+        return false;
+    launch->dimensions = dimensions > launch->dimensions ? dimensions : launch->dimensions;
+    uint64_t threads = 1;
+    for (unsigned d = 0; d < launch->dimensions; d++) {
+        launch->global[d] *= launch->local[d];
+        threads *= launch->global[d];
+    }
+    return threads <= max_work_items ||
+           mw_fail(error, "too many threads: the limit is %" PRIu64 ", and 'grid' counts blocks",
+                   max_work_items);
+}
+
+static bool read_shared(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
+{
+    int64_t bytes;
+    if (!mw_evaluate_integer(text, scope, &bytes, error))
+        return false;
+    if (bytes < 0 || bytes > MAX_SHARED_BYTES)
+        return mw_fail(error, "it is from 0 to %d bytes for each block, not %" PRId64, MAX_SHARED_BYTES,
+                       bytes);
+    launch->shared_bytes = (uint64_t)bytes;
+    return bytes == 0 || mw_ends_with(launch->kernel_path, ".cu") ||
+           mw_ends_with(launch->kernel_path, ".ptx") ||
+           mw_fail(error, "it is for .cu and .ptx kernels; an OpenCL kernel takes its local memory under "
+                          "[args], as in 'tile = local float[256]'");
+}
+
 static bool read_useful_bytes(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
 {
     int64_t bytes;
@@ -204,10 +242,17 @@ static bool copy_params(const mw_sweep *sweep, const mw_scope *scope, mw_launch 
 
 static bool read_launch(const mw_case *c, mw_launch *launch, mw_scope *scope, mw_error *error)
 {
-    static const key_reader readers[] = {
-        [MW_KEY_KERNEL] = read_kernel, [MW_KEY_ENTRY] = read_entry, [MW_KEY_OPTIONS] = read_options,
-        [MW_KEY_GLOBAL] = read_global, [MW_KEY_LOCAL] = read_local, [MW_KEY_USEFUL_BYTES] = read_useful_bytes,
-        [MW_KEY_CACHE] = read_cache,   [MW_KEY_SEED] = read_seed};
+    static const key_reader readers[] = {[MW_KEY_KERNEL] = read_kernel,
+                                         [MW_KEY_ENTRY] = read_entry,
+                                         [MW_KEY_OPTIONS] = read_options,
+                                         [MW_KEY_GLOBAL] = read_global,
+                                         [MW_KEY_LOCAL] = read_local,
+                                         [MW_KEY_GRID] = read_grid,
+                                         [MW_KEY_BLOCK] = read_block,
+                                         [MW_KEY_SHARED] = read_shared,
+                                         [MW_KEY_USEFUL_BYTES] = read_useful_bytes,
+                                         [MW_KEY_CACHE] = read_cache,
+                                         [MW_KEY_SEED] = read_seed};
     for (size_t key = MW_KEY_KERNEL; key < MW_COUNT(readers); key++)
         if (!read_key(c, (mw_case_key)key, readers[key], launch, scope, error))
             return false;

@@ -150,6 +150,60 @@ static void the_default_group_divides_the_grid(void)
     }
 }
 
+static void a_grid_counts_blocks(void)
+{
+    static const struct {
+        const char *keys;
+        unsigned dimensions;
+        uint64_t global[3], local[3];
+    } cases[] = {{"grid = 5\nblock = 256", 1, {1280, 1, 1}, {256, 1, 1}},
+                 {"block = 32, 8\ngrid = 5", 2, {160, 8, 1}, {32, 8, 1}},
+                 {"Grid = (2, 3, 4)\nBLOCK = 64", 3, {128, 3, 4}, {64, 1, 1}}};
+    for (size_t k = 0; k < MW_COUNT(cases); k++) {
+        const mw_launch *launch = launch_of(cases[k].keys);
+        REQUIRE(launch);
+        CU_ASSERT(launch->dimensions == cases[k].dimensions && !launch->local_is_default);
+        CU_ASSERT(memcmp(launch->global, cases[k].global, sizeof launch->global) == 0);
+        CU_ASSERT(memcmp(launch->local, cases[k].local, sizeof launch->local) == 0);
+    }
+    static const char *const bad[][2] = {
+        {"global = 64\ngrid = 2\nblock = 32", "t.ini:4: 'grid' does not go with 'global'"},
+        {"grid = 2\nlocal = 32", "t.ini:4: 'grid' does not go with 'local'"},
+        {"block = 32\nglobal = 64", "t.ini:4: 'block' does not go with 'global'"},
+        {"grid = 2", "t.ini:3: 'grid' needs 'block'"},
+        {"block = 2", "t.ini:3: 'block' needs 'grid'"},
+        {"grid = 0\nblock = 32", "t.ini:3: grid: a size must be at least 1"},
+        {"grid = 1Ti\nblock = 1, 2", "t.ini:4: block: too many threads"},
+        {"global = 1\nshared = -1", "t.ini:4: shared: it is from 0 to"},
+        {"global = 1\nshared = 16", "t.ini:4: shared: it is for .cu and .ptx kernels"}};
+    for (size_t k = 0; k < MW_COUNT(bad); k++)
+        CHECK_FAILS(launch_of(bad[k][0]), bad[k][1]);
+}
+
+static void shared_memory_and_null_pointers(void)
+{
+    test_file("k.cu", "");
+    mw_case *c = mw_case_open(
+        test_file("cuda.ini", "[case]\nkernel = k.cu\nentry = f<float, ${pad}>\ngrid = 1\nblock = 32\n"
+                              "shared = 32 * (32 + pad) * sizeof(float)\n[params]\npad = 1\nbias = null\n"
+                              "[args]\na = null\nb = bias\nc = nullptr\nd = 0\n"),
+        &test_error);
+    mw_launch *launch = c ? mw_case_launch(c, 0, &test_error) : NULL;
+    mw_case_free(c);
+    REQUIRE(launch && launch->arg_count == 4);
+    CHECK_TEXT(launch->entry, "f<float, 1>");
+    CU_ASSERT(launch->shared_bytes == 4224);
+    for (size_t k = 0; k < 4; k++) {
+        const mw_arg *arg = &launch->args[k];
+        CU_ASSERT(arg->kind == MW_ARG_VALUE && arg->value_count == 1 && arg->values[0].integer == 0);
+        CU_ASSERT(arg->is_null == (k < 3));
+    }
+    mw_launch_free(launch);
+
+    const mw_launch *named = launch_of("global = 1\n[params]\nnull = 7\n[args]\na = null");
+    CU_ASSERT(named && !named->args[0].is_null && named->args[0].values[0].integer == 7);
+}
+
 static void bad_keys_and_arguments_are_refused(void)
 {
     static const char *const keys[][2] = {
@@ -258,6 +312,8 @@ const mw_test mw_tests[] = {TEST(lists_and_ranges_make_points),
                             TEST(the_sample_of_format_1),
                             TEST(a_case_as_people_save_it),
                             TEST(the_default_group_divides_the_grid),
+                            TEST(a_grid_counts_blocks),
+                            TEST(shared_memory_and_null_pointers),
                             TEST(bad_keys_and_arguments_are_refused),
                             TEST(arguments_bind_by_name_and_must_fit),
                             TEST(flags_stand_for_a_file),
