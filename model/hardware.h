@@ -8,12 +8,12 @@
 typedef struct {
     struct {
         double units, clock_mhz, warp_lanes, max_warps, max_groups, registers;
-        double issue_cycles, integer_cycles, double_cycles, special_cycles;
+        double issue_cycles, integer_cycles, double_cycles, special_cycles, matrix_cycles;
         double dependent_cycles, double_delay_cycles, special_delay_cycles;
         double barrier_cycles, barrier_warp_cycles, overlap;
     } compute;
     struct {
-        double max_access_bytes, merge_needs_alignment, unroll, aggregates_atomics;
+        double max_access_bytes, merge_needs_alignment, unroll, aggregates_atomics, sm_arch, gfx_arch;
     } compiler;
     struct {
         double launch_us, group_ns, turnover_ns, warp_ns, drain_ns;

@@ -15,7 +15,7 @@
 
 #define BUILT_IN_FOLDER "model/profiles/"
 
-enum { FORMAT_VERSION = 1, TEXT_BYTES = 256 };
+enum { FORMAT_VERSION = 2, TEXT_BYTES = 256 };
 enum { NAME, DEVICE, DESCRIPTION, CAUTION, LABEL_COUNT };
 
 static const char *const label_keys[LABEL_COUNT] = {"name", "device", "description", "caution"};
@@ -88,8 +88,10 @@ static bool read_entry(mw_profile *profile, const mw_ini_entry *entry, mw_error 
         if (strcasecmp(entry->key, "format") != 0)
             return mw_profile_label(profile, entry->key, entry->value, error);
         double version;
-        return (mw_parse_number(entry->value, &version, error) && version == FORMAT_VERSION) ||
-               mw_fail(error, "this memwall reads profile format %d, not '%s'", FORMAT_VERSION, entry->value);
+        return (mw_parse_number(entry->value, &version, error) &&
+                (version == 1 || version == FORMAT_VERSION)) ||
+               mw_fail(error, "this memwall reads profile formats 1 and %d, not '%s'", FORMAT_VERSION,
+                       entry->value);
     }
     char key[TEXT_BYTES];
     snprintf(key, sizeof key, "%s.%s", entry->section, entry->key);
@@ -249,7 +251,9 @@ mw_codegen mw_profile_codegen(const mw_profile *profile)
     return (mw_codegen){.warp_lanes = (unsigned)hardware->compute.warp_lanes,
                         .max_access_bytes = (unsigned)hardware->compiler.max_access_bytes,
                         .merge_needs_alignment = hardware->compiler.merge_needs_alignment != 0,
-                        .unroll = (unsigned)hardware->compiler.unroll};
+                        .unroll = (unsigned)hardware->compiler.unroll,
+                        .sm_arch = (unsigned)hardware->compiler.sm_arch,
+                        .gfx_arch = (unsigned)hardware->compiler.gfx_arch};
 }
 
 double mw_profile_get(const mw_profile *profile, const char *key)
@@ -274,7 +278,11 @@ static void write_values(const mw_profile *profile, FILE *out)
             fprintf(out, "\n[%.*s]\n", (int)dot, name);
         section = name;
         char setting[TEXT_BYTES];
-        snprintf(setting, sizeof setting, "%s = %.15g", name + dot + 1, mw_profile_get(profile, name));
+        const double value = mw_profile_get(profile, name);
+        if (mw_profile_keys[k].offset == offsetof(mw_hardware, compiler.gfx_arch))
+            snprintf(setting, sizeof setting, "%s = %#x", name + dot + 1, (unsigned)value);
+        else
+            snprintf(setting, sizeof setting, "%s = %.15g", name + dot + 1, value);
         fprintf(out, "%-29s # %s\n", setting, profile->sources[k]);
     }
 }

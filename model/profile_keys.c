@@ -25,6 +25,8 @@ const mw_key mw_profile_keys[] = {
     REAL(compute.integer_cycles, 0, 1e3, 0.5, "the same for integer logic"),
     REAL(compute.double_cycles, 0, 1e3, 0.5, "the same for double precision"),
     REAL(compute.special_cycles, 0, 1e3, 2, "the same for reciprocals, roots and transcendentals"),
+    REAL(compute.matrix_cycles, 0, 1e3, 0.5,
+         "the same for 512 multiply-adds of 16-bit numbers in its tensor cores"),
     REAL(compute.dependent_cycles, 0, 1e3, 4, "mean time between the instructions of a lone warp"),
     REAL(compute.double_delay_cycles, 0, 1e3, 2, "added to that for one in double precision"),
     REAL(compute.special_delay_cycles, 0, 1e3, 12, "added for a reciprocal, root or transcendental"),
@@ -38,6 +40,8 @@ const mw_key mw_profile_keys[] = {
           "1: neighbouring accesses merge only if known to be aligned"),
     WHOLE(compiler.unroll, 1, 32, 4, "iterations of a simple loop whose loads are in flight together"),
     WHOLE(compiler.aggregates_atomics, 0, 1, 1, "1: a warp's atomics on one uniform address become one"),
+    WHOLE(compiler.sm_arch, 0, 999, 0, "what NVIDIA's compiler is asked for: 90 for sm_90, or 0"),
+    WHOLE(compiler.gfx_arch, 0, 0xffff, 0, "what AMD's compiler is asked for: 0x90a for gfx90a, or 0"),
 
     REAL(dispatch.launch_us, 0, 1e6, 5, "the time of an empty launch"),
     REAL(dispatch.group_ns, 0, 1e6, 1, "least time between two work-groups, over the whole device"),
@@ -145,6 +149,8 @@ bool mw_hardware_check(const mw_hardware *hardware, const char **culprit, mw_err
         {h->l2.bytes == 0 || h->l2.bytes >= h->l2.line_bytes * h->l2.ways * h->l2.partitions, "l2.bytes",
          "must be 0 or hold at least one set of lines in each partition"},
         {fmod(h->l2.slices, h->l2.partitions) == 0, "l2.slices", "must be a multiple of l2.partitions"},
+        {h->compiler.sm_arch == 0 || h->compiler.gfx_arch == 0, "compiler.gfx_arch",
+         "must be 0 if compiler.sm_arch is given"},
         {h->tlb.reach_bytes <= h->tlb.page_bytes * MIB, "tlb.reach_bytes", "must be at most 1Mi pages"},
     };
     for (size_t k = 0; k < MW_COUNT(rules); k++) {

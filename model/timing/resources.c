@@ -26,10 +26,15 @@ double mw_overlap(double a, double b, double sharpness)
 
 static double issue_cycles(const mw_hardware *h, const double *work)
 {
-    return fmax(fmax(work[MW_PIPE_ISSUE] * h->compute.issue_cycles,
-                     work[MW_PIPE_INTEGER] * h->compute.integer_cycles),
-                fmax(work[MW_PIPE_DOUBLE] * h->compute.double_cycles,
-                     work[MW_PIPE_SPECIAL] * h->compute.special_cycles));
+    const double cycles[MW_PIPE_COUNT] = {[MW_PIPE_ISSUE] = h->compute.issue_cycles,
+                                          [MW_PIPE_INTEGER] = h->compute.integer_cycles,
+                                          [MW_PIPE_DOUBLE] = h->compute.double_cycles,
+                                          [MW_PIPE_SPECIAL] = h->compute.special_cycles,
+                                          [MW_PIPE_MATRIX] = h->compute.matrix_cycles};
+    double busiest = 0;
+    for (mw_pipe pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
+        busiest = fmax(busiest, work[pipe] * cycles[pipe]);
+    return busiest;
 }
 
 /* Barriers, and accesses with no active lane, take their turn in the same pipe as those that do something. */

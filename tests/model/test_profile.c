@@ -26,6 +26,20 @@ static void a_stored_profile_opens_and_survives_a_rewrite(void)
     mw_profile_free(profile);
 }
 
+static void format_2_names_a_vendors_compiler(void)
+{
+    mw_profile *profile = mw_profile_open("tests/data/profiles/format-2.ini", &test_error);
+    REQUIRE(profile);
+    CU_ASSERT_EQUAL(mw_profile_codegen(profile).gfx_arch, 0x90a);
+    CU_ASSERT_EQUAL(mw_profile_codegen(profile).sm_arch, 0);
+    CHECK_NEAR(mw_profile_get(profile, "compute.matrix_cycles"), 1, 0);
+    char *text = mw_profile_text(profile, &test_error);
+    REQUIRE(text);
+    CU_ASSERT_PTR_NOT_NULL(strstr(text, "gfx_arch = 0x90a "));
+    free(text);
+    mw_profile_free(profile);
+}
+
 /* Eight good lines, then `more`. */
 static mw_profile *parse_with(const char *more)
 {
@@ -47,8 +61,10 @@ static void faults_name_the_line_and_the_cause(void)
     CHECK_FAILS(parse_with("bytes = 0\nline_bytes = 96"), "my.ini:10: l2.line_bytes must be a power of two");
     CHECK_FAILS(parse_with("bytes = 0\npartitions = 2\nslices = 7"),
                 "my.ini:11: l2.slices must be a multiple");
-    CHECK_FAILS(parse_with("bytes = 0\n[profile]\nformat = 2"),
-                "my.ini:11: this memwall reads profile format 1");
+    CHECK_FAILS(parse_with("bytes = 0\n[profile]\nformat = 3"),
+                "my.ini:11: this memwall reads profile formats 1 and 2");
+    CHECK_FAILS(parse_with("bytes = 0\n[compiler]\nsm_arch = 90\ngfx_arch = 0x90a"),
+                "my.ini:12: compiler.gfx_arch must be 0 if");
     CHECK_FAILS(mw_profile_open("h1000", &test_error), "neither a file nor a built-in profile");
 }
 
@@ -81,6 +97,7 @@ static void a_device_finds_only_its_own_profile(void)
 
 const mw_test mw_tests[] = {
     TEST(a_stored_profile_opens_and_survives_a_rewrite),
+    TEST(format_2_names_a_vendors_compiler),
     TEST(faults_name_the_line_and_the_cause),
     TEST(every_built_in_value_says_where_it_came_from),
     TEST(a_device_finds_only_its_own_profile),
