@@ -14,4 +14,16 @@ typedef struct {
  * functions. */
 bool mw_library_load(const char *const *names, bool is_public, const mw_symbol *symbols, mw_error *error);
 
+/* A static one remembers how loading went. */
+typedef struct {
+    const mw_symbol *symbols;
+    bool is_public;
+
+    bool was_tried;
+    mw_error failure;
+} mw_library;
+
+/* The same, but only the first call tries, and the rest give its answer. Safe from several threads. */
+bool mw_library_load_once(mw_library *library, const char *const *names, mw_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 #include "trace/file/store/reader.h"
 
 #include "base/alloc.h"
+#include "base/temporary.h"
 #include "trace/file/store/format.h"
 
 #include <errno.h>
@@ -15,8 +16,7 @@ enum { MOST_METADATA_BYTES = 256 << 20, FEWEST_ENTRY_BYTES = 7 };
 
 FILE *mw_trace_scratch_file(mw_error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
+    const char *folder = mw_temporary_root();
     char *path = mw_format(error, "%s/memwall-XXXXXX", folder);
     if (!path)
         return NULL;

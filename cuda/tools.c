@@ -1,0 +1,188 @@
+#include "cuda/tools.h"
+
+#include "base/alloc.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <glob.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PATIENCE_SECONDS = 20, MAX_PLACES = 4 };
+
+typedef struct {
+    const char *name, *package; /* on conda-forge */
+    bool is_program;            /* found on PATH by its name */
+    const char
+        *places[MAX_PLACES]; /* patterns within a toolkit, as NVIDIA, conda-forge and Debian lay it out */
+} tool_kind;
+
+static const tool_kind kinds[MW_CUDA_TOOL_COUNT] = {
+    [MW_NVCC] = {"nvcc", "cuda-nvcc", true, {"bin/nvcc"}},
+    [MW_NVRTC] = {"NVRTC",
+                  "cuda-nvrtc",
+                  false,
+                  {"lib64/libnvrtc.so.*", "lib/libnvrtc.so.*", "lib/*-linux-gnu/libnvrtc.so.*"}},
+    [MW_PTXAS] = {"ptxas", "cuda-nvcc-tools", true, {"bin/ptxas"}},
+    [MW_NVDISASM] = {"nvdisasm", "cuda-nvdisasm", true, {"bin/nvdisasm"}},
+    [MW_NVVM] = {"libnvvm",
+                 "cuda-nvvm-impl",
+                 false,
+                 {"nvvm/lib64/libnvvm.so.*", "lib64/libnvvm.so.*", "lib/libnvvm.so.*",
+                  "lib/*-linux-gnu/libnvvm.so.*"}},
+    [MW_LIBDEVICE] = {"libdevice",
+                      "cuda-nvvm-tools",
+                      false,
+                      {"nvvm/libdevice/libdevice.*.bc", "lib/nvidia-cuda-toolkit/libdevice/libdevice.*.bc"}},
+};
+
+typedef struct {
+    bool was_sought, was_asked;
+    char path[PATH_MAX];
+    mw_short_text version;
+} finding;
+
+static finding findings[MW_CUDA_TOOL_COUNT];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool are_hidden(void)
+{
+    const char *chosen = setting("MEMWALL_CUDA");
+    return chosen && !strcmp(chosen, "none");
+}
+
+/* The folder's name is taken as it is, and the place as a pattern. */
+static bool find_at(const char *folder, const char *place, finding *found)
+{
+    char whole[PATH_MAX], pattern[3 * PATH_MAX], *end = pattern;
+    if (!realpath(folder, whole))
+        return false;
+    for (const char *at = whole; *at; *end++ = *at++)
+        if (strchr("*?[\\", *at))
+            *end++ = '\\';
+    sprintf(end, "/%s", place);
+    glob_t matches = {0};
+    if (glob(pattern, 0, NULL, &matches) == 0 && !mw_is_folder(matches.gl_pathv[0]))
+        snprintf(found->path, sizeof found->path, "%s", matches.gl_pathv[0]);
+    globfree(&matches);
+    return *found->path;
+}
+
+static bool find_in_toolkit(const char *base, const char *below, const tool_kind *kind, finding *found)
+{
+    char toolkit[PATH_MAX];
+    if (!base || snprintf(toolkit, sizeof toolkit, "%s%s", base, below) >= PATH_MAX)
+        return false;
+    for (size_t k = 0; k < MAX_PLACES && kind->places[k]; k++)
+        if (find_at(toolkit, kind->places[k], found))
+            return true;
+    return false;
+}
+
+/* A folder on PATH stands for the toolkit above it. */
+static bool find_on_path(const tool_kind *kind, finding *found)
+{
+    for (const char *rest = setting("PATH"); rest && *rest; rest += *rest == ':') {
+        char folder[PATH_MAX];
+        const size_t length = strcspn(rest, ":");
+        snprintf(folder, sizeof folder, "%.*s", (int)length, rest);
+        rest += length;
+        if (kind->is_program ? find_at(folder, kind->name, found)
+                             : length && find_in_toolkit(folder, "/..", kind, found))
+            return true;
+    }
+    return false;
+}
+
+static bool seek(const tool_kind *kind, finding *found)
+{
+    const char *data = setting("XDG_DATA_HOME");
+    return !are_hidden() &&
+           (find_in_toolkit(setting("MEMWALL_CUDA"), "", kind, found) || find_on_path(kind, found) ||
+            find_in_toolkit(setting("CUDA_HOME"), "", kind, found) ||
+            find_in_toolkit("/usr/local/cuda", "", kind, found) ||
+            find_in_toolkit(setting("CONDA_PREFIX"), "", kind, found) ||
+            find_in_toolkit(data ? data : setting("HOME"),
+                            data ? "/memwall/nvidia" : "/.local/share/memwall/nvidia", kind, found));
+}
+
+static finding *finding_of(mw_cuda_tool tool)
+{
+    finding *found = &findings[tool];
+    pthread_mutex_lock(&lock);
+    if (!found->was_sought)
+        seek(&kinds[tool], found);
+    found->was_sought = true;
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+const char *mw_cuda_tool_name(mw_cuda_tool tool)
+{
+    return kinds[tool].name;
+}
+
+const char *mw_cuda_tool_path(mw_cuda_tool tool, mw_error *error)
+{
+    const finding *found = finding_of(tool);
+    if (*found->path)
+        return found->path;
+    return mw_fail_null(
+        error,
+        "cannot find NVIDIA's %s%s. Install the CUDA toolkit, or %s from conda-forge, and put its "
+        "bin folder on PATH or its top folder in MEMWALL_CUDA",
+        kinds[tool].name, are_hidden() ? ", since MEMWALL_CUDA is none" : "", kinds[tool].package);
+}
+
+/* Every tool but libdevice signs itself "Cuda compilation tools, release 13.0, V13.0.88". */
+static void read_version(mw_cuda_tool tool, finding *found)
+{
+    static const char mark[] = "tools, release ";
+    mw_error ignored;
+    mw_process program = {.argv = (const char *[]){found->path, "--version", NULL},
+                          .patience_seconds = PATIENCE_SECONDS};
+    char *text = kinds[tool].is_program ? mw_process_run(&program, &ignored)
+                                        : mw_read_file(found->path, &program.output_bytes, &ignored);
+    const char *signature = text ? memmem(text, program.output_bytes, mark, strlen(mark)) : NULL;
+    if ((!signature || sscanf(signature + strlen(mark), "%*[0-9.], V%31[0-9.]", found->version.text) != 1) &&
+        sscanf(mw_file_name_of(found->path), "%*[^0-9]%31[0-9]", found->version.text) != 1)
+        strcpy(found->version.text, "unknown");
+    free(text);
+}
+
+const char *mw_cuda_tool_version(mw_cuda_tool tool)
+{
+    finding *found = finding_of(tool);
+    pthread_mutex_lock(&lock);
+    if (*found->path && !found->was_asked)
+        read_version(tool, found);
+    found->was_asked = true;
+    pthread_mutex_unlock(&lock);
+    return found->version.text;
+}
+
+/* By the name alone, since PTX may come from another machine. nvcc reaches its headers through "bin/..", and
+ * Triton's and CuPy's lie among Python's packages. */
+bool mw_cuda_is_system_header(const char *path)
+{
+    static const char *const patterns[] = {
+        "/usr/include/*",       "/usr/lib/*",          "/usr/local/cuda*/include/*",
+        "/opt/cuda/*include/*", "*/bin/../*include/*", "*/targets/*-linux/*include/*",
+        "*/lib/gcc/*",          "*/include/c++/*",     "*/sysroot/usr/include/*",
+        "*/site-packages/*",    "*/dist-packages/*"};
+    for (size_t k = 0; k < MW_COUNT(patterns); k++)
+        if (fnmatch(patterns[k], path, 0) == 0)
+            return true;
+    return false;
+}
