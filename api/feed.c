@@ -236,6 +236,7 @@ mw_workload *mw_api_workload(const void *source, mw_error *error)
                                   .sites = launch->sites,
                                   .site_count = launch->site_count,
                                   .buffers = launch->buffers,
-                                  .buffer_count = launch->buffer_count};
+                                  .buffer_count = launch->buffer_count,
+                                  .why_estimated = "the library's caller describes it"};
     return &fed->workload;
 }

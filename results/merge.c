@@ -185,7 +185,7 @@ static json_t *merged_manifest(const merger *m)
 
 static bool write_folder(merger *m, const mw_table *results, bool is_complete, mw_error *error)
 {
-    static const char *const details[] = {MW_WATERFALL_FILE, MW_ACCESSES_FILE, MW_SOURCES_FILE};
+    static const char *const details[] = {MW_WATERFALL_FILE, MW_ACCESSES_FILE, MW_CODE_FILE, MW_SOURCES_FILE};
     const char *directory = m->request->directory;
     json_t *manifest = merged_manifest(m);
     mw_journal *journal =

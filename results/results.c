@@ -134,6 +134,9 @@ static bool read_row(const mw_table *table, size_t row, const time_columns *time
                           .served_by = mw_table_text(table, row, "served_by"),
                           .warning = mw_table_text(table, row, "warning"),
                           .failure = mw_table_text(table, row, "failure"),
+                          .code = mw_table_text(table, row, "code"),
+                          .registers = mw_table_text(table, row, "registers"),
+                          .spill_bytes = mw_table_text(table, row, "spill_bytes"),
                           .noisy = strcmp(mw_table_text(table, row, "noisy"), "yes") == 0,
                           .above_peak = strcmp(mw_table_text(table, row, "above_peak"), "yes") == 0};
     const struct {
@@ -222,6 +225,7 @@ mw_results *mw_results_open(const char *path, const char *const *conditions, mw_
         read_rows(results, file, error) &&
         (results->waterfall = read_details(path, MW_WATERFALL_FILE, error)) &&
         (results->accesses = read_details(path, MW_ACCESSES_FILE, error)) &&
+        (results->code = read_details(path, MW_CODE_FILE, error)) &&
         (results->sources = read_details(path, MW_SOURCES_FILE, error));
     free(file);
     if (ok)
@@ -239,6 +243,7 @@ void mw_results_free(mw_results *results)
     mw_table_free(results->table);
     mw_table_free(results->waterfall);
     mw_table_free(results->accesses);
+    mw_table_free(results->code);
     mw_table_free(results->sources);
     free(results);
 }

@@ -8,6 +8,7 @@
 #define MW_SUMMARY_FILE "summary.csv"
 #define MW_WATERFALL_FILE "waterfall.csv"
 #define MW_ACCESSES_FILE "accesses.csv"
+#define MW_CODE_FILE "code.csv"
 #define MW_SOURCES_FILE "sources.csv"
 
 enum { MW_TRAFFIC_LEVELS = 5, MW_CACHE_LEVELS = 2 };
@@ -21,6 +22,7 @@ typedef struct {
     const char *subset; /* the user's name for points whose errors are reported apart from the others' */
     const char *observed_kind; /* "measured" or "recorded"; "observed" where the file does not say */
     const char *limiter, *served_by, *warning, *failure;
+    const char *code, *registers, *spill_bytes; /* as results.csv spells them */
     double predicted_seconds, observed_seconds, low_seconds, high_seconds;
     double useful_bytes, working_set_bytes, peak_gbps;
     double traffic_bytes[MW_TRAFFIC_LEVELS], cache_bytes[MW_CACHE_LEVELS];
@@ -37,8 +39,8 @@ typedef struct {
     mw_result_list all; /* grouped by case, and otherwise in the file's order */
     mw_result_list *cases;
     size_t case_count;
-    mw_table *table;                          /* which the rows' texts point into */
-    mw_table *waterfall, *accesses, *sources; /* empty where there is no such file */
+    mw_table *table;                                 /* which the rows' texts point into */
+    mw_table *waterfall, *accesses, *code, *sources; /* empty where there is no such file */
 } mw_results;
 
 /* `path` is a folder that `run` wrote, or a CSV from `run`, `predict` or `measure`. Only the rows that meet
@@ -72,7 +74,7 @@ double mw_result_error(const mw_result *result);
 /* The point that stands for a case where only one is shown: the longest predicted launch. NULL if none. */
 const mw_result *mw_results_longest(mw_result_list list);
 
-/* Whether a row of `waterfall` or `accesses` belongs to this result. */
+/* Whether a row of `waterfall`, `accesses` or `code` belongs to this result. */
 bool mw_result_owns(const mw_result *result, const mw_table *details, size_t row);
 
 #endif

@@ -136,9 +136,11 @@ struct mw_workload {
 
     bool is_cuda;              /* its author speaks of threads, blocks and shared memory */
     bool has_vendor_code;      /* widths, waits and counts are read from machine code, and not estimated */
-    const char *why_estimated; /* otherwise the reason, with what to install; NULL for a trace file */
+    const char *why_estimated; /* otherwise the reason, with what to install; NULL if unknown */
     unsigned spill_bytes;      /* for each work-item; known only with the vendor's compiler */
     uint64_t private_bytes;    /* for each work-item: every private request falls below this */
+    bool has_vendor_totals;    /* the code is estimated, but item_registers and spill_bytes are not */
+    bool is_from_device;       /* another tool's recording: its registers are real, and its spills unknown */
 };
 
 static inline void mw_workload_close(mw_workload *workload)

@@ -2,8 +2,10 @@
 #include "cli/inputs.h"
 
 #include "base/alloc.h"
+#include "base/dialect.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "explain/code.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,8 +48,9 @@ static void set_tenths(mw_table *table, const char *column, double value)
 static void add_row(mw_table *table, const mw_arguments *arguments, const mw_point *point)
 {
     const mw_prediction *found = &point->analysis.prediction;
+    const mw_workload *workload = point->analysis.workload;
     const double gbps = round(found->useful_bytes) / found->seconds / 1e9;
-    const double sectors = sectors_per_global_request(point->analysis.workload, found);
+    const double sectors = sectors_per_global_request(workload, found);
     mw_table_add_row(table);
     mw_table_set_text(table, "case", point->case_name);
     mw_table_set_text(table, "params", point->label);
@@ -58,8 +61,8 @@ static void add_row(mw_table *table, const mw_arguments *arguments, const mw_poi
         set_tenths(table, "GB/s", gbps);
         set_tenths(table, "% of peak", 100 * gbps / found->peak_gbps);
         set_tenths(table, "sectors/request", sectors);
-        mw_table_set_text(table, "limiter", found->limiter);
-
+        mw_table_set_text(table, "limiter", mw_reword(workload->is_cuda, found->limiter).text);
+        mw_table_set_text(table, "code", mw_code_of(workload).kind);
         return;
     }
     mw_table_set_number(table, "seconds", found->seconds);
@@ -73,6 +76,7 @@ static void add_row(mw_table *table, const mw_arguments *arguments, const mw_poi
     mw_table_set_number(table, "l2_hit_rate", found->l2_hit_rate);
     mw_table_set_number(table, "dram_read_bytes", round(found->dram_read_bytes));
     mw_table_set_number(table, "dram_write_bytes", round(found->dram_write_bytes));
+    mw_tabulate_code(workload, table);
 }
 
 static bool predict_point(void *context, size_t index, mw_error *error)

@@ -111,6 +111,8 @@ static bool hash_arg(const digest *d, const mw_arg *arg, mw_error *error)
         d->hasher->number(d->hash, value->is_integer ? (uint64_t)value->integer : 0);
         d->hasher->bytes(d->hash, &value->real, sizeof value->real);
     }
+    if (arg->is_null)
+        hash_text(d, "null");
     return !arg->contents || hash_contents(d, arg, error);
 }
 
@@ -123,6 +125,8 @@ static bool hash_launch(const digest *d, const mw_launch *launch, mw_error *erro
     d->hasher->bytes(d->hash, launch->global, sizeof launch->global);
     d->hasher->bytes(d->hash, launch->local, sizeof launch->local);
     d->hasher->bytes(d->hash, settings, sizeof settings);
+    if (launch->shared_bytes) /* only then, so that the keys of OpenCL's launches stay as they are */
+        d->hasher->number(d->hash, launch->shared_bytes);
     for (size_t k = 0; k < launch->arg_count; k++)
         if (!hash_arg(d, &launch->args[k], error))
             return false;

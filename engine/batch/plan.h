@@ -60,7 +60,7 @@ json_t *mw_manifest_of(const mw_plan *plan, mw_error *error);
 bool mw_save_results(const mw_plan *plan, const mw_journal *journal, mw_batch_outcome *outcome,
                      mw_error *error);
 
-/* Writes the waterfalls, the accesses and the kernels' sources. */
+/* Writes the waterfalls, the accesses, the notes on the code and the kernels' sources. */
 bool mw_save_details(const mw_plan *plan, const mw_journal *journal, mw_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "explain/code.h"
 #include "results/results.h"
 
 #include <math.h>
@@ -47,6 +48,19 @@ static json_t *access_record(const mw_site *site, const mw_site_cost *cost)
     return record;
 }
 
+static void record_code(json_t *record, const mw_workload *workload)
+{
+    const mw_code code = mw_code_of(workload);
+    mw_json_set_text(record, "code", code.kind);
+    mw_json_set_number(record, "registers", code.registers);
+    mw_json_set_number(record, "spill_bytes", code.spill_bytes);
+    json_t *note = json_object();
+    mw_json_set_text(note, "terms", workload->is_cuda ? "CUDA" : "OpenCL");
+    mw_json_set_number(note, "private_bytes", (double)workload->private_bytes);
+    mw_json_set_text(note, "why_estimated", code.why_estimated);
+    json_object_set_new(record, "code_notes", json_pack("[o]", note));
+}
+
 json_t *mw_record_prediction(const mw_analysis *analysis)
 {
     const mw_prediction *prediction = &analysis->prediction;
@@ -70,6 +84,7 @@ json_t *mw_record_prediction(const mw_analysis *analysis)
         if (prediction->sites[k].requests > 0)
             json_array_append_new(accesses,
                                   access_record(&analysis->workload->sites[k], &prediction->sites[k]));
+    record_code(record, analysis->workload);
     json_object_set_new(record, "waterfall", steps);
     json_object_set_new(record, "accesses", accesses);
     return record;

@@ -47,7 +47,10 @@ static const char *const fixed_columns[] = {"point",
                                             "l2_capacity_bytes",
                                             "sampled_share",
                                             "warning",
-                                            "failure"};
+                                            "failure",
+                                            "code",
+                                            "registers",
+                                            "spill_bytes"};
 
 typedef struct {
     const mw_planned_row *row;
@@ -227,6 +230,9 @@ static void add_result(mw_table *table, const mw_plan *plan, const result *r, mw
     set_traffic(table, r);
     mw_table_set_text(table, "warning", warnings.message);
     mw_table_set_text(table, "failure", failures.message);
+    mw_table_set_text(table, "code", mw_json_text(r->prediction, "code"));
+    mw_table_set_number(table, "registers", mw_json_number(r->prediction, "registers"));
+    mw_table_set_number(table, "spill_bytes", mw_json_number(r->prediction, "spill_bytes"));
 
     outcome->rows++;
     if (*failures.message && outcome->failed++ == 0)
@@ -325,5 +331,6 @@ static bool save_sources(const mw_plan *plan, mw_error *error)
 bool mw_save_details(const mw_plan *plan, const mw_journal *journal, mw_error *error)
 {
     return save_lists(plan, journal, "waterfall", MW_WATERFALL_FILE, error) &&
-           save_lists(plan, journal, "accesses", MW_ACCESSES_FILE, error) && save_sources(plan, error);
+           save_lists(plan, journal, "accesses", MW_ACCESSES_FILE, error) &&
+           save_lists(plan, journal, "code_notes", MW_CODE_FILE, error) && save_sources(plan, error);
 }

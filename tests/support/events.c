@@ -47,6 +47,7 @@ static bool digest_event(void *context, unsigned warp, const mw_event *event, bo
         return true;
     const mw_site *site = &d->workload->sites[event->site];
     mix(d, site->width_bytes * 16 + site->space * 4 + site->access);
+    mix(d, d->with_timing && site->bypasses_l1);
     mix(d, event->mask);
     for (unsigned lane = 0; lane < MW_MAX_LANES; lane++)
         if (event->mask >> lane & 1)

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/id_map.h"
 #include "tests/support/events.h"
+#include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
 #include "trace/file/store/reader.h"
 #include "trace/file/store/writer.h"
@@ -101,6 +102,65 @@ static void version_1_still_reads(void)
     CU_ASSERT(digest_of("tests/data/traces/version-1.mwt") == digest_of("tests/data/traces/kernel-1.traceg"));
 }
 
+/* A load that bypasses the L1, after 7 units of matrix work, and then a spill. */
+static void vendor_script(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    if (step < 2)
+        *event = step ? strided_request(1, 8, 0) : strided_request(0, 256 * group + 128 * warp, 4);
+    event->work[MW_PIPE_ISSUE] = 10;
+    event->work[MW_PIPE_MATRIX] = step ? 0 : 7;
+}
+
+static scripted_workload vendor_kernel(void)
+{
+    static const mw_site sites[] = {
+        {MW_LOAD, MW_GLOBAL, 4, true, 0, "in", "k.cu", 3, 5, "x = __ldcg(in + i);", .bypasses_l1 = true},
+        {MW_STORE, MW_PRIVATE, 4, false, -1, "spill", "k.cu", 4, 5, "y += x;", .bypasses_l1 = false}};
+    scripted_workload kernel = scripted(vendor_script, 2, 2);
+    mw_workload *w = &kernel.workload;
+    w->sites = sites;
+    w->site_count = 2;
+    w->is_cuda = w->has_vendor_code = true;
+    w->item_registers = 40;
+    w->spill_bytes = 4;
+    w->private_bytes = 16;
+    return kernel;
+}
+
+static void check_is_vendor_kernel(const char *path)
+{
+    scripted_workload source = vendor_kernel();
+    mw_trace *trace = mw_trace_open(path, &test_error);
+    mw_workload *w = trace ? mw_trace_workload(trace, 0, &test_error) : NULL;
+    REQUIRE(w);
+    CU_ASSERT(test_workload_digest(w, true) == test_workload_digest(&source.workload, true));
+    CU_ASSERT(w->is_cuda && w->has_vendor_code && !w->has_vendor_totals && !w->is_from_device);
+    CU_ASSERT(w->item_registers == 40 && w->spill_bytes == 4 && w->private_bytes == 16 && !w->why_estimated);
+    CU_ASSERT(w->sites[0].bypasses_l1 && !w->sites[1].bypasses_l1);
+    mw_workload_close(w);
+    mw_trace_close(trace);
+}
+
+static void the_vendors_code_comes_back(void)
+{
+    scripted_workload source = vendor_kernel();
+    const char *path = test_file("vendor.mwt", "");
+    FILE *file = fopen(path, "wb");
+    REQUIRE(file);
+    mw_trace_writer *writer = mw_trace_writer_new(file, path, &test_error);
+    REQUIRE(writer &&
+            mw_trace_write_workload(writer, &source.workload, 2, &(mw_trace_kernel){0}, &test_error));
+    REQUIRE(mw_trace_writer_finish(writer, &test_error));
+    mw_trace_writer_free(writer);
+    fclose(file);
+    check_is_vendor_kernel(path);
+}
+
+static void version_2_still_reads(void)
+{
+    check_is_vendor_kernel("tests/data/traces/version-2.mwt");
+}
+
 static void a_cut_or_newer_file_is_refused(void)
 {
     size_t bytes;
@@ -111,9 +171,9 @@ static void a_cut_or_newer_file_is_refused(void)
         REQUIRE(mw_write_file(path, data, cut, &test_error));
         CHECK_FAILS(mw_trace_open(path, &test_error), "truncated");
     }
-    data[MW_TRACE_HEADER_BYTES - 2] = '2';
+    data[MW_TRACE_HEADER_BYTES - 2] = '3';
     REQUIRE(mw_write_file(path, data, bytes, &test_error));
-    CHECK_FAILS(mw_trace_open(path, &test_error), "version 2");
+    CHECK_FAILS(mw_trace_open(path, &test_error), "version 3");
     free(data);
 }
 
@@ -150,5 +210,6 @@ static void ranges_hold_every_address_added(void)
 }
 
 const mw_test mw_tests[] = {TEST(shuffled_events_come_back_in_order), TEST(version_1_still_reads),
+                            TEST(the_vendors_code_comes_back),        TEST(version_2_still_reads),
                             TEST(a_cut_or_newer_file_is_refused),     TEST(the_id_map_agrees_with_an_array),
                             TEST(ranges_hold_every_address_added),    {0}};

@@ -74,6 +74,7 @@ static bool end_header(reader *r, mw_error *error)
         return mw_fail(error, "the header gives no size for '-%s dim'", r->grid[0] ? "block" : "grid");
     if (!mw_cuda_launch_size(r->grid, r->block, &r->grid_groups, &r->shape.group_items, error))
         return false;
+    r->shape.is_cuda = r->shape.is_from_device = r->shape.has_vendor_code = true;
     r->shape.warp_lanes = MW_SASS_LANES;
     r->shape.group_warps = (r->shape.group_items + MW_SASS_LANES - 1) / MW_SASS_LANES;
     return true;

@@ -261,7 +261,8 @@ static bool merge_warps(const reader *r, mw_workload *sorted, mw_trace_writer *w
     for (uint64_t k = 0; ok && k < sorted->group_count; k++)
         ok = merge_warp(m, k, kernel, error);
     const mw_workload shape = {.warp_lanes = r->lanes,
-                               .group_items = r->csv.group_items ? r->group_items : r->items_seen};
+                               .group_items = r->csv.group_items ? r->group_items : r->items_seen,
+                               .why_estimated = "a CSV holds the accesses, but no other instructions"};
     const unsigned flags = mw_csv_has(&r->csv, MW_CSV_DEPTH) ? 0 : MW_TRACE_NO_DEPTHS;
     ok = ok && mw_kernel_finish(kernel, &(mw_trace_kernel){0}, &shape, flags, error);
     mw_kernel_writer_free(kernel);

@@ -44,11 +44,15 @@ static bool convert(mw_lines *lines, mw_importer import, FILE *file, mw_error *e
     return ok;
 }
 
-/* A file in memwall's format with the contents of `lines`: the same file if it can be. */
-static FILE *own_format_file(mw_lines *lines, mw_importer import, mw_error *error)
+static bool is_own_format(const mw_lines *lines)
 {
-    const bool is_own = !import && mw_starts_with(mw_lines_preview(lines), MW_TRACE_FAMILY) &&
-                        strspn(mw_lines_preview(lines) + strlen(MW_TRACE_FAMILY), "0123456789") > 0;
+    return mw_starts_with(mw_lines_preview(lines), MW_TRACE_FAMILY) &&
+           strspn(mw_lines_preview(lines) + strlen(MW_TRACE_FAMILY), "0123456789") > 0;
+}
+
+/* A file in memwall's format with the contents of `lines`: the same file if it can be. */
+static FILE *own_format_file(mw_lines *lines, bool is_own, mw_importer import, mw_error *error)
+{
     FILE *file = NULL;
     if (is_own && mw_unpacker_is_plain_file(lines->unpacker)) {
         if (!(file = fopen(lines->path, "rb")))
@@ -66,9 +70,14 @@ static FILE *own_format_file(mw_lines *lines, mw_importer import, mw_error *erro
 mw_trace *mw_trace_import(const char *path, mw_importer import, mw_error *error)
 {
     mw_lines lines;
-    FILE *file = mw_lines_open(&lines, path, error) ? own_format_file(&lines, import, error) : NULL;
+    const bool is_open = mw_lines_open(&lines, path, error),
+               is_own = is_open && !import && is_own_format(&lines);
+    FILE *file = is_open ? own_format_file(&lines, is_own, import, error) : NULL;
     mw_lines_close(&lines);
-    return file ? mw_trace_from_file(file, path, error) : NULL;
+    mw_trace *trace = file ? mw_trace_from_file(file, path, error) : NULL;
+    if (trace)
+        trace->is_imported = !is_own;
+    return trace;
 }
 
 /* The path of the kernel list in a folder, or NULL. */

@@ -93,6 +93,8 @@ static bool finish_oldest(reader *r, mw_error *error)
 {
     kernel *k = &r->open[0];
     mw_workload *shape = &k->launch.shape;
+    shape->is_cuda = shape->is_from_device = true;
+    shape->why_estimated = "a mem_trace log holds the accesses, but not the waits or other instructions";
     shape->warp_lanes = MW_SASS_LANES;
     if (shape->group_items <= (k->most_warps - 1) * MW_SASS_LANES)
         shape->group_items = k->most_warps * MW_SASS_LANES;

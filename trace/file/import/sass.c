@@ -66,6 +66,9 @@ static mw_sass_opcode classify(mw_word word)
             opcode = families[k].meaning;
     opcode.width_bytes = width_in(name);
     opcode.lanes = UINT32_MAX;
+    /* Before Ampere a plain load is ".SYS" too, so only "STRONG" tells. */
+    opcode.bypasses_l1 =
+        strstr(name, ".STRONG.GPU") || strstr(name, ".STRONG.SYS") || strstr(name, ".BYPASS");
     if (strstr(" LDSM STSM ", stem)) { /* eight lanes give the 16-byte rows of each of 1, 2 or 4 matrices */
         const char *count = name + strlen(name) - 2;
         opcode.width_bytes = 16;
@@ -128,7 +131,8 @@ bool mw_sass_place(const mw_sass_decoder *decoder, const mw_sass_opcode *opcode,
     *site = (mw_site){.access = fills_shared ? MW_STORE : opcode->access,
                       .space = space,
                       .width_bytes = (unsigned)width_bytes,
-                      .result_used = opcode->returns_value && !fills_shared};
+                      .result_used = opcode->returns_value && !fills_shared,
+                      .bypasses_l1 = opcode->bypasses_l1 && opcode->access == MW_LOAD && space == MW_GLOBAL};
     if (space == MW_LOCAL || space == MW_PRIVATE) /* the windows are aligned to their size */
         for (uint64_t lanes = request->mask; lanes; lanes &= lanes - 1)
             request->address[__builtin_ctzll(lanes)] %= WINDOW_BYTES;

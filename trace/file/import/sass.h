@@ -24,6 +24,7 @@ typedef struct {
     bool is_generic; /* the address decides its space */
     bool is_copy;    /* global to shared, with no register */
     bool returns_value;
+    bool bypasses_l1;
     unsigned width_bytes; /* 0 if the name does not say */
     uint32_t lanes;       /* those whose address counts */
     uint64_t id;          /* a hash of the name */

@@ -48,7 +48,7 @@ bool mw_trace_read_at(const mw_trace *trace, uint64_t offset, size_t bytes, void
     return true;
 }
 
-static bool find_directory(const mw_trace *trace, uint64_t *offset, mw_error *error)
+static bool find_directory(mw_trace *trace, uint64_t *offset, mw_error *error)
 {
     char header[MW_TRACE_HEADER_BYTES + 1] = "";
     unsigned char trailer[MW_TRACE_TRAILER_BYTES] = {0};
@@ -56,10 +56,13 @@ static bool find_directory(const mw_trace *trace, uint64_t *offset, mw_error *er
         if (!mw_trace_read_at(trace, 0, MW_TRACE_HEADER_BYTES, header, error) ||
             !mw_trace_read_at(trace, trace->bytes - sizeof trailer, sizeof trailer, trailer, error))
             return false;
-        if (strcmp(header, MW_TRACE_HEADER) != 0)
+        char *end;
+        const long version = strtol(header + strlen(MW_TRACE_FAMILY), &end, 10);
+        if (version < 1 || version > MW_TRACE_VERSION || *end != '\n')
             return mw_fail_at(error, trace->path, 1,
-                              "the trace is version %ld, and this memwall reads version 1",
-                              strtol(header + strlen(MW_TRACE_FAMILY), NULL, 10));
+                              "the trace is version %ld, and this memwall reads versions 1 to %d", version,
+                              MW_TRACE_VERSION);
+        trace->version = (unsigned)version;
     }
     if (memcmp(trailer + 8, MW_TRACE_END_MARK, 8) != 0)
         return mw_fail_at(error, trace->path, 0,
@@ -93,6 +96,9 @@ static bool read_directory(mw_trace *trace, uint64_t offset, mw_error *error)
         kernel->shape_offset = mw_get_number(&in, offset);
         kernel->shape_bytes = mw_get_number(&in, offset < MOST_METADATA_BYTES ? offset : MOST_METADATA_BYTES);
     }
+    trace->codes_offset = offset + (uint64_t)(in.at - trace->directory);
+    for (size_t k = 0; trace->version >= 2 && k < trace->kernel_count; k++)
+        trace->kernels[k].code = mw_get_part(&in);
     return (trace->kernel_count && !in.failed) || mw_trace_damaged(trace, offset, "list of kernels", error);
 }
 
@@ -138,18 +144,36 @@ const mw_trace_kernel *mw_trace_describe(const mw_trace *trace, size_t kernel)
     return &trace->kernels[kernel].about;
 }
 
+static bool add_to_checksum(const mw_trace *trace, uint64_t offset, uint64_t end, uint64_t *checksum,
+                            mw_error *error)
+{
+    uint8_t block[1 << 16];
+    for (; offset < end; offset += sizeof block) {
+        const size_t bytes = end - offset < sizeof block ? end - offset : sizeof block;
+        if (!mw_trace_read_at(trace, offset, bytes, block, error))
+            return false;
+        *checksum = lzma_crc64(block, bytes, *checksum);
+    }
+    return true;
+}
+
+/* Results folders file their measurements under this sum. So another tool's trace is summed as version 1
+ * would hold it, which loses nothing: the rest follows from that. */
+static bool sum_import(const mw_trace *trace, uint64_t *checksum, mw_error *error)
+{
+    *checksum = lzma_crc64((const uint8_t *)MW_TRACE_FAMILY "1\n", MW_TRACE_HEADER_BYTES, 0);
+    return add_to_checksum(trace, MW_TRACE_HEADER_BYTES, trace->codes_offset, checksum, error) &&
+           add_to_checksum(trace, trace->bytes - MW_TRACE_TRAILER_BYTES, trace->bytes, checksum, error);
+}
+
 bool mw_trace_checksum(mw_trace *trace, uint64_t *checksum, mw_error *error)
 {
     *checksum = trace->checksum;
     if (*checksum)
         return true;
-    uint8_t block[1 << 16];
-    for (uint64_t offset = 0; offset < trace->bytes; offset += sizeof block) {
-        const size_t bytes = trace->bytes - offset < sizeof block ? trace->bytes - offset : sizeof block;
-        if (!mw_trace_read_at(trace, offset, bytes, block, error))
-            return false;
-        *checksum = lzma_crc64(block, bytes, *checksum);
-    }
+    if (!(trace->is_imported ? sum_import(trace, checksum, error)
+                             : add_to_checksum(trace, 0, trace->bytes, checksum, error)))
+        return false;
     trace->checksum = *checksum;
     return true;
 }

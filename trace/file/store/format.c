@@ -5,7 +5,22 @@
 #include <limits.h>
 #include <string.h>
 
-enum { KIND_BITS = 3, IS_AFFINE = 4, HAS_NARROW_WORK = 8, HAS_MASKED_WORK = 16 };
+enum {
+    KIND_BITS = 3,
+    IS_AFFINE = 4,
+    HAS_NARROW_WORK = 8,
+    HAS_MASKED_WORK = 16,
+    HAS_MATRIX_WORK = 32,
+    EVERY_FLAG = 63
+};
+
+/* The flag that says that an event holds a pipe's count. Every event holds the first. */
+static const unsigned pipe_flags[] = {[MW_PIPE_INTEGER] = HAS_NARROW_WORK,
+                                      [MW_PIPE_DOUBLE] = HAS_NARROW_WORK,
+                                      [MW_PIPE_SPECIAL] = HAS_NARROW_WORK,
+                                      [MW_PIPE_MASKED] = HAS_MASKED_WORK,
+                                      [MW_PIPE_MATRIX] = HAS_MATRIX_WORK};
+_Static_assert(MW_COUNT(pipe_flags) == MW_PIPE_COUNT, "a new pipe needs a new version of the format");
 
 static unsigned char *room_for(mw_bytes *out, size_t size)
 {
@@ -82,15 +97,13 @@ void mw_put_event(mw_bytes *out, const mw_event *event)
     if (!at)
         return;
     const bool is_request = event->kind == MW_REQUEST;
-    const bool narrow =
-        event->work[MW_PIPE_INTEGER] || event->work[MW_PIPE_DOUBLE] || event->work[MW_PIPE_SPECIAL];
-    *at++ =
-        (unsigned char)(event->kind | (is_request && event->is_affine ? IS_AFFINE : 0) |
-                        (narrow ? HAS_NARROW_WORK : 0) | (event->work[MW_PIPE_MASKED] ? HAS_MASKED_WORK : 0));
-    for (unsigned pipe = 0; pipe <= (narrow ? MW_PIPE_SPECIAL : MW_PIPE_ISSUE); pipe++)
-        at = write_number(at, event->work[pipe]);
-    if (event->work[MW_PIPE_MASKED])
-        at = write_number(at, event->work[MW_PIPE_MASKED]);
+    unsigned flags = event->kind | (is_request && event->is_affine ? IS_AFFINE : 0);
+    for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
+        flags |= event->work[pipe] ? pipe_flags[pipe] : 0;
+    *at++ = (unsigned char)flags;
+    for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
+        if (pipe == MW_PIPE_ISSUE || flags & pipe_flags[pipe])
+            at = write_number(at, event->work[pipe]);
     at = write_number(at, event->depth);
     if (is_request)
         at = write_addresses(write_number(write_number(at, event->site), event->mask), event);
@@ -137,6 +150,15 @@ const char *mw_get_text(mw_byte_reader *in)
     return (const char *)start;
 }
 
+mw_byte_reader mw_get_part(mw_byte_reader *in)
+{
+    uint64_t bytes = mw_get_number(in, UINT64_MAX);
+    if (bytes > (uint64_t)(in->end - in->at))
+        bytes = refuse(in);
+    in->at += bytes;
+    return (mw_byte_reader){in->at - bytes, in->at, false};
+}
+
 static void get_addresses(mw_byte_reader *in, unsigned lanes, mw_event *event)
 {
     uint64_t address = 0, every_bit = 0;
@@ -159,11 +181,10 @@ static void get_addresses(mw_byte_reader *in, unsigned lanes, mw_event *event)
 
 void mw_get_event(mw_byte_reader *in, const mw_workload *workload, mw_event *event)
 {
-    const uint64_t flags = mw_get_number(in, KIND_BITS | IS_AFFINE | HAS_NARROW_WORK | HAS_MASKED_WORK);
+    const uint64_t flags = mw_get_number(in, EVERY_FLAG);
     event->kind = (mw_event_kind)((flags & KIND_BITS) <= MW_WARP_END ? flags & KIND_BITS : refuse(in));
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++) {
-        const unsigned flag = pipe == MW_PIPE_MASKED ? HAS_MASKED_WORK : HAS_NARROW_WORK;
-        const bool stored = pipe == MW_PIPE_ISSUE || (pipe != MW_PIPE_MATRIX && flags & flag);
+        const bool stored = pipe == MW_PIPE_ISSUE || flags & pipe_flags[pipe];
         event->work[pipe] = stored ? (uint32_t)mw_get_number(in, UINT32_MAX) : 0;
     }
     event->depth = (uint32_t)mw_get_number(in, UINT32_MAX);
@@ -177,6 +198,33 @@ void mw_get_event(mw_byte_reader *in, const mw_workload *workload, mw_event *eve
         get_addresses(in, workload->warp_lanes, event);
     else
         refuse(in);
+}
+
+void mw_put_code(mw_bytes *out, const mw_workload *workload)
+{
+    const uint64_t numbers[] = {workload->is_cuda,           workload->has_vendor_code,
+                                workload->has_vendor_totals, workload->is_from_device,
+                                workload->spill_bytes,       workload->private_bytes};
+    for (size_t k = 0; k < MW_COUNT(numbers); k++)
+        mw_put_number(out, numbers[k]);
+    mw_put_text(out, workload->why_estimated);
+    for (size_t k = 0; k < workload->site_count; k++)
+        mw_put_number(out, workload->sites[k].bypasses_l1);
+}
+
+void mw_get_code(mw_byte_reader *in, mw_workload *workload)
+{
+    mw_site *sites = (mw_site *)workload->sites;
+    workload->is_cuda = mw_get_number(in, 1);
+    workload->has_vendor_code = mw_get_number(in, 1);
+    workload->has_vendor_totals = mw_get_number(in, 1);
+    workload->is_from_device = mw_get_number(in, 1);
+    workload->spill_bytes = (unsigned)mw_get_number(in, UINT32_MAX);
+    workload->private_bytes = mw_get_number(in, MW_ADDRESS_LIMIT);
+    const char *why = mw_get_text(in);
+    workload->why_estimated = *why ? why : NULL;
+    for (size_t k = 0; k < workload->site_count; k++)
+        sites[k].bypasses_l1 = mw_get_number(in, 1);
 }
 
 void mw_put_shape(mw_bytes *out, const mw_workload *workload)

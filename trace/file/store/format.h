@@ -1,20 +1,21 @@
-/* The bytes of memwall's own trace format, version 1. docs/traces.md lays out the file. */
+/* The bytes of memwall's own trace format. docs/traces.md lays out the file. */
 #ifndef MEMWALL_TRACE_FILE_STORE_FORMAT_H
 #define MEMWALL_TRACE_FILE_STORE_FORMAT_H
 
 #include "trace/workload.h"
 
 #define MW_TRACE_FAMILY "memwall trace "
-#define MW_TRACE_HEADER MW_TRACE_FAMILY "1\n"
+#define MW_TRACE_HEADER MW_TRACE_FAMILY "2\n"
 #define MW_TRACE_END_MARK "the end\n"
 
 enum {
+    MW_TRACE_VERSION = 2, /* as in the header. It only adds to version 1 */
     MW_TRACE_HEADER_BYTES = 16,
     MW_TRACE_TRAILER_BYTES = 16, /* the directory's offset and the end mark */
     MW_SEGMENT_HEAD_BYTES = 12,  /* the previous segment's offset and a count of extents */
     MW_EXTENT_BYTES = 8,         /* a warp and the length of its events */
     MW_INDEX_ENTRY_BYTES = 16,   /* a group's number and the offset of its last segment */
-    MW_MAX_EVENT_BYTES = 64 + 10 * MW_MAX_LANES,
+    MW_MAX_EVENT_BYTES = 80 + 10 * MW_MAX_LANES,
     MW_MAX_TRACE_SITES = 1 << 16,
     MW_MAX_TRACE_GROUP_ITEMS = 1 << 16
 };
@@ -46,7 +47,8 @@ typedef struct {
 
 uint64_t mw_get_fixed(mw_byte_reader *in, unsigned size);
 uint64_t mw_get_number(mw_byte_reader *in, uint64_t most);
-const char *mw_get_text(mw_byte_reader *in); /* points into the bytes being read */
+const char *mw_get_text(mw_byte_reader *in);    /* points into the bytes being read */
+mw_byte_reader mw_get_part(mw_byte_reader *in); /* a length, and that many bytes */
 
 /* Also fails unless the event is one that `workload` could give. */
 void mw_get_event(mw_byte_reader *in, const mw_workload *workload, mw_event *event);
@@ -54,5 +56,9 @@ void mw_get_event(mw_byte_reader *in, const mw_workload *workload, mw_event *eve
 /* A workload's shape, buffers and sites. Reading allocates the two arrays, even on failure. */
 void mw_put_shape(mw_bytes *out, const mw_workload *workload);
 bool mw_get_shape(mw_byte_reader *in, mw_workload *workload, mw_error *error);
+
+/* What is known of a workload's code, which version 1 lacks. It is read into a shape that has been read. */
+void mw_put_code(mw_bytes *out, const mw_workload *workload);
+void mw_get_code(mw_byte_reader *in, mw_workload *workload);
 
 #endif

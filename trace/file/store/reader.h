@@ -2,6 +2,7 @@
 #ifndef MEMWALL_TRACE_FILE_STORE_READER_H
 #define MEMWALL_TRACE_FILE_STORE_READER_H
 
+#include "trace/file/store/format.h"
 #include "trace/file/trace.h"
 
 #include <stdio.h>
@@ -20,12 +21,16 @@ typedef struct {
     mw_trace_kernel about;
     unsigned flags;
     uint64_t index_offset, shape_offset, shape_bytes;
+    mw_byte_reader code; /* within the directory */
 } mw_stored_kernel;
 
 struct mw_trace {
     FILE *file;
     char *path;
     uint64_t bytes;
+    unsigned version;
+    uint64_t codes_offset; /* where the part of the directory that version 1 lacks begins */
+    bool is_imported;
     unsigned char *directory; /* holds the kernels' texts */
     mw_stored_kernel *kernels;
     size_t kernel_count;

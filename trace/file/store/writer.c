@@ -17,7 +17,7 @@ struct mw_trace_writer {
     const char *name;
     uint64_t written;
     mw_bytes staged; /* follows what is written */
-    mw_bytes directory;
+    mw_bytes directory, codes;
     uint64_t kernel_count;
 };
 
@@ -40,6 +40,7 @@ struct mw_kernel_writer {
     mw_id_map site_numbers; /* by key: the index plus one */
     mw_ranges touched;
     bool has_barriers;
+    uint64_t private_bytes;
 };
 
 static uint64_t offset_of_next_byte(const mw_trace_writer *writer)
@@ -51,7 +52,7 @@ static uint64_t offset_of_next_byte(const mw_trace_writer *writer)
 static bool drain(mw_trace_writer *writer, size_t threshold, mw_error *error)
 {
     mw_bytes *staged = &writer->staged;
-    if (staged->failed || writer->directory.failed)
+    if (staged->failed || writer->directory.failed || writer->codes.failed)
         return mw_fail(error, "out of memory while writing %s", writer->name);
     if (staged->size < threshold)
         return true;
@@ -77,6 +78,7 @@ bool mw_trace_writer_finish(mw_trace_writer *writer, mw_error *error)
     const uint64_t directory = offset_of_next_byte(writer);
     mw_put_number(&writer->staged, writer->kernel_count);
     mw_put_bytes(&writer->staged, writer->directory.data, writer->directory.size);
+    mw_put_bytes(&writer->staged, writer->codes.data, writer->codes.size);
     mw_put_fixed(&writer->staged, directory, 8);
     mw_put_bytes(&writer->staged, MW_TRACE_END_MARK, strlen(MW_TRACE_END_MARK));
     return drain(writer, 1, error);
@@ -88,6 +90,7 @@ void mw_trace_writer_free(mw_trace_writer *writer)
         return;
     free(writer->staged.data);
     free(writer->directory.data);
+    free(writer->codes.data);
     free(writer);
 }
 
@@ -151,6 +154,8 @@ static bool note_addresses(mw_kernel_writer *kernel, const mw_event *request, mw
     if (span.start >= span.end || span.end > MW_ADDRESS_LIMIT || span.end - site->width_bytes > span.end)
         return mw_fail(error, "the address 0x%" PRIx64 " does not fit in 48 bits",
                        span.end - site->width_bytes);
+    if (site->space == MW_PRIVATE && span.end > kernel->private_bytes)
+        kernel->private_bytes = span.end;
     if (site->space != MW_GLOBAL && site->space != MW_CONSTANT)
         return true;
     mw_range *all = &kernel->site_spans[request->site];
@@ -278,6 +283,16 @@ static void infer_buffers(mw_kernel_writer *kernel, inferred_buffers *inferred, 
     shape->buffer_count = kernel->touched.count;
 }
 
+static void add_code(mw_bytes *codes, const mw_workload *workload)
+{
+    mw_bytes code = {0};
+    mw_put_code(&code, workload);
+    mw_put_number(codes, code.size);
+    mw_put_bytes(codes, code.data, code.size);
+    codes->failed |= code.failed;
+    free(code.data);
+}
+
 bool mw_kernel_finish(mw_kernel_writer *kernel, const mw_trace_kernel *about, const mw_workload *shape,
                       unsigned flags, mw_error *error)
 {
@@ -292,6 +307,8 @@ bool mw_kernel_finish(mw_kernel_writer *kernel, const mw_trace_kernel *about, co
     inferred_buffers inferred;
     whole.group_count = mw_kernel_group_count(kernel);
     whole.has_barriers |= kernel->has_barriers;
+    if (whole.private_bytes < kernel->private_bytes)
+        whole.private_bytes = kernel->private_bytes;
     whole.sites = kernel->sites;
     whole.site_count = kernel->site_count;
     if (!whole.buffers)
@@ -305,6 +322,7 @@ bool mw_kernel_finish(mw_kernel_writer *kernel, const mw_trace_kernel *about, co
                                 offset_of_next_byte(file) - shape_offset};
     for (size_t k = 0; k < MW_COUNT(numbers); k++)
         mw_put_number(&file->directory, numbers[k]);
+    add_code(&file->codes, &whole);
     file->kernel_count++;
     return drain(file, WRITE_BYTES, error);
 }

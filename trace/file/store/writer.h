@@ -46,8 +46,8 @@ bool mw_kernel_flush(mw_kernel_writer *kernel, mw_error *error);
 /* The groups written so far. */
 uint64_t mw_kernel_group_count(const mw_kernel_writer *kernel);
 
-/* `shape` gives the sizes of a group and a warp, local memory and registers. If its `buffers` is NULL they
- * are inferred from the addresses touched. `flags` is a set of mw_trace_flags. */
+/* `shape` gives the sizes of a group and a warp, local memory, and what is known of the code. If its
+ * `buffers` is NULL they are inferred from the addresses touched. `flags` is a set of mw_trace_flags. */
 bool mw_kernel_finish(mw_kernel_writer *kernel, const mw_trace_kernel *about, const mw_workload *shape,
                       unsigned flags, mw_error *error);
 

@@ -1,0 +1,26 @@
+/* memwall's sentences are written once, in OpenCL's terms, and are put into CUDA's here. */
+#ifndef MEMWALL_BASE_DIALECT_H
+#define MEMWALL_BASE_DIALECT_H
+
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stddef.h>
+
+typedef struct {
+    char text[512];
+} mw_sentence;
+
+/* For CUDA, "work-item" becomes "thread", "local memory" becomes "shared memory", and so on. Where more than
+ * a term differs, write "{OpenCL's words|CUDA's words}", which are taken as they stand. Never give it a
+ * user's text. */
+mw_sentence mw_reword(bool is_cuda, const char *text);
+
+/* snprintf with a reworded format. The arguments, which may be users' names, are left as they are. */
+void mw_phrase(char *out, size_t room, bool is_cuda, const char *format, ...) MW_PRINTF(4, 5);
+void mw_vphrase(char *out, size_t room, bool is_cuda, const char *format, va_list arguments) MW_PRINTF(4, 0);
+
+/* The same for the bare name of a memory space or level: "local" is "shared", and "private" is "local". */
+const char *mw_space_word(bool is_cuda, const char *name);
+
+#endif

@@ -1,0 +1,28 @@
+#include "explain/code.h"
+
+#include <math.h>
+
+static const char *why_estimated(const mw_workload *w)
+{
+    if (w->has_vendor_code)
+        return "";
+    return w->why_estimated ? w->why_estimated : "the trace does not say that it is the vendor's";
+}
+
+mw_code mw_code_of(const mw_workload *w)
+{
+    const bool has_totals = w->has_vendor_code || w->has_vendor_totals || w->spill_bytes;
+    return (mw_code){
+        .kind = w->has_vendor_code ? "vendor" : "estimated",
+        .why_estimated = why_estimated(w),
+        .registers = w->item_registers && (has_totals || w->is_from_device) ? (double)w->item_registers : NAN,
+        .spill_bytes = has_totals && !w->is_from_device ? (double)w->spill_bytes : NAN};
+}
+
+void mw_tabulate_code(const mw_workload *workload, mw_table *table)
+{
+    const mw_code code = mw_code_of(workload);
+    mw_table_set_text(table, "code", code.kind);
+    mw_table_set_number(table, "registers", code.registers);
+    mw_table_set_number(table, "spill_bytes", code.spill_bytes);
+}
