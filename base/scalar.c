@@ -69,13 +69,25 @@ bool mw_number_to_integer(mw_number number, int64_t *value, mw_error *error)
     return true;
 }
 
+/* The top half of a float, rounded to the nearest. */
+static uint16_t bfloat_bits(float value)
+{
+    const uint64_t bits = mw_load_bits(&value, sizeof value);
+    return (uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+}
+
 static bool store_real(double value, mw_scalar scalar, void *out, mw_error *error)
 {
-    const double largest = scalar == MW_HALF ? 65519 : scalar == MW_FLOAT ? 0x1.fffffefp127 : DBL_MAX;
+    const double largest = scalar == MW_HALF     ? 65519
+                           : scalar == MW_BFLOAT ? 0x1.fep127
+                           : scalar == MW_FLOAT  ? 0x1.fffffefp127
+                                                 : DBL_MAX;
     if (isfinite(value) && fabs(value) > largest)
         return mw_fail(error, "%g does not fit in a %s", value, mw_scalar_name(scalar));
     if (scalar == MW_HALF)
         mw_store_bits(mw_half_bits((float)value), 2, out);
+    else if (scalar == MW_BFLOAT)
+        mw_store_bits(bfloat_bits((float)value), 2, out);
     else if (scalar == MW_FLOAT)
         memcpy(out, &(float){(float)value}, sizeof(float));
     else

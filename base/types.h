@@ -15,7 +15,8 @@ typedef enum {
     MW_ULONG,
     MW_HALF,
     MW_FLOAT,
-    MW_DOUBLE
+    MW_DOUBLE,
+    MW_BFLOAT /* only a CUDA kernel's parameter has this type; no buffer does */
 } mw_scalar;
 
 typedef struct {

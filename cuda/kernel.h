@@ -11,6 +11,7 @@ typedef struct {
     mw_scalar scalar;
     uint32_t offset;       /* from the start of its slot */
     bool has_unknown_sign; /* `scalar` is signed, and a value that fits the unsigned type will do too */
+    bool is_pointer;       /* so that a value can only be null */
 } mw_cuda_field;
 
 /* The place of one of the case's arguments: part or all of a parameter, or a __device__ or __constant__
@@ -29,9 +30,10 @@ typedef struct {
 typedef struct {
     const ptx_module *module;
     const ptx_function *entry;
-    char *name;          /* as the user would write it */
-    bool is_compiled;    /* from a .cu file, so that the PTX's own lines mean nothing to the user */
-    mw_cuda_slot *slots; /* one for each of the launch's arguments */
+    char *name;       /* as the user would write it */
+    bool is_compiled; /* from a .cu file, so that the PTX's own lines mean nothing to the user */
+    mw_cuda_slot
+        *slots; /* one for each of the launch's arguments, in their order; what none covers is zero */
     size_t slot_count;
 } mw_cuda_kernel;
 
@@ -42,5 +44,10 @@ bool mw_is_cuda_file(const char *path);
  * launch's arguments against the kernel's parameters. The result lasts as long as the process, and launches
  * that differ only in their sizes and values get the same one. Safe from several threads. */
 const mw_cuda_kernel *mw_cuda_kernel_of(const mw_launch *launch, unsigned sm_arch, mw_error *error);
+
+/* Writes a value's numbers into its slot, whose first byte is at `out`. With NULL, only checks that they fit.
+ */
+bool mw_cuda_store_value(const mw_launch *launch, const mw_arg *arg, const mw_cuda_slot *slot, void *out,
+                         mw_error *error);
 
 #endif

@@ -1,0 +1,11 @@
+/* The two ways from a case's arguments to a kernel's slots. Each fills kernel->slots, which start as zeros.
+ */
+#ifndef MEMWALL_CUDA_SLOTS_H
+#define MEMWALL_CUDA_SLOTS_H
+
+#include "cuda/kernel.h"
+
+/* For PTX, which has no names. */
+bool mw_cuda_slots_in_order(mw_cuda_kernel *kernel, const mw_launch *launch, mw_error *error);
+
+#endif
