@@ -175,7 +175,7 @@ bool mw_sass_run_line(mw_sass_program *program, mw_sass_warp *warp, const char *
         return false;
     const mw_sass_role role = in.opcode->role;
     warp->work[MW_PIPE_ISSUE]++;
-    warp->work[in.opcode->pipe] += in.opcode->pipe != MW_PIPE_ISSUE;
+    warp->work[in.opcode->pipe] += in.opcode->pipe_work;
     warp->lanes_seen |= (uint32_t)in.mask;
     warp->is_at_exit = role == MW_SASS_EXIT;
     if (warp->is_at_exit)

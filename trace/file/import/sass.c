@@ -1,4 +1,3 @@
-/* The instruction names are those of NVIDIA's "CUDA Binary Utilities", Volta to Hopper. */
 #include "trace/file/import/sass.h"
 
 #include "base/alloc.h"
@@ -12,74 +11,6 @@ enum { WINDOW_BYTES = 1 << 24, MOST_OPCODES = 1 << 16, MOST_BLOCK_THREADS = 1024
 
 static const uint64_t largest_grid[3] = {INT32_MAX, UINT16_MAX, UINT16_MAX};
 
-/* Lists of names, each with a space before and after it. */
-static const struct {
-    const char *names;
-    mw_sass_opcode meaning;
-} families[] = {
-    {" LDG TEX TLD TLD4 TXD SULD ", {.role = MW_SASS_MEMORY, .access = MW_LOAD, .returns_value = true}},
-    {" LD ", {.role = MW_SASS_MEMORY, .access = MW_LOAD, .returns_value = true, .is_generic = true}},
-    {" LDGSTS ", {.role = MW_SASS_MEMORY, .access = MW_LOAD, .returns_value = true, .is_copy = true}},
-    {" LDS LDSM ", {.role = MW_SASS_MEMORY, .access = MW_LOAD, .returns_value = true, .space = MW_LOCAL}},
-    {" LDL ", {.role = MW_SASS_MEMORY, .access = MW_LOAD, .returns_value = true, .space = MW_PRIVATE}},
-    {" LDC ", {.role = MW_SASS_MEMORY, .access = MW_LOAD, .returns_value = true, .space = MW_CONSTANT}},
-    {" STG SUST ", {.role = MW_SASS_MEMORY, .access = MW_STORE}},
-    {" ST ", {.role = MW_SASS_MEMORY, .access = MW_STORE, .is_generic = true}},
-    {" STS STSM STAS ", {.role = MW_SASS_MEMORY, .access = MW_STORE, .space = MW_LOCAL}},
-    {" STL ", {.role = MW_SASS_MEMORY, .access = MW_STORE, .space = MW_PRIVATE}},
-    {" ATOMG SUATOM ", {.role = MW_SASS_MEMORY, .access = MW_ATOMIC, .returns_value = true}},
-    {" ATOM ", {.role = MW_SASS_MEMORY, .access = MW_ATOMIC, .returns_value = true, .is_generic = true}},
-    {" ATOMS ", {.role = MW_SASS_MEMORY, .access = MW_ATOMIC, .returns_value = true, .space = MW_LOCAL}},
-    {" RED REDG SURED ", {.role = MW_SASS_MEMORY, .access = MW_ATOMIC}},
-    {" CCTL CCTLL CCTLT QSPC SYNCS ARRIVES ULDC LDCU ", {.role = MW_SASS_NO_DATA}},
-    {" BAR ", {.role = MW_SASS_BARRIER}},
-    {" DEPBAR ", {.role = MW_SASS_WAIT_FOR_COPIES}},
-    {" EXIT ", {.role = MW_SASS_EXIT}},
-    {" IADD IADD3 IABS IMNMX ISETP ISCADD LEA LOP LOP3 PRMT SEL SHF SHL SHR ", {.pipe = MW_PIPE_INTEGER}},
-    {" DADD DFMA DMUL DSETP ", {.pipe = MW_PIPE_DOUBLE}},
-    {" MUFU F2F F2I I2F FLO POPC BREV ", {.pipe = MW_PIPE_SPECIAL}},
-};
-
-/* A size is one of the dotted parts: ".64", ".U8", ".F64". */
-static unsigned width_in(const char *name)
-{
-    for (const char *part = strchr(name, '.'); part; part = strchr(part, '.')) {
-        part++;
-        part += *part == 'U' || *part == 'S' || *part == 'F';
-        uint64_t bits;
-        const bool is_size = mw_scan_decimal(&part, &bits) && (*part == '.' || *part == '\0');
-        if (is_size && bits >= 8 && bits <= 256 && (bits & (bits - 1)) == 0)
-            return (unsigned)bits / 8;
-    }
-    return 0;
-}
-
-static mw_sass_opcode classify(mw_word word)
-{
-    char name[64], stem[sizeof name + 2];
-    snprintf(name, sizeof name, "%.*s", (int)(word.length < sizeof name ? word.length : sizeof name),
-             word.text);
-    snprintf(stem, sizeof stem, " %.*s ", (int)strcspn(name, "."), name);
-    mw_sass_opcode opcode = {0};
-    for (size_t k = 0; k < MW_COUNT(families); k++)
-        if (strstr(families[k].names, stem))
-            opcode = families[k].meaning;
-    opcode.width_bytes = width_in(name);
-    opcode.lanes = UINT32_MAX;
-    /* Before Ampere a plain load is ".SYS" too, so only "STRONG" tells. */
-    opcode.bypasses_l1 =
-        strstr(name, ".STRONG.GPU") || strstr(name, ".STRONG.SYS") || strstr(name, ".BYPASS");
-    if (strstr(" LDSM STSM ", stem)) { /* eight lanes give the 16-byte rows of each of 1, 2 or 4 matrices */
-        const char *count = name + strlen(name) - 2;
-        opcode.width_bytes = 16;
-        if (strcmp(count, ".4") != 0)
-            opcode.lanes = strcmp(count, ".2") == 0 ? 0xFFFF : 0xFF;
-    }
-    if (opcode.role == MW_SASS_BARRIER && strstr(name, ".ARV"))
-        opcode.role = MW_SASS_OTHER; /* it arrives without waiting */
-    return opcode;
-}
-
 const mw_sass_opcode *mw_sass_decode(mw_sass_decoder *decoder, mw_word name, mw_error *error)
 {
     const uint64_t id = XXH3_64bits_withSeed(name.text, name.length, 0),
@@ -92,7 +23,7 @@ const mw_sass_opcode *mw_sass_decode(mw_sass_decoder *decoder, mw_word name, mw_
         !mw_id_map_put(&decoder->numbers, id, decoder->count + 1, error))
         return NULL;
     mw_sass_opcode *opcode = &decoder->opcodes[decoder->count++];
-    *opcode = classify(name);
+    *opcode = mw_sass_classify(name.text, name.length);
     opcode->id = id;
     return opcode;
 }

@@ -1,34 +1,12 @@
-/* What the name of an NVIDIA machine instruction says about it. Accel-Sim and NVBit both record these. */
+/* NVIDIA's machine instructions and launches, as Accel-Sim and NVBit both record them. */
 #ifndef MEMWALL_TRACE_FILE_IMPORT_SASS_H
 #define MEMWALL_TRACE_FILE_IMPORT_SASS_H
 
 #include "base/id_map.h"
 #include "trace/file/import/import.h"
+#include "trace/sass_opcode.h"
 
 #define MW_SASS_LANES 32
-
-typedef enum {
-    MW_SASS_OTHER,
-    MW_SASS_MEMORY,
-    MW_SASS_NO_DATA, /* has an address, but moves nothing worth modelling: cache control, mbarriers */
-    MW_SASS_BARRIER,
-    MW_SASS_WAIT_FOR_COPIES,
-    MW_SASS_EXIT
-} mw_sass_role;
-
-typedef struct {
-    mw_sass_role role;
-    mw_pipe pipe; /* MW_PIPE_ISSUE if it needs no narrower unit */
-    mw_access access;
-    mw_space space;
-    bool is_generic; /* the address decides its space */
-    bool is_copy;    /* global to shared, with no register */
-    bool returns_value;
-    bool bypasses_l1;
-    unsigned width_bytes; /* 0 if the name does not say */
-    uint32_t lanes;       /* those whose address counts */
-    uint64_t id;          /* a hash of the name */
-} mw_sass_opcode;
 
 /* Remembers each name's meaning. A zeroed one is empty, and its windows are unknown. */
 typedef struct {
