@@ -22,6 +22,8 @@ static const language languages[] = {
     {".cl", OPENCL,
      "this memwall was built without LLVM, so it cannot read OpenCL kernels. Install LLVM and clang (on "
      "Debian or Ubuntu: apt-get install llvm-dev clang), then build it again with -DMEMWALL_LLVM=ON"},
+    {".cu", &mw_cuda_front_end, NULL},
+    {".ptx", &mw_cuda_front_end, NULL},
 };
 
 static const language *language_of(const char *path)

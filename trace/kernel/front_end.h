@@ -6,15 +6,22 @@
 #include "case/launch.h"
 #include "trace/kernel/ir/ir.h"
 #include "trace/kernel/signature.h"
+#include "trace/kernel/vendor/listing.h"
+
+typedef struct {
+    ir_kernel *kernel;
+    mw_listing *listing;    /* its machine code, or NULL */
+    mw_error why_estimated; /* if that is missing, or holds only totals */
+} mw_compiled;
 
 /* Both are safe from several threads. */
 typedef struct {
-    /* Uses only the launch's source, entry and options. */
-    ir_kernel *(*compile)(const mw_launch *launch, mw_error *error);
+    /* The result serves every launch that differs only in its sizes and values. */
+    bool (*compile)(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result, mw_error *error);
     mw_signatures *(*read_signatures)(const mw_kernel_source *source, mw_error *error);
 } mw_front_end;
 
-extern const mw_front_end mw_opencl_front_end;
+extern const mw_front_end mw_opencl_front_end, mw_cuda_front_end;
 
 /* Fails, saying what to install, if this build lacks the file's language. */
 const mw_front_end *mw_front_end_for(const char *path, mw_error *error);

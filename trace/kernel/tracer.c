@@ -1,6 +1,7 @@
 #include "trace/kernel/tracer.h"
 
 #include "base/alloc.h"
+#include "cuda/kernel.h"
 #include "trace/kernel/front_end.h"
 #include "trace/kernel/interpreter/interpreter.h"
 
@@ -13,7 +14,7 @@ typedef struct cached_kernel {
     struct cached_kernel *next;
     char *key;
     pthread_mutex_t lock;
-    ir_kernel *kernel;
+    mw_compiled compiled;
 } cached_kernel;
 
 struct mw_tracer {
@@ -37,7 +38,8 @@ void mw_tracer_free(mw_tracer *tracer)
         cached_kernel *entry = tracer->kernels;
         tracer->kernels = entry->next;
         pthread_mutex_destroy(&entry->lock);
-        mw_ir_free(entry->kernel);
+        mw_ir_free(entry->compiled.kernel);
+        mw_listing_free(entry->compiled.listing);
         free(entry->key);
         free(entry);
     }
@@ -63,14 +65,24 @@ static cached_kernel *find_or_add(mw_tracer *tracer, char *key, mw_error *error)
     return added;
 }
 
-static const ir_kernel *kernel_of(mw_tracer *tracer, const mw_launch *launch, mw_error *error)
+/* A CUDA kernel's parameters take their names and kinds from the case. */
+static char *key_of(const mw_launch *launch, const mw_codegen *codegen, mw_error *error)
+{
+    if (mw_is_cuda_file(launch->kernel_path)) {
+        const mw_cuda_kernel *kernel = mw_cuda_kernel_of(launch, codegen->sm_arch, error);
+        return kernel ? mw_format(error, "%u %p", codegen->sm_arch, (const void *)kernel) : NULL;
+    }
+    return mw_format(error, "%u %u\n%s\n%s\n%s\n%s\n%s\n%s", codegen->sm_arch, codegen->gfx_arch,
+                     launch->entry ? launch->entry : "", launch->options, launch->kernel_path,
+                     launch->include_directory ? launch->include_directory : "", launch->source,
+                     launch->driver_ptx ? launch->driver_ptx : "");
+}
+
+static const mw_compiled *compile(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
+                                  mw_error *error)
 {
     const mw_front_end *front_end = mw_front_end_for(launch->kernel_path, error);
-    if (!front_end)
-        return NULL;
-    char *key = mw_format(error, "%s\n%s\n%s\n%s\n%s", launch->entry ? launch->entry : "", launch->options,
-                          launch->kernel_path, launch->include_directory ? launch->include_directory : "",
-                          launch->source);
+    char *key = front_end ? key_of(launch, codegen, error) : NULL;
     if (!key)
         return NULL;
     pthread_mutex_lock(&tracer->lock);
@@ -79,11 +91,9 @@ static const ir_kernel *kernel_of(mw_tracer *tracer, const mw_launch *launch, mw
     if (!entry)
         return NULL;
     pthread_mutex_lock(&entry->lock);
-    if (!entry->kernel)
-        entry->kernel = front_end->compile(launch, error);
-    const ir_kernel *kernel = entry->kernel;
+    const bool ok = entry->compiled.kernel || front_end->compile(launch, codegen, &entry->compiled, error);
     pthread_mutex_unlock(&entry->lock);
-    return kernel;
+    return ok ? &entry->compiled : NULL;
 }
 
 mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
@@ -92,9 +102,22 @@ mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const
     if (codegen->warp_lanes < 1 || codegen->warp_lanes > MW_MAX_LANES || codegen->max_access_bytes < 1)
         return mw_fail_null(error, "the tracer needs warps of 1 to %d lanes, and accesses of at least a byte",
                             MW_MAX_LANES);
-    const ir_kernel *kernel = kernel_of(tracer, launch, error);
-    program *p = kernel ? mw_plan_program(kernel, codegen, mode != MW_TRACE_SLICED, error) : NULL;
-    return p ? mw_interpreter_open(p, launch, codegen->warp_lanes, mode == MW_TRACE_REFERENCE, error) : NULL;
+    const mw_compiled *compiled = compile(tracer, launch, codegen, error);
+    if (!compiled)
+        return NULL;
+    const ir_kernel *kernel = compiled->kernel;
+    if (kernel->needs_warp_of_32 && codegen->warp_lanes != 32) {
+        (void)mw_fail_at(error, kernel->files[0], kernel->line,
+                         "%s passes values among the 32 lanes of a warp, and this device's warps have %u",
+                         kernel->name, codegen->warp_lanes);
+        return NULL;
+    }
+    program *p = mw_plan_program(kernel, codegen, mode != MW_TRACE_SLICED, error);
+    mw_workload *workload =
+        p ? mw_interpreter_open(p, launch, codegen->warp_lanes, mode == MW_TRACE_REFERENCE, error) : NULL;
+    if (workload && !workload->has_vendor_code && !workload->why_estimated)
+        workload->why_estimated = compiled->why_estimated.message;
+    return workload;
 }
 
 mw_workload *mw_tracer_open(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
@@ -106,7 +129,8 @@ mw_workload *mw_tracer_open(mw_tracer *tracer, const mw_launch *launch, const mw
 bool mw_tracer_mark_restores(mw_tracer *tracer, mw_launch *launch, mw_error *error)
 {
     const mw_codegen any_device = {32, 16, true, 1, 0, 0};
-    const ir_kernel *kernel = kernel_of(tracer, launch, error);
+    const mw_compiled *compiled = compile(tracer, launch, &any_device, error);
+    const ir_kernel *kernel = compiled ? compiled->kernel : NULL;
     program *p = kernel ? mw_plan_program(kernel, &any_device, false, error) : NULL;
     if (!p)
         return false;

@@ -69,6 +69,10 @@ static region describe_region(const interpreter *m, size_t index, const mw_arg *
                 .buffer = -1,
                 .data = declared->initial,
                 .is_kept = m->program->kept_regions & ir_region_bit(index)};
+    if (declared->is_dynamic)
+        r.bytes = m->launch->shared_bytes;
+    for (size_t k = 0; declared->spans_space && k < index; k++)
+        r.is_kept |= m->regions[k].space == MW_LOCAL && m->regions[k].is_kept;
     if (!arg)
         return r;
     if (arg->kind == MW_ARG_VALUE) {
@@ -101,6 +105,10 @@ static bool place_region(interpreter *m, size_t index, const mw_arg *arg, uint64
     const uint64_t alignment =
         declared->alignment_bytes > MIN_ALIGNMENT_BYTES ? declared->alignment_bytes : MIN_ALIGNMENT_BYTES;
     r->base = round_up(ends[space], space == MW_GLOBAL ? BUFFER_ALIGNMENT_BYTES : alignment);
+    if (declared->spans_space) {
+        r->base = 0;
+        r->bytes = ends[space];
+    }
     if (r->base > limits[space] || r->bytes > limits[space] - r->base)
         return mw_fail_at(error, arg ? m->launch->case_path : m->kernel->files[0],
                           arg ? arg->line : m->kernel->line,
@@ -112,10 +120,12 @@ static bool place_region(interpreter *m, size_t index, const mw_arg *arg, uint64
         r->buffer = (int)m->workload.buffer_count++;
         m->buffers[r->buffer] =
             (mw_buffer){declared->name, r->base, r->bytes, arg ? arg->placement : MW_IN_DEVICE};
+    } else if (r->is_kept && space == MW_LOCAL) {
+        r->storage_offset = r->base;
+        m->local_bytes = ends[space];
     } else if (r->is_kept && !r->data) {
-        size_t *storage_bytes = space == MW_LOCAL ? &m->local_bytes : &m->item_bytes;
-        r->storage_offset = *storage_bytes;
-        *storage_bytes += r->bytes;
+        r->storage_offset = m->item_bytes;
+        m->item_bytes += r->bytes;
     }
     return true;
 }
@@ -140,6 +150,7 @@ static bool bind_all(interpreter *m, const char **names, const mw_arg **args, mw
             return false;
     }
     m->workload.local_bytes = ends[MW_LOCAL];
+    m->workload.private_bytes = ends[MW_PRIVATE];
     m->workload.buffers = m->buffers;
     return true;
 }
@@ -166,6 +177,7 @@ static uint64_t answer_query(const interpreter *m, ir_query query, uint64_t dime
     case IR_GLOBAL_SIZE: return m->launch->global[dimension];
     case IR_GROUP_COUNT: return m->group_counts[dimension];
     case IR_DIMENSIONS: return m->launch->dimensions;
+    case IR_DYNAMIC_BYTES: return m->launch->shared_bytes;
     case IR_GROUP_WARPS: return m->workload.group_warps;
     default:
         return m->workload.warp_lanes < m->workload.group_items ? m->workload.warp_lanes
@@ -219,7 +231,8 @@ static bool relocate(interpreter *m, const ir_relocation *relocation, uint64_t p
             return false;
         r->data = memcpy(r->relocated, r->data, r->bytes);
     }
-    memcpy(r->relocated + relocation->offset, &pointer, sizeof pointer);
+    const uint64_t room = r->bytes - relocation->offset;
+    memcpy(r->relocated + relocation->offset, &pointer, room < sizeof pointer ? room : sizeof pointer);
     return true;
 }
 

@@ -34,6 +34,14 @@ typedef struct {
     uint32_t block;
 } waiting_lanes;
 
+/* Asynchronous copies are in flight together, at one depth, until a wait needs the first of them. */
+typedef struct {
+    uint32_t committed;   /* groups */
+    uint32_t first_group; /* of the batch */
+    uint32_t next_depth;  /* 1 + the batch's */
+    bool is_open;
+} copy_batch;
+
 /* Its clocks, registers, waiting lanes and private memory follow it. */
 typedef struct {
     uint64_t mask; /* the lanes that are running */
@@ -44,6 +52,7 @@ typedef struct {
     uint32_t lone_iterations; /* of that loop, still to run before its rounds */
     uint32_t highest_depth;
     uint32_t barriers;
+    copy_batch copies;
     uint8_t lanes, waiting_count;
     uint16_t index;
     bool has_ended, is_repeating;
@@ -51,6 +60,10 @@ typedef struct {
 } warp;
 
 typedef struct interpreter interpreter;
+
+typedef struct {
+    uint32_t barrier, count;
+} barrier_tally;
 
 /* Its warps and its local memory follow it. */
 struct mw_group {
@@ -61,6 +74,7 @@ struct mw_group {
     uint32_t barriers;      /* the most that any warp has reached */
     uint32_t barrier_block; /* where the latest was */
     bool has_ended_warp;
+    barrier_tally tallies[2];
 };
 
 struct interpreter {
@@ -129,9 +143,11 @@ void mw_compute_lanes(ir_operation how, const warp_value *a, const warp_value *b
                       unsigned lanes, warp_value *out);
 void mw_compute_plainly(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
                         unsigned lanes, warp_value *out);
-void mw_compute_across_lanes(const context *c, const step *s);
 void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes);
 uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes);
+
+/* collectives.c: from OP_SHUFFLE to OP_TALLY. */
+void mw_compute_collective(const context *c, const step *s);
 
 /* memory.c. A request's mask comes out empty if no lane is in its address space. */
 bool mw_fill_request(const context *c, const step *s, mw_event *event);

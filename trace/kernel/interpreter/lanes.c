@@ -86,7 +86,7 @@ INLINE uint64_t compare_floats(float x, float y, uint32_t holds_if)
 INLINE bool float_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
                         const uint64_t *restrict c, size_t count, uint64_t *restrict out)
 {
-    switch (how.from_bits == 32 ? how.op : OP_COUNT) {
+    switch (how.from_bits == 32 && (how.op == OP_FCMP || how.detail == IR_TO_EVEN) ? how.op : OP_COUNT) {
     case OP_FADD: SET_LANES(from_float(as_float(a[k]) + as_float(b[k]))); return true;
     case OP_FSUB: SET_LANES(from_float(as_float(a[k]) - as_float(b[k]))); return true;
     case OP_FMUL: SET_LANES(from_float(as_float(a[k]) * as_float(b[k]))); return true;
@@ -213,26 +213,4 @@ MW_VECTORISED uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes)
     for (size_t k = 0; k < count; k++)
         mask |= (uint64_t)(lane[k] != 0) << k;
     return mask;
-}
-
-void mw_compute_across_lanes(const context *c, const step *s)
-{
-    const warp_value *a = value_at(c, s->in[0]), *b = value_at(c, s->in[1]);
-    warp_value *out = value_at(c, s->out);
-    out->is_affine = false;
-    if (s->how.op == OP_SHUFFLE) {
-        for (unsigned k = 0; k < c->lanes; k++)
-            out->lane[k] = lane_of(a, lane_of(b, k) < c->lanes ? lane_of(b, k) : k);
-        return;
-    }
-    const ir_operation combine = {(uint8_t)s->how.detail, s->how.bits, s->how.bits, 0};
-    const unsigned first = first_lane(c->warp->mask);
-    uint64_t total = lane_of(a, first);
-    out->lane[first] = lane_of(b, first);
-    FOR_EACH_LANE (lane, c->warp->mask & (c->warp->mask - 1)) {
-        out->lane[lane] = total;
-        total = mw_ir_evaluate(combine, total, lane_of(a, lane), 0);
-    }
-    if (s->how.op == OP_REDUCE)
-        set_affine(out, total, 0);
 }

@@ -80,13 +80,22 @@ static bool locate_lanes(const context *c, const reach *r, uint64_t mask, const 
     return (!(outside & mask) && target->bytes >= r->bytes) || check_each_lane(c, r, mask, target);
 }
 
+static uint64_t taking_lanes(const context *c, const step *s, bool is_guarded)
+{
+    if (!is_guarded)
+        return c->warp->mask;
+    const warp_value *guard = value_at(c, s->in[2]);
+    return c->warp->mask & (is_uniform(guard) ? 0 - guard->base : mw_nonzero_lanes(guard, c->lanes));
+}
+
 /* For a pointer that could be into any of several regions. */
 static bool fill_from_tags(const context *c, const reach *r, mw_space space, bool is_one_space,
                            mw_event *event)
 {
+    uint64_t left = event->mask;
     event->mask = 0;
     event->is_affine = false;
-    for (uint64_t left = c->warp->mask; left;) {
+    while (left) {
         region *target;
         const uint64_t same = lanes_in_region(c, r, left, &target);
         left &= ~same;
@@ -107,10 +116,12 @@ bool mw_fill_request(const context *c, const step *s, mw_event *event)
     const request_plan *request = &m->program->requests[s->index];
     const reach r = {value_at(c, s->in[0]), request->offset, request->width_bytes, s->source};
     event->site = s->index;
+    event->mask = taking_lanes(c, s, request->is_guarded);
+    if (!event->mask)
+        return true;
     if (request->region == IR_NONE)
         return fill_from_tags(c, &r, m->program->sites[s->index].space, request->is_one_space, event);
     const region *target = &m->regions[request->region];
-    event->mask = c->warp->mask;
     event->is_affine = r.pointers->is_affine && !(request->hides_uniformity && r.pointers->stride == 0);
     event->stride = event->is_affine ? (int64_t)r.pointers->stride : 0;
     if (!event->is_affine)
@@ -275,9 +286,12 @@ bool mw_move_data(const context *c, const step *s)
     const interpreter *m = c->interpreter;
     const ir_instruction *access = &m->kernel->code[s->source];
     const reach r = {value_at(c, s->in[0]), access->constant, ir_access_bytes(access), s->source};
-    if (access->target.region != IR_NONE)
-        return move_in_region(c, s, &r, &m->regions[access->target.region], c->warp->mask);
-    for (uint64_t left = c->warp->mask; left;) {
+    uint64_t left = taking_lanes(c, s, ir_guard(access));
+    if (!left && s->how.op == OP_LOAD)
+        set_affine(value_at(c, s->out), 0, 0);
+    if (left && access->target.region != IR_NONE)
+        return move_in_region(c, s, &r, &m->regions[access->target.region], left);
+    while (left) {
         region *target;
         const uint64_t same = lanes_in_region(c, &r, left, &target);
         left &= ~same;

@@ -93,7 +93,7 @@ static uint32_t follow_edges(const context *c, const step *s, const block_plan *
         const warp_value *condition = value_at(c, s->in[0]);
         masks[0] &= is_uniform(condition) ? 0 - condition->base : mw_nonzero_lanes(condition, c->lanes);
         masks[1] = w->mask & ~masks[0];
-        if (block->runs_on && (!masks[0] || !masks[1]))
+        if (!masks[0] || !masks[1])
             add_work(&w->work, &c->interpreter->program->blocks[block->edges[!masks[1]].block].masked_work);
     }
     if (w->waiting_count == 0 && (!masks[0] || !masks[1])) {
@@ -166,10 +166,23 @@ static outcome miss_barrier(const context *c, uint32_t barrier, unsigned lane, c
     return FAIL;
 }
 
+/* The hardware counts the warps that arrive at any barrier, and leaves out threads that have ended. */
+static outcome reach_cuda_barrier(const context *c, uint32_t block, mw_event *event)
+{
+    for (unsigned k = 0; k < c->warp->waiting_count; k++)
+        if (c->interpreter->program->blocks[waiting_list(c)[k].block].reaches_barrier)
+            return miss_barrier(c, block, first_lane(waiting_list(c)[k].mask),
+                                "skips this barrier while others wait at it");
+    c->warp->barriers++;
+    return emit(c, MW_BARRIER, c->warp->clocks[0], event);
+}
+
 static outcome reach_barrier(const context *c, uint32_t block, mw_event *event)
 {
     mw_group *group = c->group;
     warp *w = c->warp;
+    if (c->interpreter->kernel->is_cuda)
+        return reach_cuda_barrier(c, block, event);
     const uint64_t absent = ir_mask(c->lanes) & ~w->mask;
     if (absent)
         return miss_barrier(c, block, first_lane(absent), "skips this barrier while others wait at it");
@@ -215,9 +228,11 @@ static outcome end_block(const context *c, const step *s, mw_event *event)
     warp *w = c->warp;
     if (block->exit == IR_UNREACHABLE) {
         mw_item_fault(
-            c, s->source, first_lane(w->mask),
-            "reaches code that the compiler found to be undefined, such as an access out of bounds, a "
-            "division by zero or an endless loop");
+            c, s->source, first_lane(w->mask), "%s",
+            c->interpreter->kernel->is_cuda
+                ? "stops the kernel with a trap or a failed assertion"
+                : "reaches code that the compiler found to be undefined, such as an access out of bounds, a "
+                  "division by zero or an endless loop");
         return FAIL;
     }
     if (block->exit == IR_RETURN && w->waiting_count == 0) {
@@ -235,13 +250,28 @@ static outcome end_block(const context *c, const step *s, mw_event *event)
     return next > s->index || check_progress(c, s, &blocks[next]) ? KEEP_GOING : FAIL;
 }
 
+static uint32_t join_copies(copy_batch *batch, uint32_t depth)
+{
+    if (!batch->is_open) {
+        batch->next_depth = (depth > batch->next_depth ? depth : batch->next_depth) + 1;
+        batch->first_group = batch->committed;
+        batch->is_open = true;
+    }
+    return batch->next_depth - 1;
+}
+
 static outcome request(const context *c, const step *s, mw_event *event)
 {
     const request_plan *plan = &c->interpreter->program->requests[s->index];
-    add_work(&c->warp->work, &plan->work);
+    warp *w = c->warp;
+    add_work(&w->work, &plan->work);
     if (!mw_fill_request(c, s, event))
         return FAIL;
-    return event->mask ? emit(c, MW_REQUEST, depth_of(c->warp, &plan->depth), event) : KEEP_GOING;
+    w->work.pipes[MW_PIPE_MASKED] += !event->mask && plan->is_one_space;
+    if (!event->mask)
+        return KEEP_GOING;
+    const uint32_t depth = depth_of(w, &plan->depth);
+    return emit(c, MW_REQUEST, plan->is_async ? join_copies(&w->copies, depth) : depth, event);
 }
 
 static void compute(const context *c, const step *s)
@@ -283,7 +313,19 @@ static outcome take_step(const context *c, const step *s, mw_event *event)
     case OP_GROUP_ID: set_affine(value_at(c, s->out), c->group->id[s->how.detail], 0); break;
     case OP_SHUFFLE:
     case OP_REDUCE:
-    case OP_SCAN: mw_compute_across_lanes(c, s); break;
+    case OP_SCAN:
+    case OP_MATCH:
+    case OP_TALLY: mw_compute_collective(c, s); break;
+    case OP_UNKNOWN:
+        mw_item_fault(
+            c, s->source, first_lane(c->warp->mask),
+            "reads a clock or its SM's number, on which an address or a branch depends. Only a device "
+            "can give those");
+        return FAIL;
+    case OP_COMMIT: c->warp->copies.committed++; break;
+    case OP_AWAIT:
+        c->warp->copies.is_open &= c->warp->copies.committed - c->warp->copies.first_group <= s->how.detail;
+        break;
     default:
         if (!check_divisor(c, s))
             return FAIL;

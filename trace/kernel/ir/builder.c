@@ -57,8 +57,66 @@ ir_value mw_ir_append(ir_builder *b, ir_instruction instruction)
     }
     instruction.block = b->block;
     instruction.place = b->place;
+    instruction.is_free |= b->is_free;
     kernel->code[kernel->code_count] = instruction;
     return (ir_value)kernel->code_count++;
+}
+
+void mw_ir_begin_kernel(ir_builder *b, const char *path)
+{
+    mw_ir_file(b, path, strlen(path));
+    mw_ir_append(b, (ir_instruction){.how = {OP_CONSTANT, 64, 64, 0}, .is_fixed = true, .zero_bits = 64});
+}
+
+uint32_t mw_ir_file(ir_builder *b, const char *name, size_t length)
+{
+    ir_kernel *kernel = b->kernel;
+    for (uint32_t k = 0; k < kernel->file_count; k++)
+        if (strlen(kernel->files[k]) == length && memcmp(kernel->files[k], name, length) == 0)
+            return k;
+    char *copy = mw_format(b->error, "%.*s", (int)length, name);
+    if (!copy || !mw_grow(kernel->files, b->file_capacity, kernel->file_count, b->error)) {
+        free(copy);
+        b->failed = true;
+        return 0;
+    }
+    kernel->files[kernel->file_count] = copy;
+    return (uint32_t)kernel->file_count++;
+}
+
+void mw_ir_begin_block(ir_builder *b)
+{
+    ir_kernel *kernel = b->kernel;
+    b->failed = b->failed || !mw_grow(kernel->blocks, b->block_capacity, kernel->block_count, b->error);
+    if (b->failed)
+        return;
+    b->block = (uint32_t)kernel->block_count++;
+    kernel->blocks[b->block].first = (ir_value)kernel->code_count;
+}
+
+void mw_ir_end_block(ir_builder *b, ir_exit exit, ir_value condition)
+{
+    const ir_value end = mw_ir_append(b, (ir_instruction){.how = {OP_END, 1, 1, 0}, .in = {condition}});
+    if (b->failed)
+        return;
+    ir_block *block = &b->kernel->blocks[b->block];
+    block->end = end;
+    block->exit = exit;
+    block->edges[0].block = b->block + 1;
+}
+
+void mw_ir_add_move(ir_builder *b, ir_value phi, ir_value value)
+{
+    ir_kernel *kernel = b->kernel;
+    b->failed = b->failed || !mw_grow(kernel->moves, b->move_capacity, kernel->move_count, b->error);
+    if (!b->failed)
+        kernel->moves[kernel->move_count++] = (ir_move){phi, value};
+}
+
+void mw_ir_split_block(ir_builder *b, ir_exit exit)
+{
+    mw_ir_end_block(b, exit, 0);
+    mw_ir_begin_block(b);
 }
 
 static bool is_same(const ir_instruction *x, const ir_instruction *y)
@@ -91,6 +149,13 @@ ir_value mw_ir_leaf(ir_builder *b, ir_op op, unsigned bits, uint32_t detail, uin
     if (op == OP_REGION)
         leaf.zero_bits = (uint8_t)__builtin_ctz(b->kernel->regions[detail].alignment_bytes);
     return reuse_or_append(b, leaf);
+}
+
+ir_value mw_ir_across_lanes(ir_builder *b, ir_op op, uint32_t detail, ir_value x, ir_value y)
+{
+    const uint8_t bits = b->failed ? 0 : b->kernel->code[x].how.bits;
+    return reuse_or_append(
+        b, (ir_instruction){.how = {(uint8_t)op, op == OP_MATCH ? 32 : bits, bits, detail}, .in = {x, y}});
 }
 
 static unsigned smaller(unsigned x, unsigned y)
@@ -148,7 +213,8 @@ static ir_value high_half(ir_builder *b, ir_value value)
 static ir_value simplify(ir_builder *b, ir_op op, ir_value x, uint64_t constant)
 {
     const unsigned bits = ir_bits(b, x), zero_bits = b->kernel->code[x].zero_bits;
-    if (constant == 0 && (op == OP_ADD || op == OP_OR || op == OP_SHL || op == OP_LSHR))
+    if (constant == 0 &&
+        (op == OP_ADD || op == OP_OR || op == OP_XOR || op == OP_SHL || op == OP_LSHR || op == OP_ASHR))
         return x;
     if (op == OP_OR && zero_bits < bits && constant >> zero_bits == 0)
         return mw_ir_compute(b, OP_ADD, bits, 1, x, ir_like(b, x, constant), 0);

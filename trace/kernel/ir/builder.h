@@ -9,9 +9,10 @@ enum { IR_MAX_INSTRUCTIONS = 200000, IR_RECENT_COUNT = 4096 };
 
 typedef struct {
     ir_kernel *kernel;
-    size_t code_capacity;
-    uint32_t block; /* these two go on each new instruction */
+    size_t code_capacity, block_capacity, move_capacity, file_capacity;
+    uint32_t block; /* these three go on each new instruction */
     ir_place place;
+    bool is_free;
     ir_value recent[IR_RECENT_COUNT]; /* by hash */
     bool failed;
     mw_error *error;
@@ -20,11 +21,28 @@ typedef struct {
 /* Fails at the current place, unless it has failed already. */
 void mw_ir_fail(ir_builder *b, const char *format, ...) MW_PRINTF(2, 3);
 
+/* Gives an empty kernel its own file and its value 0. */
+void mw_ir_begin_kernel(ir_builder *b, const char *path);
+
+/* Its index in the kernel's files, to which it is added if it is new. */
+uint32_t mw_ir_file(ir_builder *b, const char *name, size_t length);
+
+/* A block's first edge starts out leading to the next block. */
+void mw_ir_begin_block(ir_builder *b);
+void mw_ir_end_block(ir_builder *b, ir_exit exit, ir_value condition);
+void mw_ir_add_move(ir_builder *b, ir_value phi, ir_value value);
+
+/* Ends the current block with a jump or a barrier, and carries on in a new one. */
+void mw_ir_split_block(ir_builder *b, ir_exit exit);
+
 /* Appends the instruction as it is. */
 ir_value mw_ir_append(ir_builder *b, ir_instruction instruction);
 
 /* An operation without operands or effects. */
 ir_value mw_ir_leaf(ir_builder *b, ir_op op, unsigned bits, uint32_t detail, uint64_t constant);
+
+/* An operation from OP_SHUFFLE to OP_MATCH. */
+ir_value mw_ir_across_lanes(ir_builder *b, ir_op op, uint32_t detail, ir_value x, ir_value y);
 
 /* An operation from OP_ZEXT to OP_SREM. */
 ir_value mw_ir_compute(ir_builder *b, ir_op op, unsigned bits, uint32_t detail, ir_value x, ir_value y,

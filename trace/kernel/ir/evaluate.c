@@ -31,6 +31,13 @@ static uint64_t divide(ir_operation how, uint64_t a, uint64_t b)
     return (uint64_t)(how.op == OP_SDIV ? dividend / divisor : dividend % divisor);
 }
 
+/* A bfloat16 is the top half of a float. */
+static uint64_t add_bfloats(uint64_t a, uint64_t b)
+{
+    const uint64_t sum = mw_real_pattern(mw_real_value(a << 16, 32) + mw_real_value(b << 16, 32), 32);
+    return (sum + 0x7fff + (sum >> 16 & 1)) >> 16;
+}
+
 static uint64_t evaluate_rare(ir_operation how, uint64_t a, uint64_t b, uint64_t c)
 {
     switch (how.op) {
@@ -40,6 +47,10 @@ static uint64_t evaluate_rare(ir_operation how, uint64_t a, uint64_t b, uint64_t
     case OP_CLZ: return a ? (uint64_t)__builtin_clzll(a) - (64U - how.bits) : how.bits;
     case OP_CTZ: return a ? (uint64_t)__builtin_ctzll(a) : how.bits;
     case OP_REVERSE: return reverse(a, how.bits, how.detail);
+    case OP_WRAP_UP: return a >= b ? 0 : a + 1;
+    case OP_WRAP_DOWN: return a == 0 || a > b ? b : a - 1;
+    case OP_BFLOAT_ADD: return add_bfloats(a, b);
+    case OP_MATRIX: return a;
     default: return ir_is_division(how.op) ? divide(how, a, b) : mw_ir_evaluate_real(how, a, b, c);
     }
 }

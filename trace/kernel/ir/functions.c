@@ -118,7 +118,40 @@ static double low_quotient(double x, double y)
     return fmod(rint((x - remainder(x, y)) / y), 128);
 }
 
-/* Names with a space are the parts of functions that have two results. */
+/* The 8-bit reals of machine learning, by the bits of their fractions: E4M3 has 3 and E5M2 has 2. */
+static double byte_value(double code, int fraction_bits)
+{
+    const int size = (int)code & 0x7f, exponent = size >> fraction_bits, one = 1 << fraction_bits;
+    const int bias = (64 >> fraction_bits) - 1;
+    double value =
+        ldexp((size & (one - 1)) + (exponent ? one : 0), (exponent ? exponent : 1) - bias - fraction_bits);
+    if (size == 0x7f || (fraction_bits == 2 && exponent == 31))
+        value = size == 0x7c ? INFINITY : NAN;
+    return code < 0x80 ? value : -value;
+}
+
+static double byte_code(double x, int fraction_bits)
+{
+    const int lowest = 2 - (64 >> fraction_bits), largest = fraction_bits == 3 ? 0x7e : 0x7b;
+    if (isnan(x))
+        return 0x7f;
+    const double size = fmin(fabs(x), byte_value(largest, fraction_bits));
+    const int exponent = (int)fmax(logb(size), lowest);
+    return ((exponent - lowest) << fraction_bits) + rint(ldexp(size, fraction_bits - exponent)) +
+           (signbit(x) ? 0x80 : 0);
+}
+
+static double from_byte(double code, double fraction_bits)
+{
+    return byte_value(code, (int)fraction_bits);
+}
+
+static double to_byte(double x, double fraction_bits)
+{
+    return byte_code(x, (int)fraction_bits);
+}
+
+/* Names with a space are not OpenCL's: most are the parts of functions that have two results. */
 const ir_function mw_ir_functions[] = {
     {"fdim", OP_FPICK, NULL, fdim},
     {"copysign", OP_FPICK, NULL, copysign},
@@ -181,6 +214,8 @@ const ir_function mw_ir_functions[] = {
     {"tgamma", OP_POWER, tgamma, NULL},
     {"lgamma", OP_POWER, log_gamma, NULL},
     {"lgamma_r second", OP_FPICK, gamma_sign, NULL},
+    {"from byte", OP_FPICK, NULL, from_byte},
+    {"to byte", OP_FPICK, NULL, to_byte},
 };
 
 uint32_t mw_function_named(const char *name)

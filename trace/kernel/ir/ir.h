@@ -55,8 +55,12 @@ typedef enum {
     OP_POPCOUNT,
     OP_CLZ,
     OP_CTZ,
-    OP_REVERSE, /* detail: the bits in each piece that keeps its order */
-    OP_FADD,
+    OP_REVERSE,   /* detail: the bits in each piece that keeps its order */
+    OP_WRAP_UP,   /* a >= b ? 0 : a + 1; this and the next two serve as atomics' combining operations */
+    OP_WRAP_DOWN, /* a == 0 || a > b ? b : a - 1 */
+    OP_BFLOAT_ADD,
+    OP_MATRIX, /* a, at the cost of `detail` units of MW_PIPE_MATRIX */
+    OP_FADD,   /* detail, for this and the next four: an ir_rounding */
     OP_FSUB,
     OP_FMUL,
     OP_FMA,
@@ -87,10 +91,16 @@ typedef enum {
     OP_LOCAL_ID, /* detail: the dimension, or an ir_warp_query */
     OP_GROUP_ID, /* detail: the dimension */
     OP_SHUFFLE,  /* a, from lane b */
-    OP_REDUCE,   /* a over the warp's active lanes; detail: the combining operation */
+    OP_REDUCE,   /* a over the active lanes, or those of them in a mask b; detail: the combining operation */
     OP_SCAN,     /* the same over the lanes before this one, starting from b */
+    OP_MATCH,    /* a mask of the active lanes whose a equals this lane's */
+    OP_TALLY,    /* before a barrier, counts the work-items whose a holds; after it (detail: 1), gives the
+                    group's count */
+    OP_UNKNOWN,  /* a clock or the like, which only a device can give */
+    OP_COMMIT,   /* closes a group of asynchronous copies */
+    OP_AWAIT,    /* waits for all but the latest `detail` of those groups */
 
-    /* At address a + constant. */
+    /* At address a + constant. A load or a store with a c is only for the lanes in which c holds. */
     OP_LOAD,
     OP_STORE,  /* of b */
     OP_ATOMIC, /* detail: combines memory with b; OP_ZEXT exchanges, and OP_EQ does so if memory holds c */
@@ -107,7 +117,8 @@ typedef enum {
     IR_GROUP_COUNT,
     IR_DIMENSIONS,
     IR_WARP_LANES,
-    IR_GROUP_WARPS
+    IR_GROUP_WARPS,
+    IR_DYNAMIC_BYTES
 } ir_query;
 typedef enum { IR_LANE = 3, IR_WARP, IR_WARP_ITEMS, IR_ID_COUNT } ir_warp_query;
 typedef enum { IR_TO_EVEN, IR_TO_ZERO, IR_UPWARD, IR_DOWNWARD } ir_rounding;
@@ -124,6 +135,8 @@ typedef struct {
 typedef struct {
     uint32_t file; /* index into the kernel's files */
     int line, column;
+    uint32_t statement; /* 1 + its index in a PTX module, or 0 */
+    uint32_t frame;     /* tells apart the inlined copies of a PTX function */
 } ir_place;
 
 /* Where a pointer may point. */
@@ -139,6 +152,7 @@ typedef struct {
     uint64_t constant;
     uint32_t block;
     bool is_fixed;     /* the same for every work-item throughout a launch */
+    bool is_free;      /* our own bookkeeping: the device has no instruction for it */
     uint8_t zero_bits; /* low bits known to be zero */
     ir_place place;
 
@@ -146,7 +160,8 @@ typedef struct {
     ir_target target;
     ir_value origin; /* shared by the components of one access in the source */
     uint32_t alignment_bytes;
-    bool is_volatile;
+    bool is_volatile, bypasses_l1;
+    bool is_async; /* a load that only OP_AWAIT waits for */
 } ir_instruction;
 
 typedef enum { IR_JUMP, IR_BRANCH, IR_BARRIER, IR_RETURN, IR_UNREACHABLE } ir_exit;
@@ -179,9 +194,11 @@ typedef struct {
     unsigned element_bytes, alignment_bytes;
     uint8_t *initial;    /* a program-scope variable's value, or NULL */
     bool may_be_aliased; /* a global pointer without restrict */
+    bool is_dynamic;     /* CUDA's dynamic shared memory */
+    bool spans_space;    /* all of local memory, for an address whose array is not known; it comes last */
 } ir_region;
 
-/* A pointer within a program-scope variable's initial value, which only the launch can fill in. */
+/* Eight bytes of a variable's initial value, such as a pointer, which only the launch can fill in. */
 typedef struct {
     uint32_t region;
     uint64_t offset;
@@ -217,6 +234,9 @@ typedef struct {
     size_t code_count, block_count, move_count, region_count, relocation_count, parameter_count, file_count;
     uint64_t required_local[3]; /* zeros if any size will do */
     bool has_fast_math;
+    bool needs_warp_of_32;
+    bool is_cuda;      /* threads may end before a barrier, and warps may meet at different ones */
+    bool is_optimised; /* by the vendor's middle end, which has already merged global accesses and unrolled */
 } ir_kernel;
 
 void mw_ir_free(ir_kernel *kernel);
@@ -240,6 +260,12 @@ static inline uint64_t ir_region_bit(size_t region)
 static inline bool ir_is_access(unsigned op)
 {
     return op == OP_LOAD || op == OP_STORE || op == OP_ATOMIC;
+}
+
+/* The condition on a load or a store, or 0. */
+static inline ir_value ir_guard(const ir_instruction *access)
+{
+    return access->how.op == OP_LOAD || access->how.op == OP_STORE ? access->in[2] : 0;
 }
 
 static inline bool ir_is_division(unsigned op)

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <string.h>
 
@@ -89,6 +90,18 @@ static double arithmetic(ir_operation how, double x, double y, double z)
     return function->unary ? function->unary(x) : function->binary(x, y);
 }
 
+/* Rounding twice in one direction is the same as once. The volatiles keep the work between the two calls. */
+static uint64_t directed_arithmetic(ir_operation how, double x, double y, double z)
+{
+    static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+    const volatile double operands[] = {x, y, z};
+    fesetround(modes[how.detail & IR_ROUNDING]);
+    const volatile uint64_t result =
+        mw_real_pattern(arithmetic(how, operands[0], operands[1], operands[2]), how.bits);
+    fesetround(FE_TONEAREST);
+    return result;
+}
+
 uint64_t mw_ir_evaluate_real(ir_operation how, uint64_t a, uint64_t b, uint64_t c)
 {
     const unsigned from = how.from_bits;
@@ -98,6 +111,8 @@ uint64_t mw_ir_evaluate_real(ir_operation how, uint64_t a, uint64_t b, uint64_t 
         return round_to_real(exact, how.bits, rounding);
     }
     const double x = mw_real_value(a, from), y = mw_real_value(b, from);
+    if (how.op <= OP_FDIV && rounding != IR_TO_EVEN)
+        return directed_arithmetic(how, x, y, mw_real_value(c, from));
     switch (how.op) {
     case OP_FNEG: return a ^ UINT64_C(1) << (from - 1);
     case OP_FABS: return a & ir_mask(from - 1);

@@ -105,12 +105,6 @@ static bool lower_sub_group_position(builtin_call *call)
            give(call, mw_ir_leaf(b, OP_LAUNCH, 32, IR_GROUP_WARPS, 0));
 }
 
-static ir_value across_lanes(ir_builder *b, ir_op op, ir_op combine, ir_value x, ir_value y)
-{
-    const uint8_t bits = (uint8_t)ir_bits(b, x);
-    return mw_ir_append(b, (ir_instruction){.how = {(uint8_t)op, bits, bits, combine}, .in = {x, y}});
-}
-
 /* The operation that a name such as "reduce_min" ends in, and the value that it leaves unchanged. */
 static bool find_combination(const builtin_call *call, ir_op *combine, uint64_t *identity)
 {
@@ -153,15 +147,15 @@ static bool lower_vote(builtin_call *call, const char *name)
     if (!strcmp(name, "ballot")) {
         const ir_value vote = ir_resize(b, ir_with(b, OP_NE, x, 0), 64, false);
         const ir_value bit = ir_binary(b, OP_SHL, vote, ir_resize(b, lane, 64, false));
-        const ir_value votes = across_lanes(b, OP_REDUCE, OP_OR, bit, 0), none = ir_constant(b, 32, 0);
+        const ir_value votes = mw_ir_across_lanes(b, OP_REDUCE, OP_OR, bit, 0), none = ir_constant(b, 32, 0);
         const ir_value low = ir_resize(b, votes, 32, false);
         call->result = (parts){4, {low, ir_resize(b, ir_with(b, OP_LSHR, votes, 32), 32, false), none, none}};
         return true;
     }
-    const ir_value first = across_lanes(b, OP_REDUCE, OP_UMIN, lane, 0);
+    const ir_value first = mw_ir_across_lanes(b, OP_REDUCE, OP_UMIN, lane, 0);
     if (!strcmp(name, "elect"))
         return give(call, ir_resize(b, ir_binary(b, OP_EQ, lane, first), 32, false));
-    return call->returned.count == 1 && give(call, across_lanes(b, OP_SHUFFLE, 0, x, first));
+    return call->returned.count == 1 && give(call, mw_ir_across_lanes(b, OP_SHUFFLE, 0, x, first));
 }
 
 static bool lower_collective(builtin_call *call, const char *name)
@@ -172,16 +166,16 @@ static bool lower_collective(builtin_call *call, const char *name)
     uint64_t identity;
     if (!strcmp(name, "all") || !strcmp(name, "any")) {
         const ir_value vote =
-            across_lanes(b, OP_REDUCE, name[1] == 'l' ? OP_AND : OP_OR, ir_with(b, OP_NE, x, 0), 0);
+            mw_ir_across_lanes(b, OP_REDUCE, name[1] == 'l' ? OP_AND : OP_OR, ir_with(b, OP_NE, x, 0), 0);
         return give(call, ir_resize(b, vote, 32, false));
     }
     if (call->returned.count != 1 || !find_combination(call, &combine, &identity))
         return false;
     if (after_prefix(name, "reduce_"))
-        return give(call, across_lanes(b, OP_REDUCE, combine, x, 0));
+        return give(call, mw_ir_across_lanes(b, OP_REDUCE, combine, x, 0));
     if (!after_prefix(name, "scan_"))
         return false;
-    const ir_value before = across_lanes(b, OP_SCAN, combine, x, ir_like(b, x, identity));
+    const ir_value before = mw_ir_across_lanes(b, OP_SCAN, combine, x, ir_like(b, x, identity));
     return give(call, after_prefix(name, "scan_inclusive_") ? ir_binary(b, combine, before, x) : before);
 }
 
@@ -204,7 +198,7 @@ static bool lower_shuffle(builtin_call *call, const char *name)
                              mw_ir_leaf(call->b, OP_LOCAL_ID, 32, IR_LANE, 0), lane);
         call->result = call->arguments[0];
         for (unsigned part = 0; part < call->result.count; part++)
-            call->result.at[part] = across_lanes(call->b, OP_SHUFFLE, 0, call->result.at[part], lane);
+            call->result.at[part] = mw_ir_across_lanes(call->b, OP_SHUFFLE, 0, call->result.at[part], lane);
         return true;
     }
     return false;
@@ -221,7 +215,7 @@ static bool lower_synchronisation(builtin_call *call)
     if (!is_fence && !is_named(call, "barrier") && !is_named(call, "work_group_barrier") &&
         !is_named(call, "wait_group_events"))
         return false;
-    mw_split_block(call->l, is_fence ? IR_JUMP : IR_BARRIER);
+    mw_ir_split_block(call->l->b, is_fence ? IR_JUMP : IR_BARRIER);
     return true;
 }
 

@@ -1,23 +1,28 @@
-/* A function's reachable blocks, ordered so that each loop is contiguous and only back edges go backward. */
+/* An LLVM function's blocks, in the IR's order. */
 #ifndef MEMWALL_TRACE_KERNEL_OPENCL_FLOW_H
 #define MEMWALL_TRACE_KERNEL_OPENCL_FLOW_H
 
+#include "trace/kernel/ir/flow.h"
 #include "trace/kernel/opencl/api.h"
 #include "trace/kernel/opencl/map.h"
 
 typedef struct {
-    LLVMBasicBlockRef block;
-    uint32_t loop;             /* the header of the innermost loop around it, or IR_NONE */
-    uint32_t outer_loop, last; /* for a header: the next loop out, and its own last block */
-} flow_node;
+    control_flow order;
+    LLVMBasicBlockRef *blocks; /* as the function lists them */
+    mw_id_map numbers;         /* in that list */
+} function_flow;
 
-typedef struct {
-    flow_node *nodes;
-    uint32_t count;
-    mw_id_map positions; /* of blocks */
-} control_flow;
+bool mw_function_flow_find(LLVMValueRef function, function_flow *flow, mw_error *error);
+void mw_function_flow_release(function_flow *flow);
 
-bool mw_flow_find(LLVMValueRef function, control_flow *flow, mw_error *error);
-void mw_flow_release(control_flow *flow);
+static inline LLVMBasicBlockRef block_at(const function_flow *flow, uint32_t position)
+{
+    return flow->blocks[flow->order.nodes[position].block];
+}
+
+static inline uint32_t position_of(const function_flow *flow, LLVMBasicBlockRef block)
+{
+    return flow->order.positions[mw_number_of(&flow->numbers, block)];
+}
 
 #endif

@@ -11,21 +11,6 @@ typedef struct {
     uint32_t first, last;
 } block_span;
 
-static uint32_t file_index(lowering *l, const char *name, size_t length)
-{
-    ir_kernel *kernel = l->b->kernel;
-    for (uint32_t k = 0; k < kernel->file_count; k++)
-        if (strlen(kernel->files[k]) == length && memcmp(kernel->files[k], name, length) == 0)
-            return k;
-    char *copy = mw_format(l->b->error, "%.*s", (int)length, name);
-    if (!succeeded(l, copy && mw_grow(kernel->files, l->file_capacity, kernel->file_count, l->b->error))) {
-        free(copy);
-        return 0;
-    }
-    kernel->files[kernel->file_count] = copy;
-    return (uint32_t)kernel->file_count++;
-}
-
 static bool take_place(lowering *l, LLVMMetadataRef place)
 {
     if (!place || mw_llvm.DILocationGetLine(place) == 0)
@@ -33,8 +18,9 @@ static bool take_place(lowering *l, LLVMMetadataRef place)
     unsigned length = 0;
     LLVMMetadataRef file = mw_llvm.DIScopeGetFile(mw_llvm.DILocationGetScope(place));
     const char *name = file ? mw_llvm.DIFileGetFilename(file, &length) : NULL;
-    l->b->place = (ir_place){length ? file_index(l, name, length) : 0, (int)mw_llvm.DILocationGetLine(place),
-                             (int)mw_llvm.DILocationGetColumn(place)};
+    l->b->place = (ir_place){.file = length ? mw_ir_file(l->b, name, length) : 0,
+                             .line = (int)mw_llvm.DILocationGetLine(place),
+                             .column = (int)mw_llvm.DILocationGetColumn(place)};
     return true;
 }
 
@@ -61,46 +47,19 @@ static void find_place(lowering *l, LLVMValueRef instruction)
             return;
 }
 
-static void begin_block(lowering *l)
-{
-    ir_kernel *kernel = l->b->kernel;
-    if (l->b->failed ||
-        !succeeded(l, mw_grow(kernel->blocks, l->block_capacity, kernel->block_count, l->b->error)))
-        return;
-    l->b->block = (uint32_t)kernel->block_count++;
-    kernel->blocks[l->b->block].first = (ir_value)kernel->code_count;
-}
-
-static void end_block(lowering *l, ir_exit exit, ir_value condition)
-{
-    const ir_value end = mw_ir_append(l->b, (ir_instruction){.how = {OP_END, 1, 1, 0}, .in = {condition}});
-    if (l->b->failed)
-        return;
-    ir_block *block = &l->b->kernel->blocks[l->b->block];
-    block->end = end;
-    block->exit = exit;
-    block->edges[0].block = l->b->block + 1;
-}
-
-void mw_split_block(lowering *l, ir_exit exit)
-{
-    end_block(l, exit, 0);
-    begin_block(l);
-}
-
 static void lower_terminator(lowering *l, LLVMValueRef terminator)
 {
     if (mw_llvm.IsAReturnInst(terminator))
-        end_block(l, IR_RETURN, 0);
+        mw_ir_end_block(l->b, IR_RETURN, 0);
     else if (mw_llvm.IsAUnreachableInst(terminator))
-        end_block(l, IR_UNREACHABLE, 0);
+        mw_ir_end_block(l->b, IR_UNREACHABLE, 0);
     else if (!mw_llvm.IsABranchInst(terminator))
         mw_ir_fail(l->b, "a computed goto is not supported");
     else if (mw_llvm.IsConditional(terminator) &&
              mw_llvm.GetSuccessor(terminator, 0) != mw_llvm.GetSuccessor(terminator, 1))
-        end_block(l, IR_BRANCH, scalar_of(l, mw_llvm.GetCondition(terminator)));
+        mw_ir_end_block(l->b, IR_BRANCH, scalar_of(l, mw_llvm.GetCondition(terminator)));
     else
-        end_block(l, IR_JUMP, 0);
+        mw_ir_end_block(l->b, IR_JUMP, 0);
 }
 
 static parts lower_phi(lowering *l, LLVMValueRef phi)
@@ -116,7 +75,7 @@ static parts lower_phi(lowering *l, LLVMValueRef phi)
 
 static block_span lower_block(lowering *l, LLVMBasicBlockRef block)
 {
-    begin_block(l);
+    mw_ir_begin_block(l->b);
     const uint32_t first = l->b->block;
     FOR_EACH_INSTRUCTION_IN (instruction, block) {
         if (l->b->failed)
@@ -136,33 +95,28 @@ static block_span lower_block(lowering *l, LLVMBasicBlockRef block)
 
 static void add_moves(lowering *l, LLVMValueRef phi, LLVMBasicBlockRef from)
 {
-    ir_kernel *kernel = l->b->kernel;
     unsigned incoming = 0;
     while (mw_llvm.GetIncomingBlock(phi, incoming) != from)
         incoming++;
     const parts targets = mw_parts_of(l, phi),
                 values = mw_parts_of(l, mw_llvm.GetIncomingValue(phi, incoming));
-    if (l->b->failed ||
-        !succeeded(l, mw_reserve(&kernel->moves, &l->move_capacity, kernel->move_count + targets.count,
-                                 sizeof *kernel->moves, l->b->error)))
-        return;
-    for (unsigned k = 0; k < targets.count; k++)
-        kernel->moves[kernel->move_count++] = (ir_move){targets.at[k], values.at[k]};
+    for (unsigned k = 0; !l->b->failed && k < targets.count; k++)
+        mw_ir_add_move(l->b, targets.at[k], values.at[k]);
 }
 
-static void link_block(lowering *l, const control_flow *flow, const block_span *spans, uint32_t index)
+static void link_block(lowering *l, const function_flow *flow, const block_span *spans, uint32_t index)
 {
     ir_kernel *kernel = l->b->kernel;
-    const flow_node *node = &flow->nodes[index];
-    LLVMValueRef terminator = mw_llvm.GetBasicBlockTerminator(node->block);
+    const flow_node *node = &flow->order.nodes[index];
+    LLVMValueRef terminator = mw_llvm.GetBasicBlockTerminator(block_at(flow, index));
     ir_block *first = &kernel->blocks[spans[index].first], *last = &kernel->blocks[spans[index].last];
     for (unsigned k = 0; k < ir_edge_count(last); k++) {
         LLVMBasicBlockRef successor = mw_llvm.GetSuccessor(terminator, k);
         const uint32_t first_move = (uint32_t)kernel->move_count;
         for (LLVMValueRef phi = mw_llvm.GetFirstInstruction(successor); mw_llvm.IsAPHINode(phi);
              phi = mw_llvm.GetNextInstruction(phi))
-            add_moves(l, phi, node->block);
-        last->edges[k] = (ir_edge){spans[mw_number_of(&flow->positions, successor)].first, first_move,
+            add_moves(l, phi, block_at(flow, index));
+        last->edges[k] = (ir_edge){spans[position_of(flow, successor)].first, first_move,
                                    (uint32_t)kernel->move_count - first_move};
     }
     for (ir_block *block = first; block <= last; block++)
@@ -171,24 +125,24 @@ static void link_block(lowering *l, const control_flow *flow, const block_span *
         first->outer_loop = node->outer_loop == IR_NONE ? IR_NONE : spans[node->outer_loop].first;
         first->latch = spans[node->last].last;
         first->requested_unroll =
-            mw_requested_unroll(mw_llvm.GetBasicBlockTerminator(flow->nodes[node->last].block));
+            mw_requested_unroll(mw_llvm.GetBasicBlockTerminator(block_at(flow, node->last)));
     }
 }
 
 static void lower_body(lowering *l)
 {
-    control_flow flow;
+    function_flow flow;
     block_span *spans = NULL;
-    if (succeeded(l, mw_flow_find(l->function, &flow, l->b->error)))
-        spans = mw_alloc(flow.count, sizeof *spans, l->b->error);
+    if (succeeded(l, mw_function_flow_find(l->function, &flow, l->b->error)))
+        spans = mw_alloc(flow.order.count, sizeof *spans, l->b->error);
     if (succeeded(l, spans) && spans) {
-        for (uint32_t k = 0; k < flow.count; k++)
-            spans[k] = lower_block(l, flow.nodes[k].block);
-        for (uint32_t k = 0; k < flow.count && !l->b->failed; k++)
+        for (uint32_t k = 0; k < flow.order.count; k++)
+            spans[k] = lower_block(l, block_at(&flow, k));
+        for (uint32_t k = 0; k < flow.order.count && !l->b->failed; k++)
             link_block(l, &flow, spans, k);
     }
     free(spans);
-    mw_flow_release(&flow);
+    mw_function_flow_release(&flow);
 }
 
 static ir_kernel *lower_kernel(LLVMValueRef function, const mw_launch *launch, mw_error *error)
@@ -206,9 +160,7 @@ static ir_kernel *lower_kernel(LLVMValueRef function, const mw_launch *launch, m
     lowering l = {.b = &builder,
                   .function = function,
                   .layout = mw_llvm.GetModuleDataLayout(mw_llvm.GetGlobalParent(function))};
-    file_index(&l, launch->kernel_path, strlen(launch->kernel_path));
-    mw_ir_append(&builder,
-                 (ir_instruction){.how = {OP_CONSTANT, 64, 64, 0}, .is_fixed = true, .zero_bits = 64});
+    mw_ir_begin_kernel(&builder, launch->kernel_path);
     void (*const steps[])(lowering *) = {mw_lower_parameters, mw_lower_variables, lower_body};
     for (size_t k = 0; k < MW_COUNT(steps) && !builder.failed; k++)
         steps[k](&l);
@@ -248,7 +200,7 @@ static LLVMValueRef find_entry(LLVMModuleRef module, const mw_launch *launch, mw
     return NULL;
 }
 
-static ir_kernel *compile(const mw_launch *launch, mw_error *error)
+ir_kernel *mw_ir_of_opencl(const mw_launch *launch, mw_error *error)
 {
     const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
                                      launch->options};
@@ -260,5 +212,3 @@ static ir_kernel *compile(const mw_launch *launch, mw_error *error)
     mw_module_free(module);
     return kernel;
 }
-
-const mw_front_end mw_opencl_front_end = {.compile = compile, .read_signatures = mw_module_signatures};

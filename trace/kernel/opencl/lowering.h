@@ -27,7 +27,7 @@ typedef struct {
     ir_value *pool;
     size_t pool_count, pool_capacity;
     mw_id_map regions;
-    size_t region_capacity, relocation_capacity, block_capacity, move_capacity, file_capacity;
+    size_t region_capacity, relocation_capacity;
 } lowering;
 
 /* An access under construction. */
@@ -71,9 +71,6 @@ void mw_lower_block_move(lowering *l, LLVMValueRef call, bool is_fill);
 
 /* calls.c */
 parts mw_lower_call(lowering *l, LLVMValueRef instruction);
-
-/* lower.c: ends the current block with a jump or a barrier, and carries on in a new one. */
-void mw_split_block(lowering *l, ir_exit exit);
 
 static inline parts one_part(ir_value value)
 {

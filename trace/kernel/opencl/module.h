@@ -19,6 +19,9 @@ enum { SPIR_PRIVATE, SPIR_GLOBAL, SPIR_CONSTANT, SPIR_LOCAL, SPIR_GENERIC };
 #define FOR_EACH_INSTRUCTION(i, function) \
     for (LLVMValueRef i = mw_first_instruction(function); i; (i) = mw_next_instruction(i))
 
+/* All the steps below, and the lowering. Uses only the launch's source, entry and options. */
+ir_kernel *mw_ir_of_opencl(const mw_launch *launch, mw_error *error);
+
 /* Each module has a context of its own, so that threads can compile at once. */
 LLVMModuleRef mw_module_compile(const mw_kernel_source *source, mw_error *error);
 void mw_module_free(LLVMModuleRef module);

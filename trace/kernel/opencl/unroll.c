@@ -72,13 +72,13 @@ static int64_t estimate_trips(LLVMValueRef branch)
     return mw_llvm.GetInstructionOpcode(next) == LLVMAdd ? (limit - start) / step : 0;
 }
 
-static bool is_short(const control_flow *flow, uint32_t header, int64_t trips)
+static bool is_short(const function_flow *flow, uint32_t header, int64_t trips)
 {
     int64_t instructions = 0;
-    for (uint32_t k = header; k <= flow->nodes[header].last; k++) {
-        if (flow->nodes[k].loop != header)
+    for (uint32_t k = header; k <= flow->order.nodes[header].last; k++) {
+        if (flow->order.nodes[k].loop != header)
             return false;
-        FOR_EACH_INSTRUCTION_IN (instruction, flow->nodes[k].block)
+        FOR_EACH_INSTRUCTION_IN (instruction, block_at(flow, k))
             instructions += !mw_llvm.IsAPHINode(instruction) && !mw_llvm.IsACastInst(instruction);
     }
     return trips > 0 && trips <= MAX_TRIPS && trips * instructions <= MAX_UNROLLED_INSTRUCTIONS;
@@ -100,13 +100,13 @@ static void ask_for_unrolling(LLVMValueRef branch)
 
 bool mw_mark_short_loops(LLVMValueRef kernel, size_t *marked, mw_error *error)
 {
-    control_flow flow;
-    const bool ok = mw_flow_find(kernel, &flow, error);
+    function_flow flow;
+    const bool ok = mw_function_flow_find(kernel, &flow, error);
     *marked = 0;
-    for (uint32_t header = 0; ok && header < flow.count; header++) {
-        if (flow.nodes[header].loop != header)
+    for (uint32_t header = 0; ok && header < flow.order.count; header++) {
+        if (flow.order.nodes[header].loop != header)
             continue;
-        LLVMValueRef branch = mw_llvm.GetBasicBlockTerminator(flow.nodes[flow.nodes[header].last].block);
+        LLVMValueRef branch = mw_llvm.GetBasicBlockTerminator(block_at(&flow, flow.order.nodes[header].last));
         LLVMValueRef words[MAX_PROPERTIES];
         if (!find_property(branch, "llvm.loop.unroll.", words) &&
             is_short(&flow, header, estimate_trips(branch))) {
@@ -114,6 +114,6 @@ bool mw_mark_short_loops(LLVMValueRef kernel, size_t *marked, mw_error *error)
             ++*marked;
         }
     }
-    mw_flow_release(&flow);
+    mw_function_flow_release(&flow);
     return ok;
 }

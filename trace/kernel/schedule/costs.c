@@ -65,6 +65,7 @@ static const struct {
     [OP_SHUFFLE]       = {{{ 1,  0, 0, 0}}, {{  2,  0,  0, 0}}},
     [OP_REDUCE]        = {{{10,  0, 0, 0}}, {{ 20,  0,  0, 0}}},
     [OP_SCAN]          = {{{11,  0, 0, 0}}, {{ 22,  0,  0, 0}}},
+    [OP_MATCH]         = {{{ 1,  0, 0, 1}}, {{  1,  0,  0, 1}}},
     /* clang-format on */
 };
 
@@ -110,6 +111,10 @@ static work_count cost_of(const plan *p, ir_value value)
     const ir_instruction *instruction = &p->code[value], *second = &p->code[instruction->in[1]];
     const bool wide = is_wide(p, instruction);
     ir_op op = instruction->how.op;
+    if (instruction->is_free)
+        return nothing;
+    if (op == OP_MATRIX)
+        return (work_count){{[MW_PIPE_ISSUE] = 1, [MW_PIPE_MATRIX] = instruction->how.detail}};
     if (op == OP_END) {
         const ir_block *block = &p->kernel->blocks[instruction->block];
         const bool falls_through = block->exit == IR_JUMP && block->edges[0].block > instruction->block;

@@ -242,12 +242,12 @@ static void schedule(scheduler *s, ir_value value)
     const ir_value leader = p->notes[value].leader;
     depth_formula *issue = &p->notes[leader].issue;
     include(issue, ready);
-    if (is_awaited(p, value) && leader == value) {
+    if (is_awaited(p, value) && leader == value && !instruction->is_async) {
         stay_behind_stores(s, value, issue);
         limit_loads_in_flight(s, value, issue);
         include(&s->consumed, issue);
     }
-    if (is_awaited(p, value))
+    if (is_awaited(p, value) && !instruction->is_async)
         *ready = one_later(issue);
     if (writes(s, value)) {
         p->notes[value].issue = *issue;

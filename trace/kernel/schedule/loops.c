@@ -142,6 +142,14 @@ static unsigned at_most(unsigned wanted, unsigned room, unsigned each)
     return each && room / each < wanted ? room / each : wanted;
 }
 
+static unsigned first_unroll(const plan *p, uint32_t header, unsigned loaded_bytes)
+{
+    const unsigned requested = p->kernel->blocks[header].requested_unroll;
+    return p->kernel->is_optimised
+               ? 1
+               : at_most(requested ? requested : p->codegen->unroll, BYTES_IN_FLIGHT, loaded_bytes);
+}
+
 /* The back end unrolls a light loop again, as far as registers allow, if all lanes go round together. */
 static uint32_t unroll_factor(const plan *p, const loop *l)
 {
@@ -150,10 +158,11 @@ static uint32_t unroll_factor(const plan *p, const loop *l)
         if (makes_request(p, v) && p->notes[v].leader == v)
             *(is_awaited(p, v) ? &loaded : &stored) += register_bytes(&p->notes[v]);
     const unsigned requested = p->kernel->blocks[l->header].requested_unroll, usual = p->codegen->unroll;
-    const unsigned once = at_most(requested ? requested : usual, BYTES_IN_FLIGHT, loaded);
+    const unsigned once = first_unroll(p, l->header, loaded);
     const bool goes_further = !requested && loaded > 0 && !p->notes[p->code[l->end].in[0]].varies;
-    const unsigned again =
-        goes_further ? at_most(usual * usual, BYTES_IN_FLIGHT * 7 / 8, loaded + stored) : 1;
+    const unsigned again = goes_further ? at_most(p->kernel->is_optimised ? usual : usual * usual,
+                                                  BYTES_IN_FLIGHT * 7 / 8, loaded + stored)
+                                        : 1;
     return again > once ? again : once ? once : 1;
 }
 
@@ -178,8 +187,7 @@ bool mw_plan_loops(plan *p, mw_error *error)
         p->program->blocks[last].setup =
             p->notes[p->code[l.end].in[0]].varies ? setup_by_lane : setup_by_warp;
         p->program->blocks[last].copies =
-            (uint32_t)fmin(blocks[k].requested_unroll ? blocks[k].requested_unroll : p->codegen->unroll,
-                           p->program->blocks[last].unroll);
+            (uint32_t)fmin(first_unroll(p, k, 0), p->program->blocks[last].unroll);
     }
     return true;
 }

@@ -29,10 +29,17 @@ static int by_offset(const void *left, const void *right)
     return (a->access > b->access) - (a->access < b->access);
 }
 
-static bool can_join(const ir_instruction *first, const ir_instruction *other)
+/* NVIDIA's back end merges only accesses to local memory. */
+static bool stands_alone(const plan *p, const ir_instruction *access)
+{
+    return access->is_volatile || access->how.op == OP_ATOMIC ||
+           (p->kernel->is_optimised && access->target.spaces != 1U << MW_LOCAL);
+}
+
+static bool can_join(const plan *p, const ir_instruction *first, const ir_instruction *other)
 {
     return other->how.op == first->how.op && other->in[0] == first->in[0] &&
-           (other->origin == first->origin || (!first->is_volatile && !other->is_volatile));
+           ir_guard(other) == ir_guard(first) && (other->origin == first->origin || !stands_alone(p, other));
 }
 
 static bool conflicts(const plan *p, ir_value access, const candidate *others, size_t count)
@@ -56,10 +63,13 @@ static size_t find_candidates(const plan *p, ir_value first, candidate *found)
          v++) {
         if (!makes_request(p, v))
             continue;
+        if (stands_alone(p, &code[first]) && code[v].origin != code[first].origin)
+            break;
         const candidate here = {(int64_t)code[v].constant, v};
         if (!are_loads && conflicts(p, v, found, count))
             break;
-        if (!p->notes[v].leader && can_join(&code[first], &code[v]) && !conflicts(p, v, passed, passed_count))
+        if (!p->notes[v].leader && can_join(p, &code[first], &code[v]) &&
+            !conflicts(p, v, passed, passed_count))
             found[count++] = here;
         else if (are_loads && code[v].how.op != OP_LOAD)
             passed[passed_count++] = here;
@@ -111,7 +121,7 @@ bool mw_plan_merges(plan *p, mw_error *error)
         if (!makes_request(p, v) || p->notes[v].leader)
             continue;
         candidate found[MAX_CANDIDATES] = {{(int64_t)p->code[v].constant, v}};
-        const size_t count = p->code[v].how.op == OP_ATOMIC ? 1 : find_candidates(p, v, found);
+        const size_t count = find_candidates(p, v, found);
         qsort(found, count, sizeof *found, by_offset);
         for (size_t at = 0, length; at < count; at += length) {
             length = widest_run(p, found + at, count - at);

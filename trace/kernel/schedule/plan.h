@@ -79,6 +79,12 @@ static inline bool makes_request(const plan *p, ir_value value)
     return ir_is_access(p->code[value].how.op) && !p->notes[value].is_silent;
 }
 
+/* Whether an access's request needs its operand k, even if the value that it moves does not matter. */
+static inline bool places_request(const ir_instruction *access, int k)
+{
+    return ir_is_access(access->how.op) && (k == 0 || (k == 2 && ir_guard(access)));
+}
+
 /* A load, or an atomic whose result is used. */
 static inline bool is_awaited(const plan *p, ir_value value)
 {

@@ -50,8 +50,10 @@ static void write_step(writer *w, ir_value value, ir_op op, uint32_t index)
     step next = {
         .how = w->p->code[value].how, .out = w->p->notes[value].place, .source = value, .index = index};
     next.how.op = (uint8_t)op;
-    for (int k = 0; k < (op == OP_REQUEST ? 1 : 3); k++)
-        next.in[k] = place_of(w, w->p->code[value].in[k]);
+    for (int k = 0; k < 3; k++)
+        next.in[k] = op != OP_REQUEST || places_request(&w->p->code[value], k)
+                         ? place_of(w, w->p->code[value].in[k])
+                         : 0;
     if (make_room(w, &result->steps, &w->step_capacity, result->step_count, sizeof next))
         result->steps[result->step_count++] = next;
 }
@@ -90,7 +92,8 @@ static mw_site describe_site(const plan *p, ir_value value, mw_space space, unsi
         .line = access->place.line,
         .column = access->place.column,
         .text = "",
-        .atomic_form = atomic_form_of(p, value)};
+        .atomic_form = atomic_form_of(p, value),
+        .bypasses_l1 = access->bypasses_l1 && space == MW_GLOBAL};
 }
 
 static void write_request(writer *w, ir_value value, mw_space space, unsigned offset, unsigned width_bytes)
@@ -106,6 +109,8 @@ static void write_request(writer *w, ir_value value, mw_space space, unsigned of
                        .width_bytes = width_bytes,
                        .region = target->region,
                        .is_one_space = target->spaces == 1U << space,
+                       .is_guarded = ir_guard(&w->p->code[value]),
+                       .is_async = w->p->code[value].is_async,
                        .hides_uniformity = w->p->code[value].how.op == OP_ATOMIC &&
                                            w->p->notes[w->p->code[value].in[0]].varies,
                        .work = w->work,
@@ -211,6 +216,20 @@ static void find_endless_loops(const ir_kernel *kernel, block_plan *blocks)
     }
 }
 
+static void find_ways_to_barriers(const ir_kernel *kernel, block_plan *blocks)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t k = kernel->block_count; k-- > 0;) {
+            bool reaches = kernel->blocks[k].exit == IR_BARRIER;
+            for (unsigned edge = 0; edge < ir_edge_count(&kernel->blocks[k]); edge++)
+                reaches |= blocks[kernel->blocks[k].edges[edge].block].reaches_barrier;
+            changed |= reaches != blocks[k].reaches_barrier;
+            blocks[k].reaches_barrier = reaches;
+        }
+    }
+}
+
 static bool write_steps(plan *p, mw_error *error)
 {
     writer w = {.p = p, .result = p->program, .error = error};
@@ -219,6 +238,7 @@ static bool write_steps(plan *p, mw_error *error)
     for (uint32_t k = 0; k < p->kernel->block_count && !w.failed; k++)
         write_block(&w, k);
     find_endless_loops(p->kernel, p->program->blocks);
+    find_ways_to_barriers(p->kernel, p->program->blocks);
     free(w.has_place);
     free(w.spares);
     return !w.failed;

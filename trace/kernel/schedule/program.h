@@ -54,6 +54,7 @@ typedef struct {
     uint32_t width_bytes;
     uint32_t region;   /* or IR_NONE if only the pointer can tell */
     bool is_one_space; /* otherwise a generic pointer, with a request for each space that its lanes are in */
+    bool is_guarded, is_async;
     bool hides_uniformity; /* an atomic that the compiler cannot combine, even if its lanes agree */
     work_count work;       /* since the block's previous request */
     depth_formula depth;
@@ -74,6 +75,7 @@ typedef struct {
     depth_formula consumed; /* the next floor */
     uint32_t first_update, update_count;
     ir_edge edges[2];
+    bool reaches_barrier;
     bool is_endless; /* the header of a loop that nothing leaves */
 
     /* Predicated blocks and those around them make a hyperblock, whose last block has the floor and the

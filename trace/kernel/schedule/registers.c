@@ -52,9 +52,9 @@ static void find_lifetimes(const plan *p, bool on_device, lifetime *lives)
     for (ir_value v = 0; v < kernel->code_count; v++)
         lives[v] = (lifetime){v, v};
     for (ir_value v = 0; v < kernel->code_count; v++) {
-        const int operands = takes_part(p, v, on_device) ? 3 : ir_is_access(p->code[v].how.op);
-        for (int k = 0; k < operands && !p->code[v].is_fixed; k++)
-            add_use(p, lives, p->code[v].in[k], v);
+        for (int k = 0; k < 3 && !p->code[v].is_fixed; k++)
+            if (takes_part(p, v, on_device) || places_request(&p->code[v], k))
+                add_use(p, lives, p->code[v].in[k], v);
     }
     for (size_t k = 0; k < kernel->block_count; k++)
         FOR_EACH_MOVE (move, kernel, &kernel->blocks[k])
@@ -66,7 +66,7 @@ static bool has_register(const plan *p, ir_value value, bool on_device)
 {
     const unsigned op = p->code[value].how.op;
     return takes_part(p, value, on_device) && !p->code[value].is_fixed && op != OP_ZEXT && op != OP_STORE &&
-           op != OP_END;
+           op != OP_END && op != OP_COMMIT && op != OP_AWAIT;
 }
 
 /* The most bytes that must be held at once. A compiler short of registers recomputes what follows from
@@ -80,7 +80,7 @@ static unsigned estimate_device_registers(plan *p, const lifetime *lives, int *c
         *is_held = ir_is_access(instruction->how.op) || instruction->how.op == OP_PHI;
         for (int k = 0; k < 3; k++)
             *is_held |= p->notes[instruction->in[k]].is_held;
-        if (!*is_held || !has_register(p, v, true))
+        if (!*is_held || !has_register(p, v, true) || instruction->is_free || instruction->is_async)
             continue;
         changes[lives[v].start] += instruction->how.bits / 8;
         changes[lives[v].end] -= instruction->how.bits / 8;

@@ -8,6 +8,11 @@ static bool mark(bool *flag)
     return is_news;
 }
 
+static bool is_control(unsigned op)
+{
+    return op == OP_END || op == OP_COMMIT || op == OP_AWAIT;
+}
+
 /* A private variable that is only ever reached at constant offsets stays in registers. A struct argument that
  * is never written is read in place, like any other argument. */
 static void find_silent_accesses(plan *p)
@@ -31,7 +36,8 @@ static void find_silent_accesses(plan *p)
     }
     for (ir_value v = 0; v < kernel->code_count; v++) {
         const ir_target *target = &p->code[v].target;
-        p->notes[v].is_silent = target->spaces == 1U << MW_PRIVATE && !(target->regions & ~in_registers);
+        p->notes[v].is_silent =
+            p->code[v].is_free || (target->spaces == 1U << MW_PRIVATE && !(target->regions & ~in_registers));
     }
 }
 
@@ -42,7 +48,7 @@ static bool spread_liveness(plan *p)
         if (p->notes[p->kernel->moves[k].phi].is_live)
             changed |= mark(&p->notes[p->kernel->moves[k].value].is_live);
     for (size_t v = p->kernel->code_count; v-- > 0;) {
-        p->notes[v].is_live |= ir_is_access(p->code[v].how.op) || p->code[v].how.op == OP_END;
+        p->notes[v].is_live |= ir_is_access(p->code[v].how.op) || is_control(p->code[v].how.op);
         for (int k = 0; k < 3 && p->notes[v].is_live; k++)
             changed |= mark(&p->notes[p->code[v].in[k]].is_live);
     }
@@ -85,6 +91,7 @@ static bool spread_need_through_memory(plan *p, ir_value value)
     const ir_instruction *access = &p->code[value];
     uint64_t *kept = &p->program->kept_regions;
     bool changed = mark(&p->notes[access->in[0]].is_needed);
+    changed |= mark(&p->notes[ir_guard(access)].is_needed);
     if (access->how.op != OP_LOAD && access->target.regions & *kept)
         changed |= mark(&p->notes[value].is_needed);
     if (p->notes[value].is_needed && access->how.op != OP_STORE && access->target.regions & ~*kept) {
@@ -101,7 +108,7 @@ static bool spread_need(plan *p)
         if (p->notes[p->kernel->moves[k].phi].is_needed)
             changed |= mark(&p->notes[p->kernel->moves[k].value].is_needed);
     for (ir_value v = (ir_value)p->kernel->code_count; v-- > 0;) {
-        p->notes[v].is_needed |= p->code[v].how.op == OP_END;
+        p->notes[v].is_needed |= is_control(p->code[v].how.op);
         if (ir_is_access(p->code[v].how.op))
             changed |= spread_need_through_memory(p, v);
         for (int k = 0; k < 3 && p->notes[v].is_needed; k++)
