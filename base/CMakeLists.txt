@@ -13,7 +13,7 @@ endif()
 file(GLOB_RECURSE embedded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/kernels/* ${PROJECT_SOURCE_DIR}/model/profiles/*
      ${PROJECT_SOURCE_DIR}/case/*.cl ${PROJECT_SOURCE_DIR}/trace/*.cl ${PROJECT_SOURCE_DIR}/measure/*.cl
-     ${PROJECT_SOURCE_DIR}/plots/assets/*)
+     ${PROJECT_SOURCE_DIR}/measure/*.ptx ${PROJECT_SOURCE_DIR}/measure/*.cuh ${PROJECT_SOURCE_DIR}/plots/assets/*)
 list(JOIN embedded "|" embedded_names)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
 add_custom_command(OUTPUT embedded_files.c DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake VERBATIM

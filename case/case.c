@@ -244,6 +244,11 @@ const char *mw_case_name(const mw_case *c)
     return c->name;
 }
 
+const char *mw_case_kernel(const mw_case *c)
+{
+    return c->keys[MW_KEY_KERNEL]->value;
+}
+
 const char *mw_case_description(const mw_case *c)
 {
     return c->ini.description ? c->ini.description : "";

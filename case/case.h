@@ -44,6 +44,7 @@ void mw_case_free(mw_case *c);
 
 const char *mw_case_name(const mw_case *c);
 const char *mw_case_description(const mw_case *c);
+const char *mw_case_kernel(const mw_case *c); /* as written, so it may hold a ${parameter} */
 
 /* The file as it was read, or "" for a case from flags. */
 const char *mw_case_text(const mw_case *c);

@@ -28,4 +28,8 @@ const void *mw_contents_data(const mw_contents *contents);
 char *mw_contents_opencl(const mw_contents *contents, mw_error *error);
 const int64_t *mw_contents_constants(const mw_contents *contents, size_t *count);
 
+/* The same as a PTX kernel, `mw_fill(words, first, end, constants, fault)`. Its thread k stores the scalar
+ * first + k, if that is below `end`. */
+char *mw_contents_ptx(const mw_contents *contents, mw_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "engine/inputs/sources.h"
 #include "results/manifest.h"
 
 #include <stdlib.h>
@@ -115,11 +116,13 @@ static bool can_do_without_device(const mw_arguments *arguments)
 
 static bool add_devices(const mw_arguments *arguments, mw_cli_targets *targets, mw_error *error)
 {
+    const unsigned languages = mw_languages_of_inputs(arguments->inputs, arguments->input_count);
     for (size_t k = 0; k == 0 || mw_argument_at(arguments, &mw_option_device, k); k++) {
         mw_target *target = &targets->targets[targets->count++];
-        *target =
-            (mw_target){.device_choice = mw_argument_at(arguments, &mw_option_device, k), .device_name = ""};
-        if (mw_batch_probe(target->device_choice, &target->device, error)) {
+        *target = (mw_target){.device_choice = mw_argument_at(arguments, &mw_option_device, k),
+                              .languages = languages,
+                              .device_name = ""};
+        if (mw_batch_probe(target, error)) {
             target->observation = MW_OBSERVE_MEASURED;
             if (!name_device(targets, target, error))
                 return false;

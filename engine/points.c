@@ -315,12 +315,24 @@ static mw_workload *open_point(const void *point, mw_error *error)
     return mw_point_workload(point, error);
 }
 
+bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, mw_error *error)
+{
+    if (!point->profile)
+        return mw_fail_usage(error, "a prediction needs --profile");
+    if (driver_ptx) {
+        free(point->launch->driver_ptx);
+        point->launch->driver_ptx = mw_format(error, "%s", driver_ptx);
+        if (!point->launch->driver_ptx)
+            return false;
+    }
+    return mw_analyse(&(mw_subject){open_point, point, point->profile, point->useful_bytes}, flags,
+                      &point->analysis, error);
+}
+
 mw_point *mw_points_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error)
 {
     mw_point *point = mw_points_get(points, index, error);
-    if (point && (point->profile || mw_fail_usage(error, "a prediction needs --profile")) &&
-        mw_analyse(&(mw_subject){open_point, point, point->profile, point->useful_bytes}, flags,
-                   &point->analysis, error))
+    if (point && mw_point_analyse(point, NULL, flags, error))
         return point;
     mw_point_free(point);
     return NULL;
@@ -380,4 +392,14 @@ bool mw_point_measure(mw_point *point, mw_device *device, mw_measurement *measur
         return replay(point, device, measurement, useful_bytes, error);
     return trace_before_measuring(point, useful_bytes, error) &&
            mw_measure(device, point->launch, measurement, error);
+}
+
+bool mw_point_launch_for_profiler(mw_point *point, mw_device *device, mw_error *error)
+{
+    double useful_bytes;
+    if (point->trace)
+        return mw_fail_at(error, point->trace_path, 0,
+                          "only a case can be launched for a profiler, not a trace");
+    return trace_before_measuring(point, &useful_bytes, error) &&
+           mw_launch_for_profiler(device, point->launch, error);
 }

@@ -52,12 +52,17 @@ size_t mw_points_last(const mw_points *points, size_t input, size_t profile);
 mw_point *mw_points_get(const mw_points *points, size_t index, mw_error *error);
 void mw_point_free(mw_point *point);
 mw_workload *mw_point_workload(const mw_point *point, mw_error *error);
-/* Gets the point, and runs mw_analyse on it. */
+/* Runs mw_analyse on it. `driver_ptx` is what mw_take_driver_ptx gave when it was measured, or NULL. */
+bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, mw_error *error);
+/* Gets a point that was not measured, and analyses it. */
 mw_point *mw_points_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error);
 
 /* Finds the buffers to restore if there is a tracer, and replays a trace. *useful_bytes is the declared
  * count, else the tracer's, else 0. */
 bool mw_point_measure(mw_point *point, mw_device *device, mw_measurement *measurement, double *useful_bytes,
                       mw_error *error);
+
+/* For a profiler that runs this process: prepares the point as for measuring, and shows it one launch. */
+bool mw_point_launch_for_profiler(mw_point *point, mw_device *device, mw_error *error);
 
 #endif

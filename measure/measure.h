@@ -4,6 +4,9 @@
 
 #include "case/launch.h"
 
+/* As NVIDIA's OpenCL names itself. The CUDA back end gives its devices the same. */
+#define MW_NVIDIA_PLATFORM "NVIDIA CUDA"
+
 /* What the driver reports. Sizes of caches in particular may be wrong. */
 typedef struct {
     char name[256], vendor[128], platform[128], driver[128];
@@ -12,16 +15,23 @@ typedef struct {
     unsigned warp_lanes; /* the preferred multiple of the work-group size; 0 until the device is open */
     uint64_t memory_bytes, max_buffer_bytes, local_bytes, cache_bytes, max_group_items;
     bool has_doubles, has_coarse_svm, has_fine_svm;
+    unsigned char uuid[16]; /* zeros if the driver gives none */
+    unsigned sm_arch;       /* 90 for compute capability 9.0; 0 if it does not run CUDA */
 } mw_device_info;
 
-/* Every device of every back end. Having none is no failure, but `error` then says what to install. Free the
- * list with free(). */
+/* Every device, once, however many back ends reach it. Having none is no failure, but `error` then says what
+ * to install. Free the list with free(). */
 bool mw_devices_list(mw_device_info **devices, size_t *count, mw_error *error);
 
 typedef struct mw_device mw_device;
 
-/* `choice` is an index or part of a name. NULL picks the first GPU, and failing that the first device. */
-mw_device *mw_device_open(const char *choice, mw_error *error);
+/* The languages of kernels, as bits of a set. */
+enum { MW_RUNS_OPENCL = 1, MW_RUNS_CUDA = 2 };
+unsigned mw_language_of(const char *kernel_path);
+
+/* `choice` is an index, part of a name, or NULL for any. Of the devices that match it and run all of
+ * `languages`, this picks the first GPU, and failing that the first. */
+mw_device *mw_device_open(const char *choice, unsigned languages, mw_error *error);
 void mw_device_close(mw_device *device);
 const mw_device_info *mw_device_describe(const mw_device *device);
 
@@ -33,7 +43,15 @@ typedef struct {
     char warning[256]; /* "" or a caution, such as a device timer that disagrees with the host clock */
 } mw_measurement;
 
-/* The device keeps built programs and allocations for later launches that can use them. */
+/* A .cu or .ptx kernel runs through CUDA, and any other through OpenCL. The device keeps built programs and
+ * allocations for later launches that can use them. */
 bool mw_measure(mw_device *device, const mw_launch *launch, mw_measurement *result, mw_error *error);
+
+/* Sets launch->driver_ptx if the kernel is OpenCL's and the driver NVIDIA's. */
+bool mw_take_driver_ptx(mw_device *device, mw_launch *launch, mw_error *error);
+
+/* Warms up, and then launches once with CUDA's profiler switched on. An OpenCL kernel is compiled as CUDA,
+ * which the device must run. */
+bool mw_launch_for_profiler(mw_device *device, const mw_launch *launch, mw_error *error);
 
 #endif

@@ -29,6 +29,9 @@ bool mw_prepared_run(mw_prepared *prepared, mw_launch_times *times, mw_error *er
  * waits. */
 bool mw_prepared_run_plain(mw_prepared *prepared, const char *result_name, void *out, mw_error *error);
 
+/* Like mw_prepared_run, with CUDA's profiler switched on for the launch alone. */
+bool mw_prepared_run_profiled(mw_prepared *prepared, mw_error *error);
+
 /* Copies part of the buffer argument `name` to the host. */
 bool mw_prepared_read(const mw_prepared *prepared, const char *name, uint64_t offset, size_t bytes, void *out,
                       mw_error *error);

@@ -34,7 +34,7 @@ static mw_table *measure(const mw_arguments *arguments, const char *path, mw_err
     FILE *writable = fopen(path, "a"); /* find out now, and not after minutes of measuring */
     if (!writable || fclose(writable) != 0)
         return mw_fail_null(error, "cannot write %s", path);
-    mw_device *device = mw_device_open(mw_argument(arguments, &mw_option_device), error);
+    mw_device *device = mw_device_open(mw_argument(arguments, &mw_option_device), MW_RUNS_OPENCL, error);
     if (!device)
         return NULL;
     const mw_device_info *info = mw_device_describe(device);

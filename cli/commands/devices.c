@@ -22,6 +22,7 @@ static void add_row(mw_table *table, size_t index, const mw_device_info *info)
     mw_table_set_number(table, "max_buffer_bytes", (double)info->max_buffer_bytes);
     mw_table_set_text(table, "doubles", info->has_doubles ? "yes" : "no");
     mw_table_set_text(table, "svm", info->has_fine_svm ? "fine" : info->has_coarse_svm ? "coarse" : "no");
+    mw_table_set_text(table, "cuda", info->sm_arch ? "yes" : "no");
     free(profile);
 }
 
@@ -39,4 +40,4 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return mw_print_table(arguments, error);
 }
 
-MW_COMMAND(devices, "", 0, 0, "list the OpenCL devices", &mw_option_format);
+MW_COMMAND(devices, "", 0, 0, "list the devices that can measure", &mw_option_format);

@@ -2,6 +2,7 @@
 #include "cli/inputs.h"
 
 #include "base/text.h"
+#include "engine/inputs/sources.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -64,7 +65,9 @@ static bool measure_all(const mw_arguments *arguments, const mw_points *points, 
 static bool run(const mw_arguments *arguments, mw_error *error)
 {
     mw_points *points = mw_cli_points(arguments, false, error);
-    mw_device *device = points ? mw_device_open(mw_argument(arguments, &mw_option_device), error) : NULL;
+    const unsigned languages = mw_languages_of_inputs(arguments->inputs, arguments->input_count);
+    mw_device *device =
+        points ? mw_device_open(mw_argument(arguments, &mw_option_device), languages, error) : NULL;
     const bool ok = device && measure_all(arguments, points, device, error);
     mw_device_close(device);
     mw_points_close(points);

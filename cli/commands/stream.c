@@ -75,7 +75,7 @@ static bool measure(const mw_arguments *arguments, const mw_stream_request *requ
 {
     if (mw_argument(arguments, &option_set))
         return mw_fail_usage(error, "--set changes a profile, so it needs --profile");
-    mw_device *device = mw_device_open(mw_argument(arguments, &mw_option_device), error);
+    mw_device *device = mw_device_open(mw_argument(arguments, &mw_option_device), MW_RUNS_OPENCL, error);
     if (!device)
         return false;
     const mw_device_info *info = mw_device_describe(device);

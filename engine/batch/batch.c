@@ -34,16 +34,16 @@ static json_t *work(void *context, size_t task, mw_error *error)
 {
     stage *s = context;
     const mw_planned_row *row = &s->plan->rows[s->rows[task]];
-    if (s->measured && !s->device && !(s->device = mw_device_open(s->measured->device_choice, error)))
+    if (s->measured && !s->device &&
+        !(s->device = mw_device_open(s->measured->device_choice, s->measured->languages, error)))
         return NULL;
-    const mw_points *points = row->target->points;
-    mw_point *point = s->measured ? mw_points_get(points, row->index, error)
-                                  : mw_points_analyse(points, row->index,
-                                                      s->plan->batch->exact ? MW_ANALYSE_EXACT : 0, error);
+    mw_point *point = mw_points_get(row->target->points, row->index, error);
     json_t *record = NULL;
-    if (point)
-        record = s->measured ? mw_record_measurement(point, s->device, error)
-                             : mw_record_prediction(&point->analysis);
+    if (point && s->measured)
+        record = mw_record_measurement(point, s->device, error);
+    else if (point &&
+             mw_point_analyse(point, row->driver_ptx, s->plan->batch->exact ? MW_ANALYSE_EXACT : 0, error))
+        record = mw_record_prediction(&point->analysis);
     mw_point_free(point);
     return record;
 }
@@ -56,6 +56,7 @@ static bool refresh_results(stage *s, mw_error *error)
     mw_batch_outcome ignored;
     if (start < s->next_save_time)
         return true;
+    mw_plan_take_driver_code(s->plan, s->journal);
     const bool ok = mw_save_results(s->plan, s->journal, &ignored, error);
     s->next_save_time = start + 20 * (mw_clock_seconds() - start);
     return ok;
@@ -66,7 +67,8 @@ static bool finish(void *context, size_t task, json_t *record, mw_error *error)
     stage *s = context;
     const mw_batch *batch = s->plan->batch;
     const mw_planned_row *row = &s->plan->rows[s->rows[task]];
-    if (!mw_journal_add(s->journal, key_in(s, row), record, error) || !refresh_results(s, error))
+    if (!mw_file_driver_code(s->journal, record, error) ||
+        !mw_journal_add(s->journal, key_in(s, row), record, error) || !refresh_results(s, error))
         return false;
     s->progress.done++;
     s->progress.case_name = row->case_name;
@@ -125,6 +127,7 @@ static bool run_stages(const mw_plan *plan, mw_journal *journal, mw_error *error
     for (size_t k = 0; k < batch->target_count; k++)
         if (!run_stage(plan, journal, &batch->targets[k], error))
             return false;
+    mw_plan_take_driver_code(plan, journal);
     return run_stage(plan, journal, NULL, error);
 }
 
@@ -148,15 +151,16 @@ bool mw_batch_run(const mw_batch *batch, mw_batch_outcome *outcome, mw_error *er
     mw_plan plan;
     mw_journal *journal = NULL;
     json_t *manifest = NULL;
-    const bool ok = mw_plan_make(batch, &plan, error) && check_recorded(&plan, error) &&
-                    mw_manifest_check_folder(batch->directory, error) &&
-                    (journal = mw_journal_open(batch->directory, error)) &&
-                    mw_plan_migrate(&plan, journal, error) && (manifest = mw_manifest_of(&plan, error)) &&
-                    mw_manifest_save(manifest, false, batch->directory, error) &&
-                    mw_save_results(&plan, journal, outcome, error) && run_stages(&plan, journal, error) &&
-                    mw_save_results(&plan, journal, outcome, error) &&
-                    mw_save_details(&plan, journal, error) &&
-                    mw_manifest_save(manifest, true, batch->directory, error);
+    bool ok = mw_plan_make(batch, &plan, error) && check_recorded(&plan, error) &&
+              mw_manifest_check_folder(batch->directory, error) &&
+              (journal = mw_journal_open(batch->directory, error)) && mw_plan_migrate(&plan, journal, error);
+    if (ok)
+        mw_plan_take_driver_code(&plan, journal);
+    ok = ok && (manifest = mw_manifest_of(&plan, error)) &&
+         mw_manifest_save(manifest, false, batch->directory, error) &&
+         mw_save_results(&plan, journal, outcome, error) && run_stages(&plan, journal, error) &&
+         mw_save_results(&plan, journal, outcome, error) && mw_save_details(&plan, journal, error) &&
+         mw_manifest_save(manifest, true, batch->directory, error);
 
     json_decref(manifest);
     mw_journal_close(journal);

@@ -1,5 +1,6 @@
 /* A batch of points: predicted, measured or matched with recorded times, and saved in a folder as it goes.
- * See docs/experiments.md. The work is done in forked workers, so the caller must never have used OpenCL. */
+ * See docs/experiments.md. The work is done in forked workers, so the caller must never have used OpenCL or
+ * CUDA. */
 #ifndef MEMWALL_ENGINE_BATCH_BATCH_H
 #define MEMWALL_ENGINE_BATCH_BATCH_H
 
@@ -14,6 +15,7 @@ typedef struct {
     mw_points *points;
     mw_observation observation;
     const char *device_choice; /* for mw_device_open */
+    unsigned languages;        /* likewise */
     mw_device_info device;     /* when measuring */
     const char *device_name;   /* in the results: distinct among the targets, and "" if unknown */
 } mw_target;
@@ -52,9 +54,9 @@ typedef struct {
 /* A point that fails is counted in the outcome, and is no failure of the batch. */
 bool mw_batch_run(const mw_batch *batch, mw_batch_outcome *outcome, mw_error *error);
 
-/* Gets the names, driver and kind of the device that `choice` picks, from a worker, so that this process
- * stays free of OpenCL. */
-bool mw_batch_probe(const char *choice, mw_device_info *device, mw_error *error);
+/* Gets the names, driver and kind of the target's device from a worker, so that this process stays free of
+ * OpenCL and CUDA. */
+bool mw_batch_probe(mw_target *target, mw_error *error);
 
 json_t *mw_device_json(const mw_device_info *info);
 

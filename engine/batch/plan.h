@@ -30,6 +30,7 @@ typedef struct {
 
     uint64_t work_hash, profile_hash;
     uint64_t prediction_key, measurement_key; /* 0: there is none to make */
+    const char *driver_ptx;                   /* the journal's, if the measurement left any; otherwise NULL */
     json_t *recorded;                         /* or NULL */
 
     uint64_t seed;
@@ -52,6 +53,12 @@ void mw_plan_free(mw_plan *plan);
 
 /* Files under the plan's keys each measurement that the journal holds under an earlier format's. */
 bool mw_plan_migrate(const mw_plan *plan, mw_journal *journal, mw_error *error);
+
+/* Moves a new measurement's PTX, if it has any, into a record of its own. */
+bool mw_file_driver_code(mw_journal *journal, json_t *measurement, mw_error *error);
+
+/* Gives each row the PTX that its measurement left, and the key of a prediction from it. */
+void mw_plan_take_driver_code(const mw_plan *plan, const mw_journal *journal);
 
 /* What the batch says of itself in its folder's manifest. */
 json_t *mw_manifest_of(const mw_plan *plan, mw_error *error);

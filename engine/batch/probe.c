@@ -4,11 +4,6 @@
 #include "base/json.h"
 #include "engine/batch/workers.h"
 
-typedef struct {
-    const char *choice;
-    mw_device_info *info;
-} probe;
-
 json_t *mw_device_json(const mw_device_info *info)
 {
     return json_pack("{s:o, s:o, s:o, s:o, s:b}", "name", mw_json_string(info->name), "vendor",
@@ -19,7 +14,8 @@ json_t *mw_device_json(const mw_device_info *info)
 static json_t *describe(void *context, size_t task, mw_error *error)
 {
     (void)task;
-    mw_device *device = mw_device_open(((const probe *)context)->choice, error);
+    const mw_target *target = context;
+    mw_device *device = mw_device_open(target->device_choice, target->languages, error);
     if (!device)
         return NULL;
     json_t *reply = mw_device_json(mw_device_describe(device));
@@ -30,7 +26,7 @@ static json_t *describe(void *context, size_t task, mw_error *error)
 static bool take_reply(void *context, size_t task, json_t *reply, mw_error *error)
 {
     (void)task;
-    mw_device_info *info = ((probe *)context)->info;
+    mw_device_info *info = &((mw_target *)context)->device;
     if (*mw_json_text(reply, "failure"))
         return mw_fail(error, "cannot open the device: %s", mw_json_text(reply, "failure"));
     *info = (mw_device_info){.is_gpu = json_is_true(json_object_get(reply, "is_gpu"))};
@@ -41,12 +37,9 @@ static bool take_reply(void *context, size_t task, json_t *reply, mw_error *erro
     return true;
 }
 
-bool mw_batch_probe(const char *choice, mw_device_info *device, mw_error *error)
+bool mw_batch_probe(mw_target *target, mw_error *error)
 {
-    const mw_workers workers = {.work = describe,
-                                .finish = take_reply,
-                                .context = &(probe){choice, device},
-                                .task_count = 1,
-                                .timeout_seconds = 120};
+    const mw_workers workers = {
+        .work = describe, .finish = take_reply, .context = target, .task_count = 1, .timeout_seconds = 120};
     return mw_workers_run(&workers, error);
 }

@@ -5,6 +5,8 @@
 #include "base/unpacker.h"
 #include "engine/inputs/spatter.h"
 #include "engine/settings.h"
+#include "measure/measure.h"
+#include "trace/kernel/front_end.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,6 +123,28 @@ bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error)
     if (kind == A_TRACE)
         return add_trace(sources, input, error);
     return mw_sources_add_case(sources, mw_case_open(input, error), "", error);
+}
+
+static unsigned language_of_input(const char *input)
+{
+    if (mw_is_kernel_file(input))
+        return mw_language_of(input);
+    if (mw_is_spatter_generator(input) || kind_of(input) != A_CASE)
+        return MW_RUNS_OPENCL; /* that of the kernels that replay them */
+    mw_error ignored;          /* opening the input for its points reports it */
+    mw_case *c = mw_case_open(input, &ignored);
+    const unsigned language =
+        c && !mw_ends_with(mw_case_kernel(c), "}") ? mw_language_of(mw_case_kernel(c)) : 0;
+    mw_case_free(c);
+    return language;
+}
+
+unsigned mw_languages_of_inputs(const char *const *inputs, size_t count)
+{
+    unsigned languages = 0;
+    for (size_t k = 0; k < count; k++)
+        languages |= language_of_input(inputs[k]);
+    return languages;
 }
 
 static const char *tag_named(const mw_input_source *source, const char *name)

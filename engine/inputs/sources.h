@@ -27,6 +27,9 @@ typedef struct {
 /* Adds a case file, a built-in case, a Spatter file or generator, or each kernel of a trace. */
 bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error);
 
+/* What a device must run to measure them, for mw_device_open. An input that cannot tell adds nothing. */
+unsigned mw_languages_of_inputs(const char *const *inputs, size_t count);
+
 /* Takes ownership of `c`, which is NULL after a failure. `tags` is "name=value ..." or "". */
 bool mw_sources_add_case(mw_sources *sources, mw_case *c, const char *tags, mw_error *error);
 

@@ -10,7 +10,6 @@ usage() {
 
 here=$(dirname "$(realpath "$0")")
 build=$here/../../build
-headers=$here/../../measure/counters
 metrics=gpu__time_duration.sum,dram__bytes_read.sum,dram__bytes_write.sum
 metrics+=,lts__t_sectors.sum,lts__t_sectors_lookup_hit.sum,lts__t_sectors_lookup_miss.sum
 for operation in ld st red atom; do
@@ -32,23 +31,32 @@ while [[ ${1-} == -* ]]; do
 done
 [ $# -gt 0 ] || usage
 
-for tool in ncu nvidia-smi; do
-    command -v $tool >/dev/null || { echo "$0 needs $tool, from NVIDIA's driver and CUDA toolkit" >&2; exit 1; }
-done
-export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}${CUDA_HOME:-/usr/local/cuda}/lib64
-architecture=sm_$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader --id=0 | tr -d .)
+command -v ncu >/dev/null || { echo "$0 needs ncu, from NVIDIA's CUDA toolkit" >&2; exit 1; }
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 raw=${raw:-$work/ncu.csv}
+: >"$raw"
 
-"$build/memwall-cuda" compile "$work" "$architecture" "$headers" "$@" >"$work/points"
+# profile CASE [--set NAME=VALUES]...: adds to the points and to the raw CSV, which keeps its first header.
+profile() {
+    # Replaying the kernel alone would save and restore memory between passes, and so disturb the caches. Replaying
+    # the program gives each pass its own warm-up.
+    if ! ncu --cache-control none --clock-control none --replay-mode application --profile-from-start off \
+        --metrics "$metrics$extra" --csv --page raw --print-units base --log-file "$work/log" \
+        "$build/memwall" launch --format csv --output "$work/launched" "$@" >&2; then
+        cat "$work/log" >&2
+        exit 1
+    fi
+    tail -n +2 "$work/launched" >>"$work/points"
+    if [ -s "$raw" ]; then sed '/^"ID",/,+1d' "$work/log"; else cat "$work/log"; fi >"$work/rows"
+    cat "$work/rows" >>"$raw"
+}
 
-# Replaying the kernel alone would save and restore memory between passes, and so disturb the caches. Replaying
-# the program gives each pass its own warm-up.
-if ! ncu --cache-control none --clock-control none --replay-mode application --profile-from-start off \
-    --metrics "$metrics$extra" --csv --page raw --print-units base --log-file "$raw" \
-    "$build/memwall-cuda" run "$work" "$architecture" "$headers" "$@" >&2; then
-    cat "$raw" >&2
-    exit 1
-fi
+while [ $# -gt 0 ]; do
+    words=1
+    while [ "${*:words+1:1}" = --set ]; do words=$((words + 2)); done
+    [ $# -ge $words ] || usage
+    profile "${@:1:words}"
+    shift $words
+done
 "$here/table.sh" "$build/memwall" "$work/points" "$raw" "${extra#,}"

@@ -81,7 +81,7 @@ static char *packing_kernel(const mw_arg *arg, const char *type, mw_error *error
 static bool run_packing_kernel(mw_cl_device *device, cl_kernel kernel, packed_value *value, mw_error *error)
 {
     const size_t one = 1;
-    mw_buffer *buffer = mw_buffer_create(device, sizeof *value, MW_IN_DEVICE, error);
+    mw_buffer *buffer = mw_buffer_create(&device->base, sizeof *value, MW_IN_DEVICE, error);
     if (!buffer)
         return false;
     const bool ok =
@@ -122,6 +122,10 @@ static bool set_one(mw_cl_device *device, const mw_launch *launch, cl_kernel ker
     if (strncmp(wanted->type, "image", 5) == 0 && !strchr(wanted->type, '*') && wanted->kind == MW_ARG_BUFFER)
         return mw_fail_at(error, launch->case_path, arg->line, "'%s' is an image, which is not supported",
                           arg->name);
+    if (arg->is_null && wanted->kind == MW_ARG_BUFFER)
+        return mw_cl_ok(mw_cl.SetKernelArg(kernel, wanted->index, sizeof(cl_mem), NULL),
+                        "pass a null pointer", error) ||
+               mw_blame(error, launch->case_path, arg->line);
     if (arg->kind != wanted->kind)
         return mw_fail_at(error, launch->case_path, arg->line,
                           "'%s' is given %s, but the kernel takes %s (%s)", arg->name, kinds[arg->kind],

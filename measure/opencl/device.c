@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
+enum { DEVICE_UUID = 0x106A }; /* from the extension cl_khr_device_uuid */
 
 typedef struct {
     cl_platform_id platforms[MAX_DEVICES];
@@ -77,6 +78,7 @@ static mw_device_info describe(cl_platform_id platform, cl_device_id id)
     query_text(id, CL_DEVICE_VENDOR, info.vendor, sizeof info.vendor);
     query_text(id, CL_DRIVER_VERSION, info.driver, sizeof info.driver);
     mw_cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info.platform - 1, info.platform, NULL);
+    mw_cl.GetDeviceInfo(id, DEVICE_UUID, sizeof info.uuid, info.uuid, NULL);
     return info;
 }
 
@@ -97,17 +99,17 @@ static size_t list_devices(mw_device_info *devices, size_t room, mw_error *absen
 }
 
 /* OpenCL tells the warp's width only as a property of a kernel. */
-static bool find_warp_lanes(mw_cl_device *device, mw_error *error)
+static bool build_own_kernels(mw_cl_device *device, mw_error *error)
 {
     cl_program program = mw_program_build(device, mw_embedded_text("measure/opencl/flush.cl"), "", error);
-    cl_kernel kernel = program ? mw_kernel_named(program, "mw_flush", error) : NULL;
-    if (!kernel)
+    device->scramble = program ? mw_kernel_named(program, "mw_scramble", error) : NULL;
+    device->flush = device->scramble ? mw_kernel_named(program, "mw_flush", error) : NULL;
+    if (!device->flush)
         return false;
     size_t lanes = 1;
-    mw_cl.GetKernelWorkGroupInfo(kernel, device->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+    mw_cl.GetKernelWorkGroupInfo(device->flush, device->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
                                  sizeof lanes, &lanes, NULL);
     device->base.info.warp_lanes = (unsigned)lanes;
-    mw_cl.ReleaseKernel(kernel);
     return true;
 }
 
@@ -122,13 +124,16 @@ static bool connect_to(mw_cl_device *device, mw_error *error)
             mw_cl.CreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &status);
     if (status == CL_SUCCESS)
         device->plain_queue = mw_cl.CreateCommandQueue(device->context, device->id, 0, &status);
-    return mw_cl_ok(status, "open the device", error) && find_warp_lanes(device, error);
+    return mw_cl_ok(status, "open the device", error) && build_own_kernels(device, error);
 }
 
-static void close_device(mw_device *base)
+static void close_device(mw_context *base)
 {
     mw_cl_device *device = (mw_cl_device *)base;
-    mw_buffers_release_unused(device);
+    if (device->scramble)
+        mw_cl.ReleaseKernel(device->scramble);
+    if (device->flush)
+        mw_cl.ReleaseKernel(device->flush);
     mw_programs_release(device);
     if (device->queue)
         mw_cl.ReleaseCommandQueue(device->queue);
@@ -139,7 +144,7 @@ static void close_device(mw_device *base)
     free(device);
 }
 
-static mw_device *open_device(size_t index, mw_error *error)
+static mw_context *open_device(size_t index, mw_error *error)
 {
     const device_list list = find_devices();
     mw_cl_device *device = mw_alloc(1, sizeof *device, error);
@@ -148,7 +153,7 @@ static mw_device *open_device(size_t index, mw_error *error)
     device->platform = list.platforms[index];
     device->id = list.ids[index];
     device->base =
-        (mw_device){.back_end = &mw_opencl_back_end, .info = describe(device->platform, device->id)};
+        (mw_context){.back_end = &mw_opencl_back_end, .info = describe(device->platform, device->id)};
     if (connect_to(device, error))
         return &device->base;
     mw_error_locate(error, device->base.info.name, 0);
@@ -159,8 +164,18 @@ static mw_device *open_device(size_t index, mw_error *error)
 const mw_back_end mw_opencl_back_end = {.list = list_devices,
                                         .open = open_device,
                                         .close = close_device,
-                                        .prepare = mw_cl_prepare,
+                                        .allocate = mw_cl_allocate,
                                         .release = mw_cl_release,
+                                        .write = mw_cl_write,
+                                        .read = mw_cl_read,
+                                        .scramble = mw_cl_scramble,
+                                        .flush = mw_cl_flush,
+                                        .new_formula = mw_cl_new_formula,
+                                        .run_formula = mw_cl_run_formula,
+                                        .free_formula = mw_cl_free_formula,
+                                        .load = mw_cl_load_kernel,
+                                        .bind = mw_cl_bind,
+                                        .unload = mw_cl_unload_kernel,
                                         .run = mw_cl_run,
                                         .run_plain = mw_cl_run_plain,
-                                        .read = mw_cl_read};
+                                        .driver_ptx = mw_cl_driver_ptx};

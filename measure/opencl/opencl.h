@@ -40,17 +40,8 @@ typedef struct {
     cl_program program;
 } mw_kept_program;
 
-typedef struct mw_buffer {
-    struct mw_buffer *next;
-    cl_mem memory; /* or */
-    void *svm;
-    uint64_t bytes;
-    mw_placement placement;
-    unsigned users; /* none: kept in case the next launch wants the same size */
-} mw_buffer;
-
 typedef struct {
-    mw_device base;
+    mw_context base;
     cl_platform_id platform;
     cl_device_id id;
     cl_context context;
@@ -59,7 +50,7 @@ typedef struct {
 
     mw_kept_program programs[MW_KEPT_PROGRAMS];
     size_t programs_built;
-    mw_buffer *buffers;
+    cl_kernel scramble, flush;
 
     cl_ulong timer_origin_ns; /* keeps timestamps small enough for a double */
 } mw_cl_device;
@@ -75,42 +66,28 @@ cl_kernel mw_kernel_named(cl_program program, const char *name, mw_error *error)
 cl_kernel mw_kernel_of_launch(mw_cl_device *device, const mw_launch *launch, mw_error *error);
 void mw_programs_release(mw_cl_device *device);
 
-/* buffer.c: each buffer that is claimed or created has one user, who gives it up with `users--`. */
-mw_buffer *mw_buffer_claim(mw_cl_device *device, uint64_t bytes, mw_placement placement); /* or NULL */
-mw_buffer *mw_buffer_create(mw_cl_device *device, uint64_t bytes, mw_placement placement, mw_error *error);
-void mw_buffers_release_unused(mw_cl_device *device);
+/* buffer.c: a buffer's handle is a cl_mem, or else its address in SVM. */
 bool mw_buffer_bind(const mw_buffer *buffer, cl_kernel kernel, cl_uint index, mw_error *error);
-bool mw_buffer_write(mw_cl_device *device, const mw_buffer *buffer, uint64_t offset, size_t bytes,
-                     const void *data, mw_error *error);
 bool mw_buffer_read(cl_command_queue queue, const mw_buffer *buffer, uint64_t offset, size_t bytes, void *out,
                     mw_error *error);
-
-/* fill.c: gives a buffer its argument's contents, as often as asked. */
-typedef struct mw_filler mw_filler;
-mw_filler *mw_filler_new(mw_cl_device *device, const mw_arg *arg, const mw_buffer *buffer, mw_error *error);
-bool mw_filler_run(mw_filler *filler, mw_error *error);
-void mw_filler_free(mw_filler *filler);
-
-/* flush.c: empties the caches. Start from {0}. */
-typedef struct {
-    mw_buffer *buffer;
-    cl_kernel kernel;
-} mw_flusher;
-uint64_t mw_flush_bytes(const mw_cl_device *device);
-bool mw_flusher_run(mw_cl_device *device, mw_flusher *flusher, mw_error *error);
-void mw_flusher_release(mw_flusher *flusher);
 
 /* arguments.c: buffers[k] backs launch->args[k]. */
 bool mw_arguments_set(mw_cl_device *device, const mw_launch *launch, cl_kernel kernel,
                       mw_buffer *const *buffers, mw_error *error);
 
-/* prepared.c: the operations of mw_back_end. */
-mw_prepared *mw_cl_prepare(mw_device *base, const mw_launch *launch, const mw_prepared *lender_base,
-                           mw_error *error);
-void mw_cl_release(mw_prepared *base);
-bool mw_cl_run(mw_prepared *base, mw_launch_times *times, mw_error *error);
-bool mw_cl_run_plain(mw_prepared *base, const char *result_name, void *out, mw_error *error);
-bool mw_cl_read(const mw_prepared *base, const char *name, uint64_t offset, size_t bytes, void *out,
-                mw_error *error);
+/* The steps of mw_back_end. */
+mw_allocate_step mw_cl_allocate;
+mw_release_step mw_cl_release;
+mw_write_step mw_cl_write;
+mw_read_step mw_cl_read;
+mw_new_formula_step mw_cl_new_formula;
+mw_run_formula_step mw_cl_run_formula;
+mw_free_step mw_cl_free_formula, mw_cl_unload_kernel;
+mw_sweep_step mw_cl_scramble, mw_cl_flush;
+mw_load_step mw_cl_load_kernel;
+mw_bind_step mw_cl_bind;
+mw_run_step mw_cl_run;
+mw_run_plain_step mw_cl_run_plain;
+mw_driver_ptx_step mw_cl_driver_ptx;
 
 #endif

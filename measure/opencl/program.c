@@ -92,31 +92,59 @@ static char *named_source(const mw_launch *launch, const char *appendix, mw_erro
 
 /* Drivers disagree on how to quote a path in options, so an awkward folder is named by an open descriptor,
  * which the caller closes. The process's number defeats drivers' caches, which can miss a changed header. */
-static char *build_options(const mw_launch *launch, int *descriptor, mw_error *error)
+static char *build_options(const mw_launch *launch, const char *more, int *descriptor, mw_error *error)
 {
     const char *directory = launch->include_directory;
     if (!directory || !strstr(launch->source, "include"))
-        return mw_format(error, "-cl-kernel-arg-info %s", launch->options);
+        return mw_format(error, "-cl-kernel-arg-info %s%s", more, launch->options);
     char alias[64];
     if (strpbrk(directory, " \t\n\"'\\"))
         *descriptor = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     snprintf(alias, sizeof alias, "/proc/%d/fd/%d", getpid(), *descriptor);
-    return mw_format(error, "-cl-kernel-arg-info -DMW_PROCESS=%d -I %s %s", getpid(),
-                     *descriptor < 0 ? directory : alias, launch->options);
+    return mw_format(error, "-cl-kernel-arg-info -DMW_PROCESS=%d -I %s %s%s", getpid(),
+                     *descriptor < 0 ? directory : alias, more, launch->options);
 }
 
-cl_program mw_program_of_launch(mw_cl_device *device, const mw_launch *launch, const char *appendix,
-                                mw_error *error)
+static cl_program build_launch(mw_cl_device *device, const mw_launch *launch, const char *appendix,
+                               const char *more_options, mw_error *error)
 {
     int descriptor = -1;
     char *source = named_source(launch, appendix, error);
-    char *options = build_options(launch, &descriptor, error);
+    char *options = build_options(launch, more_options, &descriptor, error);
     cl_program program = source && options ? mw_program_build(device, source, options, error) : NULL;
     if (descriptor >= 0)
         close(descriptor);
     free(source);
     free(options);
     return program;
+}
+
+cl_program mw_program_of_launch(mw_cl_device *device, const mw_launch *launch, const char *appendix,
+                                mw_error *error)
+{
+    return build_launch(device, launch, appendix, "", error);
+}
+
+/* NVIDIA's binaries are PTX. This is a second build, so that the one that is timed has the user's options
+ * alone. */
+bool mw_cl_driver_ptx(mw_context *context, const mw_launch *launch, char **ptx, mw_error *error)
+{
+    if (strcmp(context->info.platform, MW_NVIDIA_PLATFORM) != 0)
+        return true;
+    cl_program program = build_launch((mw_cl_device *)context, launch, "", "-nv-line-info ", error);
+    if (!program)
+        return false;
+    size_t bytes = 0;
+    mw_cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
+    char *text = mw_alloc(bytes + 1, 1, error);
+    const bool ok =
+        text && mw_cl_ok(mw_cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof text, (void *)&text, NULL),
+                         "read the driver's PTX", error);
+    if (ok && strstr(text, ".entry"))
+        *ptx = text;
+    else
+        free(text);
+    return ok;
 }
 
 cl_kernel mw_kernel_named(cl_program program, const char *name, mw_error *error)

@@ -1,7 +1,7 @@
-/* Wraps a case's kernel, and the code for its contents, as one CUDA source. */
-#include "measure/counters/launcher.h"
+#include "measure/profiler/translate.h"
 
 #include "base/document.h"
+#include "base/embedded.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -62,21 +62,6 @@ static bool find_signature(const mw_launch *launch, signature *found, mw_error *
     return mw_fail_at(error, launch->kernel_path, 0, "cannot find the kernel's parameters");
 }
 
-static bool write_contents(const mw_launch *launch, FILE *out, mw_error *error)
-{
-    for (size_t k = 0; k < launch->arg_count; k++) {
-        const mw_arg *arg = &launch->args[k];
-        if (arg->kind != MW_ARG_BUFFER || mw_contents_data(arg->contents))
-            continue;
-        char *element = mw_contents_opencl(arg->contents, error);
-        if (!element)
-            return false;
-        fprintf(out, "namespace mw_contents_%zu {\n%s\n}\n", k, element);
-        free(element);
-    }
-    return true;
-}
-
 /* The -D options, as lines: given to the compiler, -DT=float would reach into its own headers. */
 static void write_definitions(const char *options, FILE *out)
 {
@@ -114,21 +99,6 @@ static void write_kernel_source(const char *source, FILE *out)
     fputs(written, out);
 }
 
-static void write_fill_kernels(const mw_launch *launch, FILE *out)
-{
-    static const char *const words[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
-    for (size_t k = 0; k < launch->arg_count; k++) {
-        const mw_arg *arg = &launch->args[k];
-        if (arg->kind == MW_ARG_BUFFER && !mw_contents_data(arg->contents))
-            fprintf(out,
-                    "extern \"C\" __global__ void mw_fill_%zu(%s *words, long count, long *constants) {\n"
-                    "    int fault;\n"
-                    "    for (long i = get_global_id(0); i < count; i += get_global_size(0))\n"
-                    "        words[i] = mw_contents_%zu::mw_element(i, constants, &fault);\n}\n",
-                    k, words[mw_scalar_bytes(arg->type.scalar)], k);
-    }
-}
-
 static bool write_timed_kernel(const mw_launch *launch, const signature *kernel, FILE *out, mw_error *error)
 {
     const char *names[MAX_PARAMETERS] = {0};
@@ -146,14 +116,14 @@ static bool write_timed_kernel(const mw_launch *launch, const signature *kernel,
                               "only scalar values can be passed to CUDA");
         const bool is_real = arg->kind == MW_ARG_VALUE && !arg->values->is_integer;
         fprintf(out, "%s%s mw_%zu", k ? ", " : "",
-                arg->kind == MW_ARG_BUFFER ? "void *"
-                : is_real                  ? "double"
-                                           : "long",
+                arg->kind == MW_ARG_BUFFER || arg->is_null ? "void *"
+                : is_real                                  ? "double"
+                                                           : "long",
                 k);
     }
     fprintf(out, ") { mw_user::%s(", kernel->entry);
     for (size_t k = 0; k < kernel->count; k++) {
-        const mw_arg_kind kind = args[k]->kind;
+        const mw_arg_kind kind = args[k]->is_null ? MW_ARG_BUFFER : args[k]->kind;
         fprintf(out, "%s%s%smw_%td%s", k ? ", " : "", kind == MW_ARG_VALUE ? "" : "mw_pointer{",
                 kind == MW_ARG_LOCAL ? "mw_local + " : "", args[k] - launch->args,
                 kind == MW_ARG_VALUE ? "" : "}");
@@ -162,7 +132,7 @@ static bool write_timed_kernel(const mw_launch *launch, const signature *kernel,
     return true;
 }
 
-char *mw_cuda_source(const mw_launch *launch, mw_error *error)
+char *mw_translate_to_cuda(const mw_launch *launch, mw_error *error)
 {
     signature kernel = {0};
     if (!find_signature(launch, &kernel, error))
@@ -171,13 +141,11 @@ char *mw_cuda_source(const mw_launch *launch, mw_error *error)
     if (!mw_document_open(&text, error))
         return NULL;
     FILE *out = text.out;
-    fputs("#include \"opencl.cuh\"\n", out);
-    bool ok = write_contents(launch, out, error);
+    fputs(mw_embedded_text("measure/profiler/opencl.cuh"), out);
     write_definitions(launch->options, out);
     fputs("namespace mw_user {\n#line 1\n", out);
     write_kernel_source(launch->source, out);
     fputs("\n}\n#undef global\n", out);
-    write_fill_kernels(launch, out);
-    ok = ok && write_timed_kernel(launch, &kernel, out, error);
+    const bool ok = write_timed_kernel(launch, &kernel, out, error);
     return mw_document_finish(&text, ok, error);
 }

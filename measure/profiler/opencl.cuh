@@ -60,7 +60,6 @@ struct alignas(sizeof(mw_scalar) * mw_width) mw_vector : mw_fields<mw_scalar, mw
 #define double8 mw_vector<double, 8>
 #define double16 mw_vector<double, 16>
 
-/* What the code for a buffer's contents needs. */
 #define ULONG_MAX 0xffffffffffffffffUL
 #define convert_float(value) (float)(value)
 #define convert_double(value) (double)(value)
