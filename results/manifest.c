@@ -98,6 +98,25 @@ static bool check_same_list(const json_t *first, const json_t *second, const cha
     return true;
 }
 
+/* "ptxas 13.0.88, nvdisasm 13.0.85", or "". */
+static mw_error tools_of(const json_t *manifest)
+{
+    mw_error list = {0};
+    const json_t *tools = json_object_get(manifest, "tools");
+    for (size_t k = 0, used = 0; k < json_array_size(tools); k++, used = strlen(list.message))
+        snprintf(list.message + used, sizeof list.message - used, "%s%s %s", k ? ", " : "", name_at(tools, k),
+                 mw_json_text(json_array_get(tools, k), "version"));
+    return list;
+}
+
+static bool check_same_tools(const json_t *first, const json_t *second, mw_error *error)
+{
+    const mw_error a = tools_of(first), b = tools_of(second);
+    return strcmp(a.message, b.message) == 0 ||
+           mw_fail(error, "one was made with %s, and the other with %s",
+                   *a.message ? a.message : "no vendor's tools", *b.message ? b.message : "none");
+}
+
 bool mw_manifest_check_same(const json_t *first, const json_t *second, mw_error *error)
 {
     static const struct {
@@ -112,7 +131,8 @@ bool mw_manifest_check_same(const json_t *first, const json_t *second, mw_error 
                        "an earlier memwall wrote one; run its command again, which keeps its measurements");
     if (!check_same_list(first, second, "cases", "case", error) ||
         !check_same_list(first, second, "devices", "device", error) ||
-        !check_same_list(first, second, "profiles", "profile", error))
+        !check_same_list(first, second, "profiles", "profile", error) ||
+        !check_same_tools(first, second, error))
         return false;
     if (strcmp(mw_json_text(json_object_get(first, "recorded"), "hash"),
                mw_json_text(json_object_get(second, "recorded"), "hash")) != 0)
@@ -162,6 +182,8 @@ mw_table *mw_manifest_facts(const json_t *manifest, mw_error *error)
                            json_is_true(json_object_get(device, "is_gpu")) ? "" : " (no GPU)",
                            mw_json_text(device, "driver")));
     }
+    if (*tools_of(manifest).message)
+        add_fact(facts, "tools", mw_format(error, "%s", tools_of(manifest).message));
     if (json_is_object(recorded))
         add_fact(facts, "recorded times", mw_format(error, "%s", mw_json_text(recorded, "file")));
     if (mw_json_number(manifest, "shard_count") > 1)

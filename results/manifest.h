@@ -22,7 +22,7 @@ bool mw_manifest_read(const char *directory, json_t **manifest, mw_error *error)
 /* Fails if results written there would replace files of another program, or of a later format. */
 bool mw_manifest_check_folder(const char *directory, mw_error *error);
 
-/* Fails, saying what differs, unless the two are of the same inputs and hardware. */
+/* Fails, saying what differs, unless the two are of the same inputs, tools and hardware. */
 bool mw_manifest_check_same(const json_t *first, const json_t *second, mw_error *error);
 
 /* The manifest for readers, in columns `name` and `value`. It may be NULL. */

@@ -25,8 +25,9 @@ static bool keep(mw_plan *plan, const char *text, const char **kept, mw_error *e
     return true;
 }
 
-static bool plan_prediction(const planner *p, const mw_profile *profile, mw_planned_row *row, mw_error *error)
+static bool plan_prediction(const planner *p, const mw_point *point, mw_planned_row *row, mw_error *error)
 {
+    const mw_profile *profile = point->profile;
     char *text = mw_profile_text(profile, error);
     if (!text)
         return false;
@@ -34,16 +35,21 @@ static bool plan_prediction(const planner *p, const mw_profile *profile, mw_plan
     free(text);
     const uint64_t parts[] = {row->work_hash, row->profile_hash, p->model_hash, p->plan->batch->exact};
     mw_hash_bytes(&row->prediction_key, parts, sizeof parts);
+    mw_hash_toolchain(&row->prediction_key, mw_tools_to_predict(point));
+    p->plan->tools |= mw_tools_to_predict(point);
     row->l1_bytes = mw_profile_get(profile, "l1.bytes");
     row->l2_bytes = mw_profile_get(profile, "l2.bytes");
     return true;
 }
 
-static bool plan_observation(const mw_plan *plan, const mw_point *point, mw_planned_row *row, mw_error *error)
+static bool plan_observation(mw_plan *plan, const mw_point *point, mw_planned_row *row, mw_error *error)
 {
     const mw_target *target = row->target;
-    if (target->observation == MW_OBSERVE_MEASURED)
+    if (target->observation == MW_OBSERVE_MEASURED) {
         row->measurement_key = mw_measurement_key(&mw_journal_hasher, row->work_hash, target);
+        mw_hash_toolchain(&row->measurement_key, mw_tools_to_measure(point));
+        plan->tools |= mw_tools_to_measure(point);
+    }
     if (target->observation != MW_OBSERVE_RECORDED)
         return true;
     char *params = mw_format(error, "%.*s", (int)mw_own_params_length(point), point->label);
@@ -91,7 +97,7 @@ static bool note_point(planner *p, const mw_point *point, mw_planned_row *row, m
     }
     return ok && (!point->launch || note_launch(plan, point->launch, row, error)) &&
            mw_work_hash(&mw_journal_hasher, point, &row->work_hash, error) &&
-           (!point->profile || plan_prediction(p, point->profile, row, error)) &&
+           (!point->profile || plan_prediction(p, point, row, error)) &&
            plan_observation(plan, point, row, error);
 }
 

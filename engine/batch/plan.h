@@ -4,6 +4,7 @@
 #define MEMWALL_ENGINE_BATCH_PLAN_H
 
 #include "engine/batch/batch.h"
+#include "engine/batch/toolchain.h"
 #include "results/journal.h"
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
     size_t count, capacity;
     mw_names texts;
     mw_names swept_names; /* of all rows */
+    mw_toolchain tools;   /* that any row depends on */
 } mw_plan;
 
 /* Free it even after a failure. */
