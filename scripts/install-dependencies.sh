@@ -4,10 +4,11 @@
 set -euo pipefail
 
 usage() {
-    echo "usage: $0 [--list] [--tests | --ci]
-  --tests  also what tests/run.sh needs
-  --ci     that, and what its optional tests need: LaTeX, and Slurm, whose packages start system services
-  --list   name the packages and install nothing"
+    echo "usage: $0 [--list] [--nvidia] [--tests | --ci]
+  --nvidia  also NVIDIA's compilers, from conda-forge, if micromamba is installed
+  --tests   also what tests/run.sh needs
+  --ci      both, and what the optional tests need: LaTeX, and Slurm, whose packages start system services
+  --list    name the system's packages and install nothing"
 }
 
 readonly compiler_packages=(gcc libc6-dev cmake ninja-build pkg-config)
@@ -54,6 +55,7 @@ wanted_packages() {
     printf '%s\n' "${compiler_packages[@]}" "${library_packages[@]}" "llvm-$llvm-dev" "clang-$llvm"
     # Any flavour of gnuplot will do, and the flavours conflict.
     if $list_only || ! command -v gnuplot >/dev/null; then echo gnuplot-nox; fi
+    if $with_nvidia && ! $for_tests; then echo g++; fi # nvcc preprocesses with it
     if $for_ci; then printf '%s\n' "${ci_packages[@]}"; fi
     if $for_tests; then
         printf '%s\n' "${test_packages[@]}"
@@ -95,11 +97,13 @@ install_missing() {
 
 for_tests=false
 for_ci=false
+with_nvidia=false
 list_only=false
 for argument in "$@"; do
     case $argument in
     --tests) for_tests=true ;;
-    --ci) for_tests=true for_ci=true ;;
+    --ci) for_tests=true for_ci=true with_nvidia=true ;;
+    --nvidia) with_nvidia=true ;;
     --list) list_only=true ;;
     -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
@@ -116,3 +120,4 @@ else
     echo "  ${packages[*]}" >&2
     echo "LLVM and clang may be of any one version from ${llvm_versions[-1]} to ${llvm_versions[0]}." >&2
 fi
+if $with_nvidia && ! $list_only; then "$(dirname "$0")/install-nvidia-tools.sh"; fi

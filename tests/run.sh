@@ -9,6 +9,8 @@ usage() {
   build       build/memwall and the tests, with warnings as errors
   format      clang-format
   shellcheck  every script
+  ruff        all the Python: its lints and its format
+  mypy        the types of the Python outside tests/
   layers      includes run one way
   test        every test
   must-fail   a failed CUnit assertion fails the run
@@ -17,8 +19,9 @@ usage() {
   tidy        clang-tidy"
 }
 
-readonly all_stages=(build format shellcheck layers test must-fail minimal sanitize tidy)
+readonly all_stages=(build format shellcheck ruff mypy layers test must-fail minimal sanitize tidy)
 readonly lint_version=14
+readonly python_linters=(ruff=0.16.9 mypy=2.3.0)
 cores=$(nproc)
 
 # sources FIND-TESTS: the project's files, separated by NULs, with or without git.
@@ -39,6 +42,18 @@ has_linter() {
     return 1
 }
 
+# From conda-forge, since Debian has no ruff, and each release of a linter finds other faults.
+has_python_linter() {
+    [ -x "build-python/bin/$1" ] && return
+    if ! command -v micromamba >/dev/null; then
+        echo "skipped: micromamba, which installs ${python_linters[*]}, is not installed"
+        skipped+=("$1")
+        return 1
+    fi
+    micromamba create --yes --quiet --prefix "$PWD/build-python" --override-channels --channel conda-forge \
+        "${python_linters[@]}" || exit 1
+}
+
 stage_build() {
     scripts/build.sh build -DMEMWALL_TESTS=ON -DMEMWALL_WERROR=ON
 }
@@ -50,6 +65,17 @@ stage_format() {
 
 stage_shellcheck() {
     sources -name '*.sh' -o -name '*.bash' -o -path ./.ci/run | xargs -0 shellcheck --external-sources
+}
+
+stage_ruff() {
+    has_python_linter ruff || return 0
+    sources -name '*.py' | xargs -0 -r build-python/bin/ruff check
+    sources -name '*.py' | xargs -0 -r build-python/bin/ruff format --diff
+}
+
+stage_mypy() {
+    has_python_linter mypy || return 0
+    sources -name '*.py' ! -path './tests/*' | xargs -0 -r build-python/bin/mypy
 }
 
 stage_layers() {

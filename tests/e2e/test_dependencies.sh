@@ -52,3 +52,28 @@ expect_text "$scratch/said" "Cannot install without root or sudo"
 stand_in sudo 'echo "sudo $*" >>"$CALLS"'
 install_with ""
 grep -q '^sudo .*apt-get .*install' "$scratch/calls" || fail "it did not use sudo"
+
+# NVIDIA's tools. With --all, whatever this machine has does not count.
+for tool in dirname sort; do ln -s "$(command -v $tool)" "$scratch/bin"; done
+export XDG_DATA_HOME="$scratch/my data"
+own=$XDG_DATA_HOME/memwall/nvidia
+installer=$PWD/scripts/install-nvidia-tools.sh
+install_with "" --all
+expect_text "$scratch/said" "Going on without NVIDIA's tools, since micromamba is not installed"
+
+# shellcheck disable=SC2016
+stand_in micromamba 'echo "$*" >>"$CALLS"; exit 1'
+install_with "" --all
+expect_text "$scratch/calls" "create --yes --quiet --prefix $own --override-channels --channel conda-forge cuda-version=13.0"
+expect_text "$scratch/calls" "cuda-cccl cuda-nvcc-impl cuda-nvcc-tools cuda-nvdisasm cuda-nvrtc cuda-nvvm-impl cuda-nvvm-tools"
+expect_text "$scratch/said" "since micromamba failed"
+
+mkdir -p "$own"/{bin,conda-meta,lib,nvvm/{lib64,libdevice}}
+touch "$own"/{bin/{nvcc,ptxas},lib/libnvrtc.so.13,nvvm/{lib64/libnvvm.so.4,libdevice/libdevice.10.bc}}
+install_with "" --all
+grep -qx 'install .* cuda-version=13.0 cuda-nvdisasm' "$scratch/calls" || fail "not just nvdisasm: $(cat "$scratch/calls")"
+
+mkdir -p "$scratch/toolkit/bin"
+touch "$scratch/toolkit/bin/nvdisasm"
+CUDA_HOME=$scratch/toolkit install_with ""
+[ ! -s "$scratch/calls" ] || fail "it installed a tool that another toolkit has"

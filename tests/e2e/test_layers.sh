@@ -14,6 +14,7 @@ breaks() {
 breaks base/a.c '#include "case/case.h"' 'base/a.c:1:#include "case/case.h": base/ may not'
 breaks model/memory/a.h '#include "trace/kernel/tracer.h"' 'model/ may not'
 breaks model/a.c '#include "base/../engine/points.h"' 'model/ may not'
+breaks cuda/a.c '#include "trace/workload.h"' 'cuda/ may not'
 breaks explain/a.c '#include "trace/file/trace.h"' 'explain/ may not'
 breaks results/a.c '#include "plots/plots.h"' 'results/ may not'
 breaks api/a.c '    mw_predict(workload);' 'go through engine/'
