@@ -20,7 +20,11 @@ mw_sentence mw_reword(bool is_cuda, const char *text);
 void mw_phrase(char *out, size_t room, bool is_cuda, const char *format, ...) MW_PRINTF(4, 5);
 void mw_vphrase(char *out, size_t room, bool is_cuda, const char *format, va_list arguments) MW_PRINTF(4, 0);
 
-/* The same for the bare name of a memory space or level: "local" is "shared", and "private" is "local". */
+/* mw_fail with a reworded format. */
+#define mw_fail_in_terms(error, is_cuda, ...) \
+    (mw_phrase((error)->message, sizeof(error)->message, is_cuda, __VA_ARGS__), (error)->is_usage = false)
+
+/* The bare name of a memory space or level. For CUDA, "local" is "shared", and "private" is "local". */
 const char *mw_space_word(bool is_cuda, const char *name);
 
 #endif

@@ -1,6 +1,7 @@
 #include "explain/accesses.h"
 
 #include "base/alloc.h"
+#include "explain/code.h"
 #include "model/hardware.h"
 
 #include <ctype.h>
@@ -16,11 +17,25 @@ bool mw_share_a_line(const mw_site *a, const mw_site *b)
     return a->line == b->line && strcmp(a->file, b->file) == 0 && strcmp(a->text, b->text) == 0;
 }
 
-static bool same_access(const mw_site *a, const mw_site *b)
+bool mw_is_spill(const mw_site *site)
 {
-    return a->column == b->column && a->access == b->access && a->space == b->space &&
-           a->buffer == b->buffer && mw_share_a_line(a, b);
+    return site->space == MW_PRIVATE && strcmp(site->name, MW_SPILL_NAME) == 0;
 }
+
+/* PTX's columns are those of whole statements, and a spill has only its neighbour's line. */
+static bool same_access(const mw_workload *workload, const mw_site *a, const mw_site *b)
+{
+    return a->access == b->access && a->space == b->space && a->buffer == b->buffer &&
+           strcmp(a->name, b->name) == 0 &&
+           (mw_is_spill(a) || ((workload->is_cuda || a->column == b->column) && mw_share_a_line(a, b)));
+}
+
+/* The sites of one row, which may differ in width. */
+typedef struct {
+    mw_site_cost cost;
+    double lane_accesses;
+    size_t busiest;
+} tally;
 
 /* `served` becomes a sum weighted by useful bytes. */
 static void add_cost(mw_site_cost *sum, const mw_site_cost *cost)
@@ -36,17 +51,38 @@ static void add_cost(mw_site_cost *sum, const mw_site_cost *cost)
     }
 }
 
-static mw_access_row row_of(const mw_site *site, const mw_site_cost *sum, const mw_hardware *hardware)
+/* Fails if an earlier site has begun this one's row. */
+static bool take_tally(const mw_workload *workload, const mw_site_cost *costs, size_t first, tally *t)
 {
+    *t = (tally){.busiest = first};
+    for (size_t k = 0; k < workload->site_count; k++) {
+        const mw_site *site = &workload->sites[k];
+        if (costs[k].requests <= 0 || !same_access(workload, &workload->sites[first], site))
+            continue;
+        if (k < first)
+            return false;
+        add_cost(&t->cost, &costs[k]);
+        t->lane_accesses += costs[k].useful_bytes / site->width_bytes / (site->access == MW_ATOMIC ? 2 : 1);
+        /* Copies that differ only by sampling's noise count as equals. */
+        t->busiest = costs[k].useful_bytes > 1.1 * costs[t->busiest].useful_bytes ? k : t->busiest;
+    }
+    return true;
+}
+
+static mw_access_row row_of(const mw_site *sites, size_t first, const tally *t, const mw_hardware *hardware)
+{
+    const mw_site *site = &sites[t->busiest];
+    const mw_site_cost *sum = &t->cost;
     const bool is_global = site->space == MW_GLOBAL;
     const double unit_bytes =
         is_global ? hardware->coalescer.sector_bytes : hardware->local.banks * hardware->local.bank_bytes;
     const double request_bytes = sum->useful_bytes / sum->requests / (site->access == MW_ATOMIC ? 2 : 1);
     mw_access_row row = {.site = site,
+                         .first = &sites[first],
                          .requests = sum->requests,
                          .useful_bytes = sum->useful_bytes,
                          .time_share = sum->time_share,
-                         .lanes = request_bytes / site->width_bytes,
+                         .lanes = t->lane_accesses / sum->requests,
                          .sectors = (is_global ? sum->sectors : sum->wavefronts) / sum->requests};
     row.ideal_sectors = fmin(fmax(request_bytes / unit_bytes, 1), row.sectors);
     for (mw_level level = 0; level < MW_LEVEL_COUNT; level++) {
@@ -60,8 +96,10 @@ static mw_access_row row_of(const mw_site *site, const mw_site_cost *sum, const 
 
 static int by_place_in_source(const void *a, const void *b)
 {
-    const mw_site *first = ((const mw_access_row *)a)->site, *second = ((const mw_access_row *)b)->site;
-    if (first->line != second->line)
+    const mw_site *first = ((const mw_access_row *)a)->first, *second = ((const mw_access_row *)b)->first;
+    if (mw_is_spill(first) != mw_is_spill(second))
+        return mw_is_spill(first) - mw_is_spill(second);
+    if (first->line != second->line && !mw_is_spill(first))
         return first->line - second->line;
     return first < second ? -1 : first > second;
 }
@@ -72,17 +110,9 @@ mw_access_row *mw_access_rows(const mw_workload *workload, const mw_profile *pro
     mw_access_row *rows = mw_alloc(workload->site_count, sizeof *rows, error);
     *count = 0;
     for (size_t k = 0; rows && k < workload->site_count; k++) {
-        const mw_site *site = &workload->sites[k];
-        mw_site_cost sum = {0};
-        bool is_first = true;
-        for (size_t other = 0; is_first && other < workload->site_count; other++) {
-            if (same_access(site, &workload->sites[other])) {
-                is_first = other >= k;
-                add_cost(&sum, &prediction->sites[other]);
-            }
-        }
-        if (is_first && sum.requests > 0)
-            rows[(*count)++] = row_of(site, &sum, mw_profile_hardware(profile));
+        tally t;
+        if (prediction->sites[k].requests > 0 && take_tally(workload, prediction->sites, k, &t))
+            rows[(*count)++] = row_of(workload->sites, k, &t, mw_profile_hardware(profile));
     }
     if (rows)
         qsort(rows, *count, sizeof *rows, by_place_in_source);
@@ -156,15 +186,15 @@ size_t mw_costlier_rows(const mw_access_row *rows, size_t count, size_t index)
     return costlier;
 }
 
-void mw_tabulate_accesses(const mw_access_row *rows, size_t count, const char *case_name, const char *label,
-                          const char *profile_name, mw_table *table)
+void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows, size_t count,
+                          const char *case_name, const char *label, const char *profile_name, mw_table *table)
 {
     for (const mw_access_row *row = rows; row < rows + count; row++) {
         const bool is_global = row->site->space == MW_GLOBAL;
         mw_table_add_row(table);
         mw_table_set_text(table, "case", case_name);
         mw_table_set_text(table, "params", label);
-        mw_table_set_number(table, "line", row->site->line);
+        mw_table_set_number(table, "line", mw_is_spill(row->site) ? 0 : row->site->line);
         mw_table_set_text(table, "access", mw_access_names[row->site->access]);
         mw_table_set_text(table, "space", mw_space_names[row->site->space]);
         mw_table_set_text(table, "buffer", row->site->name);
@@ -176,7 +206,8 @@ void mw_tabulate_accesses(const mw_access_row *rows, size_t count, const char *c
         mw_table_set_text(table, "served_by", mw_level_name(row->level));
         mw_table_set_number(table, "served_share", row->level_share);
         mw_table_set_number(table, "time_share", row->time_share);
-        mw_table_set_text(table, "source", row->site->text);
+        mw_table_set_text(table, "source", mw_is_spill(row->site) ? "" : row->site->text);
         mw_table_set_text(table, "profile", profile_name);
+        mw_tabulate_code(workload, table);
     }
 }

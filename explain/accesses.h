@@ -1,4 +1,5 @@
-/* A prediction's sites, gathered as a reader sees them: one row for each access in the source. */
+/* A prediction's sites, gathered as a reader sees them: one row for each access in the source. Spills have
+ * one for their loads and one for their stores. */
 #ifndef MEMWALL_EXPLAIN_ACCESSES_H
 #define MEMWALL_EXPLAIN_ACCESSES_H
 
@@ -7,7 +8,8 @@
 #include "model/predict.h"
 
 typedef struct {
-    const mw_site *site; /* the first of its unrolled copies or pieces */
+    const mw_site *site;  /* the busiest of its unrolled copies or pieces */
+    const mw_site *first; /* in the program */
     double requests, useful_bytes, time_share;
     double lanes;                  /* active, in a request */
     double sectors, ideal_sectors; /* a request; outside global memory, wavefronts */
@@ -27,10 +29,12 @@ size_t mw_costlier_rows(const mw_access_row *rows, size_t count, size_t index);
  */
 mw_short_text mw_access_spelling(const mw_access_row *rows, size_t count, size_t index, size_t most_columns);
 
+bool mw_is_spill(const mw_site *site);
 bool mw_share_a_line(const mw_site *a, const mw_site *b);
 
 /* Adds the rows to a table, for programs to read. */
-void mw_tabulate_accesses(const mw_access_row *rows, size_t count, const char *case_name, const char *label,
-                          const char *profile_name, mw_table *table);
+void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows, size_t count,
+                          const char *case_name, const char *label, const char *profile_name,
+                          mw_table *table);
 
 #endif

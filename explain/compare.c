@@ -1,7 +1,7 @@
 #include "explain/explain.h"
 
+#include "base/dialect.h"
 #include "base/text.h"
-#include "explain/explain.h"
 
 #include <math.h>
 
@@ -53,7 +53,7 @@ static double gbps_of(const mw_prediction *p)
     return p->useful_bytes / p->seconds / 1e9;
 }
 
-void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, FILE *out)
+void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, bool is_cuda, FILE *out)
 {
     const double gain = fmax(a->seconds / b->seconds, b->seconds / a->seconds);
     if (gain < MW_WORTHWHILE_GAIN)
@@ -71,11 +71,12 @@ void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, FILE 
                   b->dram_read_bytes + b->dram_write_bytes, out);
     print_figures("L2 hit rate", share_text, a->l2_hit_rate, b->l2_hit_rate, out);
     print_figures("occupancy", share_text, a->occupancy, b->occupancy, out);
-    print_row("limited by", a->limiter, b->limiter, NAN, out);
+    print_row("limited by", mw_reword(is_cuda, a->limiter).text, mw_reword(is_cuda, b->limiter).text, NAN,
+              out);
     fputs("Time that each would take alone\n", out);
     for (size_t k = 0; k < a->resource_count && k < b->resource_count; k++) {
         const double first = a->resources[k].busy_seconds, second = b->resources[k].busy_seconds;
         if (first >= LEAST_SHARE * a->seconds || second >= LEAST_SHARE * b->seconds)
-            print_figures(a->resources[k].name, mw_seconds_text, first, second, out);
+            print_figures(mw_reword(is_cuda, a->resources[k].name).text, mw_seconds_text, first, second, out);
     }
 }

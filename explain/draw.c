@@ -1,5 +1,6 @@
 #include "explain/explain.h"
 
+#include "base/dialect.h"
 #include "model/memory/banks.h"
 
 #include <inttypes.h>
@@ -181,10 +182,12 @@ static const mw_event *typical_request(const mw_access_row *row, const mw_site_s
 void mw_draw_accesses(const mw_workload *workload, const mw_survey *survey, const mw_profile *profile,
                       const mw_access_row *rows, size_t count, FILE *out)
 {
-    fputs(
-        "A typical request of each access. In global memory, a row is a cache line and a box is a sector:\n"
-        "# is used, and . is moved but not used. In local memory, a number is the lane that a bank serves.\n",
-        out);
+    fputs(mw_reword(workload->is_cuda, "A typical request of each access. In global memory, a row is a cache "
+                                       "line and a box is a sector:\n"
+                                       "# is used, and . is moved but not used. In local memory, a number is "
+                                       "the lane that a bank serves.\n")
+              .text,
+          out);
     for (size_t k = 0; k < count; k++) {
         const mw_site *site = rows[k].site;
         const mw_site_survey *seen = &survey->sites[site - workload->sites];

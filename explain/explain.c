@@ -1,7 +1,9 @@
 #include "explain/explain.h"
 
 #include "base/alloc.h"
+#include "base/dialect.h"
 #include "base/text.h"
+#include "explain/code.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,7 +27,8 @@ static const char *meaning_of(const char *limiter)
         {"DRAM access rate",
          "Each scattered access opens a row of DRAM, and rows cannot be opened any faster."},
         {"TLB misses", "The accesses range over more pages than the TLB holds."},
-        {"host link", "The data is in host memory, and every access crosses the link to it."},
+        {"host link",
+         "The data is in host memory{|, as from cudaMallocHost}, and every access crosses the link to it."},
         {"dispatch", "Work-groups finish faster than the device can start them."},
         {"latency", "Too few loads are in flight to hide the wait for each."},
         {"launch", "The kernel is so short that starting it is most of the cost."},
@@ -76,7 +79,7 @@ double mw_limiter_share(const mw_prediction *prediction)
     return fmin(seconds / prediction->seconds, 1);
 }
 
-void mw_explain_summary(const mw_prediction *prediction, FILE *out)
+void mw_explain_summary(const mw_workload *workload, const mw_prediction *prediction, FILE *out)
 {
     const double gbps = prediction->useful_bytes / prediction->seconds / 1e9;
     fprintf(out, "%s GB/s predicted: %s of useful data in %s.\n", figure(gbps).text,
@@ -88,8 +91,9 @@ void mw_explain_summary(const mw_prediction *prediction, FILE *out)
     if (gbps > prediction->peak_gbps)
         fprintf(out, "It can pass the peak because of the caches: DRAM moves %s.\n",
                 mw_bytes_text(prediction->dram_read_bytes + prediction->dram_write_bytes).text);
-    fprintf(out, "Limited by %s, for %.0f%% of the time.\n%s\n\n", prediction->limiter,
-            100 * mw_limiter_share(prediction), meaning_of(prediction->limiter));
+    fprintf(out, "Limited by %s, for %.0f%% of the time.\n%s\n\n",
+            mw_reword(workload->is_cuda, prediction->limiter).text, 100 * mw_limiter_share(prediction),
+            mw_reword(workload->is_cuda, meaning_of(prediction->limiter)).text);
     print_waterfall(prediction, out);
 }
 
@@ -119,6 +123,10 @@ static bool is_named_by_text(const mw_site *site)
 
 static void print_source(const mw_site *site, FILE *out)
 {
+    if (mw_is_spill(site)) {
+        fputs("     | (what did not fit in registers)\n", out);
+        return;
+    }
     int bytes = (int)strnlen(site->text, SOURCE_COLUMNS);
     while ((site->text[bytes] & 0xC0) == 0x80 && bytes > 0) /* not in the middle of a character */
         bytes--;
@@ -128,7 +136,14 @@ static void print_source(const mw_site *site, FILE *out)
         fprintf(out, "     | %.*s\n", bytes, site->text);
 }
 
-static void print_access(const mw_access_row *rows, size_t count, size_t index, FILE *out)
+static bool needs_heading(const mw_site *last, const mw_site *site)
+{
+    if (last && (mw_is_spill(last) || mw_is_spill(site)))
+        return !mw_is_spill(last);
+    return !is_named_by_text(site) && (!last || !mw_share_a_line(last, site));
+}
+
+static void print_access(bool is_cuda, const mw_access_row *rows, size_t count, size_t index, FILE *out)
 {
     const mw_access_row *row = &rows[index];
     const char *access = mw_access_names[row->site->access], *issue = verdict(row);
@@ -136,14 +151,15 @@ static void print_access(const mw_access_row *rows, size_t count, size_t index, 
     const mw_short_text spelling = mw_access_spelling(rows, count, index, room);
     char sectors[32], level[32];
     snprintf(sectors, sizeof sectors, "%.1f (%.1f)", row->sectors, row->ideal_sectors);
-    snprintf(level, sizeof level, "%s %.0f%%", mw_level_name(row->level), 100 * row->level_share);
+    snprintf(level, sizeof level, "%s %.0f%%", mw_space_word(is_cuda, mw_level_name(row->level)),
+             100 * row->level_share);
     fprintf(out, "       %s %-*s %11s %9s %9s  %-10s %3.0f%%%s%s\n", access, (int)room,
             is_named_by_text(row->site) ? row->site->text : spelling.text, sectors,
             mw_bytes_text(row->useful_bytes).text, mw_bytes_text(row->moved_bytes).text, level,
             100 * row->time_share, *issue ? "  " : "", issue);
 }
 
-void mw_explain_accesses(const mw_access_row *rows, size_t count, FILE *out)
+void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows, size_t count, FILE *out)
 {
     if (!count) {
         fputs("The kernel makes no memory accesses.\n", out);
@@ -161,10 +177,10 @@ void mw_explain_accesses(const mw_access_row *rows, size_t count, FILE *out)
             hidden_share += rows[k].time_share;
             continue;
         }
-        if (!is_named_by_text(rows[k].site) && (!last || !mw_share_a_line(last, rows[k].site)))
+        if (needs_heading(last, rows[k].site))
             print_source(rows[k].site, out);
         last = rows[k].site;
-        print_access(rows, count, k, out);
+        print_access(workload->is_cuda, rows, count, k, out);
         has_local |= last->space != MW_GLOBAL;
     }
     if (count > shown)
@@ -177,9 +193,28 @@ void mw_explain_accesses(const mw_access_row *rows, size_t count, FILE *out)
         fputs("  Outside global memory, the count is of passes through the banks, not of sectors.\n", out);
 }
 
-void mw_explain_footnote(const mw_prediction *prediction, FILE *out)
+static void print_code(const mw_workload *workload, FILE *out)
 {
-    fprintf(out, "Occupancy %.0f%%, set by %s. ", 100 * prediction->occupancy, prediction->occupancy_limit);
+    const mw_code code = mw_code_of(workload);
+    const mw_sentence each = mw_reword(workload->is_cuda, "a work-item");
+    fputs(workload->has_vendor_code ? "The code is the vendor's" : "The code is estimated", out);
+    if (workload->item_registers)
+        fprintf(out, ", with %s%u registers %s", isnan(code.registers) ? "about " : "",
+                workload->item_registers, each.text);
+    if (code.spill_bytes > 0)
+        fprintf(out, " and %u B of spills", workload->spill_bytes);
+    else if (code.spill_bytes == 0)
+        fputs(" and no spills", out);
+    fputs(".\n", out);
+    if (*code.why_estimated)
+        fprintf(out, "Why: %.*s.\n", (int)strcspn(code.why_estimated, "\r\n"), code.why_estimated);
+}
+
+void mw_explain_footnote(const mw_workload *workload, const mw_prediction *prediction, FILE *out)
+{
+    print_code(workload, out);
+    fprintf(out, "Occupancy %.0f%%, set by %s. ", 100 * prediction->occupancy,
+            mw_reword(workload->is_cuda, prediction->occupancy_limit).text);
     if (prediction->sampled_share < 1)
         fprintf(out, "Sampled: %s%% of the requests were simulated.\n",
                 figure(100 * prediction->sampled_share).text);

@@ -1,4 +1,4 @@
-/* A prediction in plain words, on one screen. */
+/* A prediction in plain words, on one screen. A CUDA kernel's is in CUDA's terms. */
 #ifndef MEMWALL_EXPLAIN_EXPLAIN_H
 #define MEMWALL_EXPLAIN_EXPLAIN_H
 
@@ -12,18 +12,18 @@
 double mw_limiter_share(const mw_prediction *prediction);
 
 /* The result, what limits it, and the waterfall. */
-void mw_explain_summary(const mw_prediction *prediction, FILE *out);
+void mw_explain_summary(const mw_workload *workload, const mw_prediction *prediction, FILE *out);
 
 /* A row for each of the costliest accesses, with its source line and what is wrong with it. */
-void mw_explain_accesses(const mw_access_row *rows, size_t count, FILE *out);
+void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows, size_t count, FILE *out);
 
-/* Occupancy, how much was sampled, and any warning. */
-void mw_explain_footnote(const mw_prediction *prediction, FILE *out);
+/* Whose code it is, its registers and spills, occupancy, how much was sampled, and any warning. */
+void mw_explain_footnote(const mw_workload *workload, const mw_prediction *prediction, FILE *out);
 
 /* compare.c: two predictions side by side. */
 
 /* Calls them A and B. */
-void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, FILE *out);
+void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, bool is_cuda, FILE *out);
 
 /* draw.c: pictures, in text, of which lanes touch which sectors and banks. */
 
@@ -34,11 +34,12 @@ void mw_draw_accesses(const mw_workload *workload, const mw_survey *survey, cons
 /* fixes.c: advice in plain words, and as a table. */
 
 /* The best few fixes with their gains, or why there is none. */
-void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, FILE *out);
+void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
+                      FILE *out);
 
 /* Adds a row for every issue found, whatever its fix gains. */
-void mw_tabulate_fixes(const mw_advice *advice, const mw_prediction *prediction, const char *case_name,
-                       const char *label, const char *profile_name, mw_table *table);
+void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
+                       const char *case_name, const char *label, const char *profile_name, mw_table *table);
 
 /* "1.25", "1.8" or "12": as many digits as the model can stand behind. */
 int mw_gain_decimals(double gain);

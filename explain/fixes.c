@@ -1,6 +1,7 @@
 #include "explain/explain.h"
 
-#include "explain/explain.h"
+#include "base/dialect.h"
+#include "explain/code.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -30,9 +31,10 @@ static void print_wrapped(int first_indent, int indent, const char *text, FILE *
     }
 }
 
-static void print_fix(const mw_fix *fix, size_t rank, double gain, FILE *out)
+static void print_fix(const mw_fix *fix, size_t rank, double gain, bool is_cuda, FILE *out)
 {
-    const char *name = mw_issue_name(fix->issue);
+    const mw_sentence issue = mw_reword(is_cuda, mw_issue_name(fix->issue));
+    const char *name = issue.text;
     char text[320], outcome[48] = "no gain alone", place[24] = "";
     if (gain >= MW_WORTHWHILE_GAIN)
         snprintf(outcome, sizeof outcome, "%.*f times faster", mw_gain_decimals(gain), gain);
@@ -40,7 +42,8 @@ static void print_fix(const mw_fix *fix, size_t rank, double gain, FILE *out)
     print_wrapped(2, 5, text, out);
     if (fix->line)
         snprintf(place, sizeof place, ", line %d", fix->line);
-    snprintf(text, sizeof text, "%c%s%s: %s.", toupper((unsigned char)*name), name + 1, place, fix->evidence);
+    snprintf(text, sizeof text, "%c%.39s%s: %s.", toupper((unsigned char)*name), name + 1, place,
+             fix->evidence);
     print_wrapped(5, 5, text, out);
 }
 
@@ -49,42 +52,43 @@ static bool is_limited_by(const mw_prediction *prediction, const char *start)
     return strncmp(prediction->limiter, start, strlen(start)) == 0;
 }
 
-static void print_no_fix(const mw_advice *advice, const mw_prediction *p, FILE *out)
+static void say_why_no_fix(const mw_advice *advice, const mw_prediction *p, bool is_cuda, mw_sentence *why)
 {
+#define SAY(...) mw_phrase(why->text, sizeof why->text, is_cuda, __VA_ARGS__)
     const bool is_saturated = mw_limiter_share(p) >= SATURATED_SHARE;
     const bool waits_on_caches =
         is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
+    const mw_sentence limiter = mw_reword(is_cuda, p->limiter);
     if (is_limited_by(p, "launch"))
-        fputs("  Nothing in the accesses: the kernel is too short. Give each launch more work.\n", out);
+        SAY("Nothing in the accesses: the kernel is too short. Give each launch more work.");
     else if (is_limited_by(p, "dispatch"))
-        fputs("  Nothing in the accesses: launch fewer work-groups, and give each more work.\n", out);
+        SAY("Nothing in the accesses: launch fewer work-groups, and give each more work.");
     else if (is_limited_by(p, "instruction"))
-        fputs("  Nothing in the accesses: only fewer instructions would help.\n", out);
+        SAY("Nothing in the accesses: only fewer instructions would help.");
+    else if (advice->private_share >= 0.5)
+        SAY("No usual fix helps. But private memory takes %.0f%% of the time: give each work-item less to "
+            "hold.",
+            fmin(100 * advice->private_share, 100));
     else if (waits_on_caches && advice->reuse >= NOTABLE_REUSE && advice->scattered_share < 0.5)
-        fprintf(out,
-                "  No usual fix helps. But the kernel comes back to each byte about %.0f times:\n"
-                "  keep more in registers or in a local tile, so that it needs fewer loads.\n",
-                advice->reuse);
+        SAY("No usual fix helps. But the kernel comes back to each byte about %.0f times: keep more in "
+            "registers or in a local tile, so that it needs fewer loads.",
+            advice->reuse);
     else if (is_limited_by(p, "latency"))
-        fputs("  No usual fix helps. The kernel waits for its loads: it needs more of them in flight at "
-              "once.\n",
-              out);
+        SAY("No usual fix helps. The kernel waits for its loads: it needs more of them in flight at once."
+            "{| Try #pragma unroll, and const __restrict__ pointers, whose loads may pass stores.}");
     else if (!is_saturated)
-        fprintf(out, "  No usual fix helps. The time is shared between %s, other resources and waiting.\n",
-                p->limiter);
+        SAY("No usual fix helps. The time is shared between %s, other resources and waiting.", limiter.text);
     else if (is_limited_by(p, "DRAM bandwidth") &&
              p->dram_read_bytes + p->dram_write_bytes < 1.2 * p->useful_bytes)
-        fputs(
-            "  Nothing: the kernel is already at the hardware's limit. Only moving fewer bytes would help.\n",
-            out);
+        SAY("Nothing: the kernel is already at the hardware's limit. Only moving fewer bytes would help.");
     else
-        fprintf(out,
-                "  No usual fix helps: for these accesses, the kernel is at the hardware's limit (%s).\n",
-                p->limiter);
+        SAY("No usual fix helps: for these accesses, the kernel is at the hardware's limit (%s).",
+            limiter.text);
+#undef SAY
 }
 
 /* The fixes from `first` on, which were not worth their two lines. */
-static void print_others(const mw_advice *advice, size_t first, double seconds, FILE *out)
+static void print_others(const mw_advice *advice, size_t first, double seconds, bool is_cuda, FILE *out)
 {
     char text[40 * (MW_ISSUE_COUNT + 1)] = "";
     for (size_t k = first, used = 0; k < advice->count; k++, used = strlen(text)) {
@@ -92,8 +96,10 @@ static void print_others(const mw_advice *advice, size_t first, double seconds, 
         char outcome[16] = "no gain";
         if (gain >= MW_WORTHWHILE_GAIN)
             snprintf(outcome, sizeof outcome, "%.*f times", mw_gain_decimals(gain), gain);
-        snprintf(text + used, sizeof text - used, "%s%s (%s)%s", k == first ? "Also tried mending: " : ", ",
-                 mw_issue_name(advice->fixes[k].issue), outcome, k + 1 == advice->count ? "." : "");
+        snprintf(text + used, sizeof text - used, "%s%.39s (%s)%s",
+                 k == first ? "Also tried mending: " : ", ",
+                 mw_reword(is_cuda, mw_issue_name(advice->fixes[k].issue)).text, outcome,
+                 k + 1 == advice->count ? "." : "");
     }
     print_wrapped(2, 2, text, out);
 }
@@ -109,7 +115,8 @@ static void print_scattered(const mw_advice *advice, FILE *out)
     print_wrapped(2, 2, text, out);
 }
 
-void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, FILE *out)
+void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
+                      FILE *out)
 {
     fputs("What to change (gains are predicted, by running the model on the changed accesses)\n", out);
     const double seconds = prediction->seconds;
@@ -121,11 +128,14 @@ void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, 
         const double gain = seconds / advice->fixes[shown].seconds;
         if (gain < MW_WORTHWHILE_GAIN && !combine_well) /* one issue can hide another */
             break;
-        print_fix(&advice->fixes[shown], shown + 1, gain, out);
+        print_fix(&advice->fixes[shown], shown + 1, gain, workload->is_cuda, out);
     }
-    if (!shown)
-        print_no_fix(advice, prediction, out);
-    print_others(advice, shown, seconds, out);
+    if (!shown) {
+        mw_sentence why;
+        say_why_no_fix(advice, prediction, workload->is_cuda, &why);
+        print_wrapped(2, 2, why.text, out);
+    }
+    print_others(advice, shown, seconds, workload->is_cuda, out);
     if (combine_well) {
         const double gain = seconds / advice->together_seconds;
         fprintf(out, "  Together: %.*f times faster.\n", mw_gain_decimals(gain), gain);
@@ -134,8 +144,8 @@ void mw_explain_fixes(const mw_advice *advice, const mw_prediction *prediction, 
         print_scattered(advice, out);
 }
 
-void mw_tabulate_fixes(const mw_advice *advice, const mw_prediction *prediction, const char *case_name,
-                       const char *label, const char *profile_name, mw_table *table)
+void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
+                       const char *case_name, const char *label, const char *profile_name, mw_table *table)
 {
     for (const mw_fix *fix = advice->fixes; fix < advice->fixes + advice->count; fix++) {
         mw_table_add_row(table);
@@ -150,5 +160,6 @@ void mw_tabulate_fixes(const mw_advice *advice, const mw_prediction *prediction,
         mw_table_set_text(table, "fixed_limiter", fix->limiter);
         mw_table_set_text(table, "fix", fix->remedy);
         mw_table_set_text(table, "evidence", fix->evidence);
+        mw_tabulate_code(workload, table);
     }
 }

@@ -14,6 +14,7 @@ typedef struct {
     } compute;
     struct {
         double max_access_bytes, merge_needs_alignment, unroll, aggregates_atomics, sm_arch, gfx_arch;
+        double max_registers;
     } compiler;
     struct {
         double launch_us, group_ns, turnover_ns, warp_ns, drain_ns;

@@ -150,7 +150,9 @@ static const char *caution(const mw_workload *workload, const mw_profile *profil
     if (workload->steers_itself && sampled_share < 1)
         return "the kernel is steered by its own stores, most of which a sample misses; try --exact";
     if (busy[MW_RESOURCE_ISSUE] > timing->seconds / 2 && busiest(timing) == MW_RESOURCE_ISSUE)
-        return "bound by instructions, whose number is only estimated";
+        return workload->has_vendor_code
+                   ? "bound by instructions, which the model counts but does not schedule"
+                   : "bound by instructions, whose number is only estimated";
     if (timing->launch_seconds > timing->seconds / 4)
         return "so short that launch overhead, which varies by up to 20%, matters";
     if (busy[MW_RESOURCE_TLB] > timing->seconds / 4)

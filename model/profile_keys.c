@@ -42,6 +42,7 @@ const mw_key mw_profile_keys[] = {
     WHOLE(compiler.aggregates_atomics, 0, 1, 1, "1: a warp's atomics on one uniform address become one"),
     WHOLE(compiler.sm_arch, 0, 999, 0, "what NVIDIA's compiler is asked for: 90 for sm_90, or 0"),
     WHOLE(compiler.gfx_arch, 0, 0xffff, 0, "what AMD's compiler is asked for: 0x90a for gfx90a, or 0"),
+    WHOLE(compiler.max_registers, 1, 1024, 255, "the most that a work-item may have; only advice uses it"),
 
     REAL(dispatch.launch_us, 0, 1e6, 5, "the time of an empty launch"),
     REAL(dispatch.group_ns, 0, 1e6, 1, "least time between two work-groups, over the whole device"),

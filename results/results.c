@@ -137,6 +137,7 @@ static bool read_row(const mw_table *table, size_t row, const time_columns *time
                           .code = mw_table_text(table, row, "code"),
                           .registers = mw_table_text(table, row, "registers"),
                           .spill_bytes = mw_table_text(table, row, "spill_bytes"),
+                          .why_estimated = "",
                           .noisy = strcmp(mw_table_text(table, row, "noisy"), "yes") == 0,
                           .above_peak = strcmp(mw_table_text(table, row, "above_peak"), "yes") == 0};
     const struct {
@@ -208,6 +209,41 @@ static mw_table *read_details(const char *directory, const char *name, mw_error 
     return table;
 }
 
+/* Gives the number of a point's case, params and profile among `keys`. */
+static bool number_point(mw_names *keys, const char *case_name, const char *params, const char *profile,
+                         size_t *number, mw_error *error)
+{
+    char *key = mw_format(error, "%s\n%s\n%s", case_name, params, profile);
+    const bool ok = key && mw_names_add(keys, key, number, error);
+    free(key);
+    return ok;
+}
+
+static bool join_code(mw_results *results, mw_error *error)
+{
+    const mw_table *code = results->code;
+    size_t *row_of = mw_alloc(mw_table_rows(code), sizeof *row_of, error), number = 0;
+    mw_names keys = {0};
+    bool ok = row_of != NULL;
+    for (size_t row = 0; ok && row < mw_table_rows(code); row++) {
+        ok = number_point(&keys, mw_table_text(code, row, "case"), mw_table_text(code, row, "params"),
+                          mw_table_text(code, row, "profile"), &number, error);
+        row_of[number] = row;
+    }
+    const size_t known = keys.count;
+    for (size_t k = 0; ok && known && k < results->all.count; k++) {
+        mw_result *result = (mw_result *)&results->all.rows[k];
+        ok = number_point(&keys, result->case_name, result->params, result->profile, &number, error);
+        if (ok && number < known) {
+            result->why_estimated = mw_table_text(code, row_of[number], "why_estimated");
+            result->is_cuda = strcmp(mw_table_text(code, row_of[number], "terms"), "CUDA") == 0;
+        }
+    }
+    mw_names_free(&keys);
+    free(row_of);
+    return ok;
+}
+
 char *mw_results_file(const char *path, mw_error *error)
 {
     return mw_format(error, "%s%s", path, mw_is_folder(path) ? "/" MW_RESULTS_FILE : "");
@@ -225,7 +261,7 @@ mw_results *mw_results_open(const char *path, const char *const *conditions, mw_
         read_rows(results, file, error) &&
         (results->waterfall = read_details(path, MW_WATERFALL_FILE, error)) &&
         (results->accesses = read_details(path, MW_ACCESSES_FILE, error)) &&
-        (results->code = read_details(path, MW_CODE_FILE, error)) &&
+        (results->code = read_details(path, MW_CODE_FILE, error)) && join_code(results, error) &&
         (results->sources = read_details(path, MW_SOURCES_FILE, error));
     free(file);
     if (ok)

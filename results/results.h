@@ -27,6 +27,8 @@ typedef struct {
     double useful_bytes, working_set_bytes, peak_gbps;
     double traffic_bytes[MW_TRAFFIC_LEVELS], cache_bytes[MW_CACHE_LEVELS];
     bool noisy, above_peak;
+    const char *why_estimated; /* these two are from the folder's code.csv */
+    bool is_cuda;
 } mw_result;
 
 /* A run of results: those of one case, or of all. */
@@ -74,7 +76,7 @@ double mw_result_error(const mw_result *result);
 /* The point that stands for a case where only one is shown: the longest predicted launch. NULL if none. */
 const mw_result *mw_results_longest(mw_result_list list);
 
-/* Whether a row of `waterfall`, `accesses` or `code` belongs to this result. */
+/* Whether a row of `waterfall` or `accesses` belongs to this result. */
 bool mw_result_owns(const mw_result *result, const mw_table *details, size_t row);
 
 #endif

@@ -23,6 +23,9 @@ typedef enum { MW_GLOBAL, MW_CONSTANT, MW_LOCAL, MW_PRIVATE } mw_space;
 static const char *const mw_access_names[] = {"load", "store", "atomic"};
 static const char *const mw_space_names[] = {"global", "constant", "local", "private"};
 
+/* The name of the private sites that hold what did not fit in registers. */
+#define MW_SPILL_NAME "spill"
+
 /* One memory instruction, as the device would run it: after merging and splitting. */
 typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): a kernel has few sites */
     mw_access access;

@@ -43,13 +43,14 @@ static void print_title(const char *prefix, const mw_point *point, const wishes 
 
 static void print_details(const mw_point *point, const wishes *want)
 {
-    mw_explain_accesses(point->analysis.rows, point->analysis.row_count, stdout);
+    mw_explain_accesses(point->analysis.workload, point->analysis.rows, point->analysis.row_count, stdout);
     putchar('\n');
     if (want->advises) {
-        mw_explain_fixes(&point->analysis.advice, &point->analysis.prediction, stdout);
+        mw_explain_fixes(point->analysis.workload, &point->analysis.advice, &point->analysis.prediction,
+                         stdout);
         putchar('\n');
     }
-    mw_explain_footnote(&point->analysis.prediction, stdout);
+    mw_explain_footnote(point->analysis.workload, &point->analysis.prediction, stdout);
     if (want->draws) {
         putchar('\n');
         mw_draw_accesses(point->analysis.workload, &point->analysis.survey, point->profile,
@@ -61,7 +62,7 @@ static void print_one(const mw_point *point, const wishes *want)
 {
     print_title("", point, want);
     putchar('\n');
-    mw_explain_summary(&point->analysis.prediction, stdout);
+    mw_explain_summary(point->analysis.workload, &point->analysis.prediction, stdout);
     putchar('\n');
     print_details(point, want);
 }
@@ -71,7 +72,8 @@ static void print_pair(mw_point *const *pair, const wishes *want)
     print_title("A: ", pair[0], want);
     print_title("B: ", pair[1], want);
     putchar('\n');
-    mw_explain_difference(&pair[0]->analysis.prediction, &pair[1]->analysis.prediction, stdout);
+    mw_explain_difference(&pair[0]->analysis.prediction, &pair[1]->analysis.prediction,
+                          pair[0]->analysis.workload->is_cuda, stdout);
     for (size_t k = 0; k < 2; k++) {
         print_title(k ? "\nB: " : "\nA: ", pair[k], want);
         print_details(pair[k], want);
@@ -85,9 +87,11 @@ static bool print_table(mw_point *const *points, size_t count, const wishes *wan
         const mw_analysis *found = &points[k]->analysis;
         const char *name = points[k]->case_name, *profile = mw_profile_name(points[k]->profile);
         if (want->lists_fixes)
-            mw_tabulate_fixes(&found->advice, &found->prediction, name, points[k]->label, profile, table);
+            mw_tabulate_fixes(found->workload, &found->advice, &found->prediction, name, points[k]->label,
+                              profile, table);
         else
-            mw_tabulate_accesses(found->rows, found->row_count, name, points[k]->label, profile, table);
+            mw_tabulate_accesses(found->workload, found->rows, found->row_count, name, points[k]->label,
+                                 profile, table);
     }
     if (want->lists_fixes && !mw_table_rows(table))
         fputs("None of the usual performance issues was found.\n", stderr);

@@ -22,6 +22,8 @@ static const struct {
     [MW_ISSUE_NARROW_ACCESSES] = {"narrow accesses", mw_find_narrow_accesses},
     [MW_ISSUE_LITTLE_PARALLELISM] = {"too little parallelism", mw_find_little_parallelism},
     [MW_ISSUE_SMALL_GROUPS] = {"too small a group", mw_find_small_groups},
+    [MW_ISSUE_SPILLS] = {"spills", mw_find_spills},
+    [MW_ISSUE_PRIVATE_ARRAYS] = {"private arrays", mw_find_private_arrays},
 };
 
 const char *mw_issue_name(mw_issue issue)
@@ -56,8 +58,9 @@ static bool combine(mw_change *all, const mw_change *one, size_t site_count)
             site->part_bytes = one->sites[k].part_bytes;
         }
     }
-    /* Only one issue sets each of these. */
     all->extra_local_bytes += one->extra_local_bytes;
+    all->extra_registers += one->extra_registers;
+    /* Only one issue sets each of these. */
     all->widening += one->widening;
     all->parts += one->parts;
     all->part_requests += one->part_requests;
@@ -109,6 +112,9 @@ bool mw_advise(const mw_advice_request *request, mw_advice *advice, mw_error *er
 {
     const size_t site_count = request->workload->site_count;
     *advice = (mw_advice){.reuse = reuse_of(request)};
+    for (size_t k = 0; k < site_count; k++)
+        if (request->workload->sites[k].space == MW_PRIVATE)
+            advice->private_share += request->prediction->sites[k].time_share;
     mw_site_change *room = mw_alloc((MW_ISSUE_COUNT + 1) * site_count, sizeof *room, error);
     if (!room)
         return false;

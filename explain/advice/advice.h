@@ -18,6 +18,8 @@ typedef enum {
     MW_ISSUE_NARROW_ACCESSES,
     MW_ISSUE_LITTLE_PARALLELISM,
     MW_ISSUE_SMALL_GROUPS,
+    MW_ISSUE_SPILLS,
+    MW_ISSUE_PRIVATE_ARRAYS,
     MW_ISSUE_COUNT
 } mw_issue;
 
@@ -45,7 +47,8 @@ typedef struct {
     double scattered_share; /* of the time */
     char scattered_names[80];
 
-    double reuse; /* the bytes that it accesses, over those in its buffers */
+    double private_share; /* of the time, that of spills and private arrays */
+    double reuse;         /* the bytes that it accesses, over those in its buffers */
 } mw_advice;
 
 /* Opens another copy of the workload. It is called from several threads. */

@@ -14,7 +14,9 @@ typedef enum {
     MW_FILL,      /* offsets grow `count` times, and each store covers all its sector of `pitch` bytes */
     MW_PAD,       /* `count` bytes are added after every `pitch` */
     MW_REPLICATE, /* group g uses copy g % `count`, and the copies are `pitch` apart */
-    MW_WIDEN      /* offsets and widths grow `count` times */
+    MW_WIDEN,     /* offsets and widths grow `count` times */
+    MW_DROP,      /* the access is not made */
+    MW_SHARE      /* a private array moves to local memory at `count`, with a column for each work-item */
 } mw_rewrite_kind;
 
 enum { MW_MOST_PACKED_ARRAYS = 4 };
@@ -34,6 +36,7 @@ typedef struct {
 typedef struct {
     mw_site_change *sites; /* parallel to the workload's */
     uint64_t extra_local_bytes;
+    unsigned extra_registers;
     uint64_t widening;      /* a work-item does the work of this many, so there are fewer groups */
     uint64_t parts;         /* each group's loop is shared among this many groups... */
     uint64_t part_requests; /* ...whose warps each stop after this many requests */

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* An array that grows moves to the top half of the address space, which no buffer uses. */
 #define SPARE_ADDRESSES (UINT64_C(1) << 47)
@@ -71,13 +72,22 @@ static uint64_t packed_address(uint64_t *end, uint64_t address, unsigned width)
     return *end - width;
 }
 
-static void rewrite_request(const rewritten_group *group, warp_progress *warp, mw_event *request)
+/* As [element][work-item], so that lanes fall in different banks whatever their indices. */
+static uint64_t shared_address(const mw_site_change *c, uint64_t address, unsigned width, uint64_t item,
+                               uint64_t items)
 {
+    const uint64_t offset = (address - c->base) % c->bytes;
+    return c->count + (offset / width * items + item) * width;
+}
+
+static void rewrite_request(rewritten_group *group, unsigned warp, mw_event *request)
+{
+    const mw_workload *inner = group->owner->inner;
     const mw_site_change *c = &group->owner->change->sites[request->site];
     const bool shifts = group->part && c->part_shift && c->part_bytes;
     if (c->kind == MW_KEEP && !shifts)
         return;
-    const unsigned width = group->owner->inner->sites[request->site].width_bytes;
+    const unsigned width = inner->sites[request->site].width_bytes;
     const int64_t bytes = (int64_t)c->part_bytes;
     const uint64_t shift =
         shifts ? (uint64_t)(c->part_shift % bytes * (int64_t)group->part % bytes + bytes) : 0;
@@ -88,9 +98,13 @@ static void rewrite_request(const rewritten_group *group, warp_progress *warp, m
             request->is_affine ? first + lane * (uint64_t)request->stride : request->address[lane];
         if (shifts && address - c->part_base < c->part_bytes)
             address = c->part_base + (address - c->part_base + shift) % c->part_bytes;
-        request->address[lane] = c->kind == MW_PACK
-                                     ? packed_address(&warp->packed_ends[c->count], address, width)
-                                     : new_address(c, address, lane, width, group->index);
+        if (c->kind == MW_PACK)
+            address = packed_address(&group->warps[warp].packed_ends[c->count], address, width);
+        else if (c->kind == MW_SHARE)
+            address = shared_address(c, address, width, warp * inner->warp_lanes + lane, inner->group_items);
+        else
+            address = new_address(c, address, lane, width, group->index);
+        request->address[lane] = address;
     }
     mw_request_find_stride(request);
 }
@@ -106,10 +120,29 @@ static void widen_work(uint64_t factor, mw_event *event)
     }
 }
 
+/* Passes over the dropped requests. The instructions before them remain. */
+static bool next_kept(rewritten_group *group, unsigned warp, mw_event *event, mw_error *error)
+{
+    uint32_t carried[MW_PIPE_COUNT] = {0};
+    warp_progress *progress = &group->warps[warp];
+    for (;;) {
+        if (!group->owner->inner->ops->next(group->inner, warp, event, error))
+            return false;
+        for (mw_pipe pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
+            if (__builtin_add_overflow(event->work[pipe], carried[pipe], &event->work[pipe]))
+                event->work[pipe] = UINT32_MAX;
+        if (event->kind != MW_REQUEST || group->owner->change->sites[event->site].kind != MW_DROP)
+            return true;
+        progress->requests++;
+        memcpy(carried, event->work, sizeof carried);
+        carried[MW_PIPE_ISSUE] -= carried[MW_PIPE_ISSUE] > 0;
+    }
+}
+
 static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *error)
 {
     rewritten_group *group = (rewritten_group *)opaque;
-    if (!group->owner->inner->ops->next(group->inner, warp, event, error))
+    if (!next_kept(group, warp, event, error))
         return false;
     const mw_change *change = group->owner->change;
     if (change->widening)
@@ -119,7 +152,7 @@ static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *err
         event->kind = MW_WARP_END;
     if (event->kind == MW_REQUEST) {
         group->warps[warp].requests++;
-        rewrite_request(group, &group->warps[warp], event);
+        rewrite_request(group, warp, event);
     }
     return true;
 }
@@ -175,11 +208,14 @@ mw_workload *mw_rewritten_workload(mw_workload *inner, const mw_change *change, 
             sites[k].width_bytes = (unsigned)change->sites[k].pitch;
         if (change->sites[k].kind == MW_WIDEN)
             sites[k].width_bytes *= (unsigned)change->sites[k].count;
+        if (change->sites[k].kind == MW_SHARE)
+            sites[k].space = MW_LOCAL;
     }
     *outer = (rewritten){*inner, inner, change};
     outer->workload.ops = &ops;
     outer->workload.sites = sites;
     outer->workload.local_bytes += change->extra_local_bytes;
+    outer->workload.item_registers += change->extra_registers;
     if (change->widening)
         outer->workload.group_count = (inner->group_count + change->widening - 1) / change->widening;
     if (change->parts)

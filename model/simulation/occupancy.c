@@ -1,6 +1,7 @@
 #include "model/simulation/occupancy.h"
 
 #include "base/alloc.h"
+#include "base/dialect.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -12,12 +13,14 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
 {
     const double warps = workload->group_warps, local_bytes = (double)workload->local_bytes;
     if (warps > hardware->compute.max_warps)
-        return mw_fail(error,
-                       "a work-group of %u work-items does not fit: the profile's SMs hold %.0f warps of %u",
-                       workload->group_items, hardware->compute.max_warps, workload->warp_lanes);
+        return mw_fail_in_terms(
+            error, workload->is_cuda,
+            "a work-group of %u work-items does not fit: the profile's SMs hold %.0f warps of %u",
+            workload->group_items, hardware->compute.max_warps, workload->warp_lanes);
     if (local_bytes > hardware->local.bytes)
-        return mw_fail(error, "a work-group needs %s of local memory, and the profile's SMs have %s",
-                       mw_bytes_text(local_bytes).text, mw_bytes_text(hardware->local.bytes).text);
+        return mw_fail_in_terms(error, workload->is_cuda,
+                                "a work-group needs %s of local memory, and the profile's SMs have %s",
+                                mw_bytes_text(local_bytes).text, mw_bytes_text(hardware->local.bytes).text);
     const double registers = ceil((double)workload->item_registers / REGISTER_GRANULE) * REGISTER_GRANULE *
                              workload->warp_lanes * warps;
     const struct {

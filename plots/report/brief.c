@@ -1,6 +1,7 @@
 #include "plots/report/brief.h"
 
 #include "base/alloc.h"
+#include "base/dialect.h"
 #include "plots/figure/label.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ static bool varies(const mw_table *table, const char *column)
 
 typedef struct {
     const char *observed_kind; /* NULL if nothing was observed */
-    bool predicted, subset, profile, device, time, note;
+    bool predicted, subset, profile, device, time, note, code;
 } point_columns;
 
 static const char *note_on(const mw_result *row)
@@ -46,6 +47,7 @@ static point_columns columns_for(const mw_results *results)
         const bool is_observed = !isnan(row->observed_seconds);
         has.predicted |= !isnan(row->predicted_seconds);
         has.time |= is_observed && isnan(row->useful_bytes);
+        has.code |= *row->code != '\0';
         has.note |= strlen(note_on(row)) > 0;
         if (is_observed)
             has.observed_kind = !has.observed_kind || strcmp(has.observed_kind, row->observed_kind) == 0
@@ -83,11 +85,13 @@ mw_table *mw_brief_points(const mw_results *results, mw_error *error)
         if (has.predicted && has.observed_kind)
             set_percent(table, "time error %", mw_result_error(row));
         if (has.predicted) {
-            mw_table_set_text(table, "limiter", row->limiter);
-            mw_table_set_text(table, "served by", row->served_by);
+            mw_table_set_text(table, "limiter", mw_reword(row->is_cuda, row->limiter).text);
+            mw_table_set_text(table, "served by", mw_space_word(row->is_cuda, row->served_by));
         }
         if (has.note)
             mw_table_set_text(table, "note", note_on(row));
+        if (has.code)
+            mw_table_set_text(table, "code", row->code);
     }
     return table;
 }

@@ -1,5 +1,6 @@
 /* report.html: the summary, the worst points, and a section for each case. */
 #include "base/alloc.h"
+#include "base/dialect.h"
 #include "base/document.h"
 #include "base/embedded.h"
 #include "plots/report/html.h"
@@ -108,7 +109,7 @@ static bool write_summary(FILE *out, const mw_report *report, mw_error *error)
 
 /* Which optional columns a table of points needs. */
 typedef struct {
-    bool name, predicted, observed, device;
+    bool name, predicted, observed, device, code, registers;
 } point_columns;
 
 static point_columns begin_points(FILE *out, mw_result_list list, bool with_name)
@@ -117,6 +118,8 @@ static point_columns begin_points(FILE *out, mw_result_list list, bool with_name
     for (size_t k = 0; k < list.count; k++) {
         has.predicted |= !isnan(list.rows[k].predicted_seconds);
         has.observed |= !isnan(list.rows[k].observed_seconds);
+        has.code |= *list.rows[k].code != '\0';
+        has.registers |= *list.rows[k].registers != '\0';
         has.device |= strcmp(list.rows[k].device, list.rows->device) != 0;
     }
     const struct {
@@ -132,7 +135,10 @@ static point_columns begin_points(FILE *out, mw_result_list list, bool with_name
                    {"source", has.observed},
                    {">time", has.observed},
                    {">GB/s", has.observed},
-                   {">error", has.predicted && has.observed}};
+                   {">error", has.predicted && has.observed},
+                   {"code", has.code},
+                   {">registers", has.registers},
+                   {">spill bytes", has.registers}};
     const char *headings[MW_COUNT(columns) + 1] = {NULL}, **next = headings;
     for (size_t k = 0; k < MW_COUNT(columns); k++)
         if (columns[k].is_shown)
@@ -151,8 +157,8 @@ static void write_point(FILE *out, const mw_result *row, point_columns has)
         mw_html_text_cell(out, row->profile);
         mw_html_number_cell(out, row->predicted_seconds, MW_UNIT_SECONDS);
         mw_html_number_cell(out, mw_result_gbps(row, row->predicted_seconds), MW_UNIT_PLAIN);
-        mw_html_text_cell(out, row->limiter);
-        mw_html_text_cell(out, row->served_by);
+        mw_html_text_cell(out, mw_reword(row->is_cuda, row->limiter).text);
+        mw_html_text_cell(out, mw_space_word(row->is_cuda, row->served_by));
     }
     if (has.observed) {
         const mw_label source =
@@ -164,6 +170,12 @@ static void write_point(FILE *out, const mw_result *row, point_columns has)
     }
     if (has.predicted && has.observed)
         mw_html_share_cell(out, mw_result_error(row), true);
+    if (has.code)
+        mw_html_text_cell(out, row->code);
+    if (has.registers) {
+        mw_html_element(out, "td", "class=\"number\"", row->registers);
+        mw_html_element(out, "td", "class=\"number\"", row->spill_bytes);
+    }
     fputs("</tr>\n", out);
 }
 

@@ -1,6 +1,9 @@
 /* A kernel's source, with each memory access listed under its line. */
 #include "plots/report/html.h"
 
+#include "base/alloc.h"
+#include "base/dialect.h"
+
 #include <string.h>
 
 /* A longer file is cut down to the lines around the accesses. */
@@ -11,34 +14,72 @@ typedef struct {
     const mw_table *accesses;
     size_t first, end; /* the point's rows */
     const char *file;  /* the kernel's; "" for a trace */
+    bool is_cuda;
 } listing;
 
+static bool is_spill(const listing *l, size_t access)
+{
+    return strcmp(mw_table_text(l->accesses, access, "space"), "private") == 0 &&
+           strcmp(mw_table_text(l->accesses, access, "name"), "spill") == 0;
+}
+
+/* A spill has only its neighbour's line. */
 static double line_of(const listing *l, size_t access)
 {
     const bool in_kernel = *l->file && strcmp(mw_table_text(l->accesses, access, "file"), l->file) == 0;
     const double line = mw_table_number_or_nan(l->accesses, access, "line");
-    return in_kernel && line > 0 ? line : 0;
+    return in_kernel && line > 0 && !is_spill(l, access) ? line : 0;
 }
 
-static void write_access(const listing *l, size_t row)
+/* Unrolled copies and pieces of an access share a row, as in `explain`. */
+static bool share_a_row(const listing *l, size_t a, size_t b)
 {
+    static const char *const columns[] = {"name", "access", "space", "line", "file", "text", "column"};
+    const size_t count = is_spill(l, a) ? 3 : MW_COUNT(columns) - l->is_cuda;
+    for (size_t k = 0; k < count; k++)
+        if (strcmp(mw_table_text(l->accesses, a, columns[k]), mw_table_text(l->accesses, b, columns[k])) != 0)
+            return false;
+    return true;
+}
+
+static bool begins_a_row(const listing *l, size_t access)
+{
+    for (size_t earlier = access; earlier-- > l->first;)
+        if (share_a_row(l, earlier, access))
+            return false;
+    return true;
+}
+
+static void write_access(const listing *l, size_t first)
+{
+    enum { REQUESTS, SECTORS, USEFUL_BYTES, DRAM_BYTES, SHARE, SUMS };
+    static const char *const columns[SUMS] = {"requests", "sectors", "useful_bytes", "dram_bytes",
+                                              "time_share"};
     const mw_table *accesses = l->accesses;
-    const double requests = mw_table_number_or_nan(accesses, row, "requests");
-    const double share = mw_table_number_or_nan(accesses, row, "time_share");
-    const char *name = mw_table_text(accesses, row, "name");
-    const mw_label what = mw_label_of("%s %s%s%s, %s B a lane", mw_table_text(accesses, row, "space"),
-                                      mw_table_text(accesses, row, "access"), *name ? " of " : "", name,
-                                      mw_table_text(accesses, row, "width_bytes"));
+    double sums[SUMS] = {0};
+    size_t busiest = first;
+    for (size_t row = first; row < l->end; row++) {
+        if (!share_a_row(l, first, row))
+            continue;
+        for (size_t k = 0; k < SUMS; k++)
+            sums[k] += mw_table_number_or_nan(accesses, row, columns[k]);
+        if (mw_table_number_or_nan(accesses, row, "useful_bytes") >
+            mw_table_number_or_nan(accesses, busiest, "useful_bytes"))
+            busiest = row;
+    }
+    const char *name = mw_table_text(accesses, first, "name");
+    const mw_label what = mw_label_of("%s %s%s%s, %s B a lane",
+                                      mw_space_word(l->is_cuda, mw_table_text(accesses, first, "space")),
+                                      mw_table_text(accesses, first, "access"), *name ? " of " : "", name,
+                                      mw_table_text(accesses, busiest, "width_bytes"));
     fputs("<tr class=\"costly\"><td></td>", l->out);
     mw_html_element(l->out, "td", "class=\"access\"", what.text);
-    mw_html_number_cell(l->out,
-                        requests > 0 ? mw_table_number_or_nan(accesses, row, "sectors") / requests : NAN,
-                        MW_UNIT_PLAIN);
-    mw_html_number_cell(l->out, mw_table_number_or_nan(accesses, row, "useful_bytes"), MW_UNIT_BYTES);
-    mw_html_number_cell(l->out, mw_table_number_or_nan(accesses, row, "dram_bytes"), MW_UNIT_BYTES);
-    mw_html_text_cell(l->out, mw_table_text(accesses, row, "served_by"));
-    fprintf(l->out, "<td class=\"number share\" style=\"--share: %.0f%%\">%.1f%%</td></tr>\n", 100 * share,
-            100 * share);
+    mw_html_number_cell(l->out, sums[REQUESTS] > 0 ? sums[SECTORS] / sums[REQUESTS] : NAN, MW_UNIT_PLAIN);
+    mw_html_number_cell(l->out, sums[USEFUL_BYTES], MW_UNIT_BYTES);
+    mw_html_number_cell(l->out, sums[DRAM_BYTES], MW_UNIT_BYTES);
+    mw_html_text_cell(l->out, mw_space_word(l->is_cuda, mw_table_text(accesses, busiest, "served_by")));
+    fprintf(l->out, "<td class=\"number share\" style=\"--share: %.0f%%\">%.1f%%</td></tr>\n",
+            100 * sums[SHARE], 100 * sums[SHARE]);
 }
 
 static void write_code(const listing *l, const char *line, const char *text, bool is_costly)
@@ -73,7 +114,7 @@ static void write_lines(const listing *l, const mw_table *sources, size_t first,
             write_code(l, "", "...", false);
         is_skipping = !is_shown;
         for (size_t access = l->first; distance == 0 && access < l->end; access++)
-            if (line_of(l, access) == line)
+            if (line_of(l, access) == line && begins_a_row(l, access))
                 write_access(l, access);
     }
 }
@@ -83,7 +124,7 @@ static void write_others(const listing *l)
 {
     size_t listed = 0;
     for (size_t access = l->first; access < l->end; access++) {
-        if (line_of(l, access) > 0)
+        if (line_of(l, access) > 0 || !begins_a_row(l, access))
             continue;
         if (listed++ == MOST_LISTED_ACCESSES) {
             write_code(l, "", "... the rest are in " MW_ACCESSES_FILE, false);
@@ -93,15 +134,35 @@ static void write_others(const listing *l)
                    *text = mw_table_text(l->accesses, access, "text");
         const mw_label where =
             mw_label_of("%s:%s: %s", file, mw_table_text(l->accesses, access, "line"), text);
-        write_code(l, "", *file ? where.text : text, true);
+        write_code(l, "",
+                   is_spill(l, access) ? "(what did not fit in registers)"
+                   : *file             ? where.text
+                                       : text,
+                   true);
         write_access(l, access);
     }
+}
+
+static void write_code_note(FILE *out, const mw_result *point)
+{
+    if (!*point->code)
+        return;
+    const bool is_vendors = strcmp(point->code, "vendor") == 0;
+    char registers[64] = "", spills[64] = "", note[1024];
+    if (*point->registers)
+        mw_phrase(registers, sizeof registers, point->is_cuda, ", with %s registers a work-item",
+                  point->registers);
+    if (*point->spill_bytes)
+        snprintf(spills, sizeof spills, " and %.20s B of spills", point->spill_bytes);
+    snprintf(note, sizeof note, "The code is %s%s%s%s%s.", is_vendors ? "the vendor's" : "estimated",
+             registers, spills, *point->why_estimated ? ": " : "", point->why_estimated);
+    mw_html_element(out, "p", "class=\"note\"", note);
 }
 
 void mw_html_annotated_source(FILE *out, const mw_results *results, const mw_result *point)
 {
     const mw_table *sources = results->sources;
-    listing l = {.out = out, .accesses = results->accesses};
+    listing l = {.out = out, .accesses = results->accesses, .is_cuda = point->is_cuda};
     while (l.first < mw_table_rows(l.accesses) && !mw_result_owns(point, l.accesses, l.first))
         l.first++;
     for (l.end = l.first; l.end < mw_table_rows(l.accesses) && mw_result_owns(point, l.accesses, l.end);)
@@ -120,6 +181,7 @@ void mw_html_annotated_source(FILE *out, const mw_results *results, const mw_res
     const mw_label heading =
         mw_label_of("Predicted cost on %s%s%s", point->profile, *point->params ? " at " : "", point->params);
     mw_html_element(out, "h3", "", l.first < l.end ? heading.text : "Source");
+    write_code_note(out, point);
     const char *const headings[] = {
         "", l.file, ">sectors a request", ">bytes used", ">DRAM bytes", "served by", ">share of time", NULL};
     mw_html_begin_table(out, "source", l.first < l.end ? headings : (const char *[]){"", l.file, NULL});

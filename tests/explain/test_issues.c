@@ -42,7 +42,7 @@ static outcome advise(scripted_workload kernel, uint64_t table_bytes, const char
     result.seconds = prediction.seconds;
     FILE *out = fmemopen(result.text, sizeof result.text - 1, "w");
     REQUIRE(out);
-    mw_explain_fixes(&result.advice, &prediction, out);
+    mw_explain_fixes(w, &result.advice, &prediction, out);
     fclose(out);
     mw_survey_free(&survey);
     mw_prediction_free(&prediction);

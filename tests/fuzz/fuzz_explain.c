@@ -24,9 +24,10 @@ static void explain(mw_trace *trace, mw_workload *workload, const mw_profile *pr
         (rows = mw_access_rows(workload, profile, &prediction, &count, &error)) &&
         mw_survey_take(workload, &survey, &error) && mw_advise(&request, &advice, &error)) {
         fuzz_require(isfinite(prediction.seconds) && prediction.seconds > 0);
-        mw_explain_summary(&prediction, out);
-        mw_explain_accesses(rows, count, out);
-        mw_explain_fixes(&advice, &prediction, out);
+        mw_explain_summary(workload, &prediction, out);
+        mw_explain_accesses(workload, rows, count, out);
+        mw_explain_fixes(workload, &advice, &prediction, out);
+        mw_explain_footnote(workload, &prediction, out);
         mw_draw_accesses(workload, &survey, profile, rows, count, out);
     }
     free(rows);

@@ -68,16 +68,14 @@ bool mw_find_bank_conflicts(const mw_advice_request *kernel, mw_change *change, 
             pad_array(kernel, k, change);
     const uint64_t width = kernel->workload->sites[found.worst].width_bytes;
     const mw_site_cost *cost = &kernel->prediction->sites[found.worst];
-    snprintf(fix->evidence, sizeof fix->evidence,
-             "lanes meet in the same banks, so a request takes %.0f passes",
-             cost->wavefronts / cost->requests);
+    mw_say(kernel, fix->evidence, "lanes meet in the same banks, so a request takes %.0f passes",
+           cost->wavefronts / cost->requests);
     const uint64_t row = padding.pitch / width, padded = (padding.pitch + padding.count) / width;
     if (padding.pitch == mw_stride_of(kernel, found.worst))
-        snprintf(fix->remedy, sizeof fix->remedy, "Pad %s from %" PRIu64 " to %" PRIu64 " elements a row",
-                 found.names, row, padded);
+        mw_say(kernel, fix->remedy, "Pad %s from %" PRIu64 " to %" PRIu64 " elements a row", found.names, row,
+               padded);
     else
-        snprintf(fix->remedy, sizeof fix->remedy,
-                 "Pad %s with %" PRIu64 " B after every %" PRIu64 " elements", found.names, padding.count,
-                 row);
+        mw_say(kernel, fix->remedy, "Pad %s with %" PRIu64 " B after every %" PRIu64 " elements", found.names,
+               padding.count, row);
     return true;
 }

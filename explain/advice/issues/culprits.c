@@ -77,8 +77,9 @@ void mw_accuse(const mw_advice_request *kernel, size_t site, mw_culprits *found)
         found->worst = site;
         found->worst_traffic = traffic;
     }
-    const char *unnamed = s->space == MW_LOCAL ? "the local array" : "the data";
-    add_name(found, *s->name ? s->name : *s->text && s->space != MW_LOCAL ? s->text : unnamed);
+    const bool is_array = s->space == MW_LOCAL || s->space == MW_PRIVATE;
+    const char *unnamed = is_array ? "the array" : "the data";
+    add_name(found, *s->name ? s->name : *s->text && !is_array ? s->text : unnamed);
 }
 
 bool mw_culprits_matter(const mw_advice_request *kernel, const mw_culprits *found, mw_fix *fix)

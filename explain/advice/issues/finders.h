@@ -18,6 +18,8 @@ bool mw_find_bank_conflicts(const mw_advice_request *kernel, mw_change *change, 
 bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
 bool mw_find_little_parallelism(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
 bool mw_find_small_groups(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
+bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
+bool mw_find_private_arrays(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
 
 /* Leaves out the sites that `mended` changes; it may be NULL. */
 void mw_find_scattered(const mw_advice_request *kernel, const mw_change *mended, mw_advice *advice);

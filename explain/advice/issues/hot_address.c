@@ -50,9 +50,9 @@ bool mw_find_hot_address(const mw_advice_request *kernel, mw_change *change, mw_
     }
     if (!mw_culprits_matter(kernel, &found, fix))
         return false;
-    snprintf(fix->evidence, sizeof fix->evidence,
-             "all groups take turns at the same lines. Merging the copies is not counted");
-    snprintf(fix->remedy, sizeof fix->remedy, "Keep %d copies of %s, %s apart, and pick one by group", COPIES,
-             found.names, mw_bytes_text((double)change->sites[found.worst].pitch).text);
+    mw_say(kernel, fix->evidence,
+           "all groups take turns at the same lines. Merging the copies is not counted");
+    mw_say(kernel, fix->remedy, "Keep %d copies of %s, %s apart, and pick one by {group|blockIdx.x}", COPIES,
+           found.names, mw_bytes_text((double)change->sites[found.worst].pitch).text);
     return true;
 }

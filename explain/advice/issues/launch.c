@@ -38,6 +38,13 @@ static bool is_saturated(const mw_prediction *prediction)
            0.9 * prediction->seconds;
 }
 
+static const char *vector_of(unsigned element_bytes)
+{
+    if (element_bytes == 8)
+        return "{vector|double2 or longlong2}";
+    return element_bytes == 4 ? "{vector|float4 or int4}" : "{vector|uint4}";
+}
+
 /* Only where each work-item handles one element of each array, so that it could as well handle several. */
 bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
@@ -68,10 +75,10 @@ bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change,
             (mw_site_change){.kind = MW_WIDEN, .base = array.base, .bytes = array.bytes, .count = factor};
     }
     change->widening = factor;
-    snprintf(fix->evidence, sizeof fix->evidence,
-             "a work-item moves only %u B at a time, so few bytes are in flight", widest);
-    snprintf(fix->remedy, sizeof fix->remedy, "Give each work-item %" PRIu64 " elements, as one vector",
-             factor);
+    mw_say(kernel, fix->evidence, "a work-item moves only %u B at a time, so few bytes are in flight",
+           widest);
+    mw_say(kernel, fix->remedy, "Give each work-item %" PRIu64 " elements, as one %s", factor,
+           mw_reword(w->is_cuda, vector_of(widest)).text);
     return true;
 }
 
@@ -111,11 +118,11 @@ bool mw_find_little_parallelism(const mw_advice_request *kernel, mw_change *chan
     change->parts = parts;
     change->part_requests = (uint64_t)round(requests / (double)parts);
     shift_parts(kernel, change);
-    snprintf(fix->evidence, sizeof fix->evidence,
-             "the launch has %.0f warp%s, and the device holds %.0f at once", warp_count(w),
-             warp_count(w) == 1 ? "" : "s", hardware->compute.units * hardware->compute.max_warps);
-    snprintf(fix->remedy, sizeof fix->remedy,
-             "If the loop can be divided, share it among %" PRIu64 " times as many work-items", parts);
+    mw_say(kernel, fix->evidence, "the launch has %.0f warp%s, and the device holds %.0f at once",
+           warp_count(w), warp_count(w) == 1 ? "" : "s",
+           hardware->compute.units * hardware->compute.max_warps);
+    mw_say(kernel, fix->remedy,
+           "If the loop can be divided, share it among %" PRIu64 " times as many work-items", parts);
     return true;
 }
 
@@ -138,15 +145,15 @@ bool mw_find_small_groups(const mw_advice_request *kernel, mw_change *change, mw
         return false;
     change->merging = merging;
     if (fills_warps)
-        snprintf(fix->evidence, sizeof fix->evidence, "a group of %u leaves most of a warp's %u lanes idle",
-                 w->group_items, w->warp_lanes);
+        mw_say(kernel, fix->evidence, "a group of %u leaves most of a warp's %u lanes idle", w->group_items,
+               w->warp_lanes);
     else if (waits_for_dispatch)
-        snprintf(fix->evidence, sizeof fix->evidence, "just starting %" PRIu64 " groups takes %s",
-                 w->group_count, mw_seconds_text(dispatch_seconds).text);
+        mw_say(kernel, fix->evidence, "just starting %" PRIu64 " groups takes %s", w->group_count,
+               mw_seconds_text(dispatch_seconds).text);
     else
-        snprintf(fix->evidence, sizeof fix->evidence,
-                 "an SM holds %.0f groups, too few of this size to fill it", h->compute.max_groups);
-    snprintf(fix->remedy, sizeof fix->remedy, "Use work-groups of %u instead of %u", merging * w->group_items,
-             w->group_items);
+        mw_say(kernel, fix->evidence, "an SM holds %.0f groups, too few of this size to fill it",
+               h->compute.max_groups);
+    mw_say(kernel, fix->remedy, "Use work-groups of %u{| threads} instead of %u", merging * w->group_items,
+           w->group_items);
     return true;
 }

@@ -74,12 +74,11 @@ bool mw_find_misalignment(const mw_advice_request *kernel, mw_change *change, mw
         return false;
     const uint64_t excess = misalignment_of(kernel, found.worst, &is_constant),
                    alignment = alignment_for(kernel, found.worst);
-    snprintf(fix->evidence, sizeof fix->evidence,
-             "%s request starts %" PRIu64 " B past a boundary of %" PRIu64 " B",
-             is_constant ? "each" : "a typical", excess, alignment);
-    snprintf(fix->remedy, sizeof fix->remedy,
-             is_constant ? "Shift %s so that a warp starts on a multiple of %" PRIu64 " B"
-                         : "Pad the rows of %s to a multiple of %" PRIu64 " B",
-             found.names, alignment);
+    mw_say(kernel, fix->evidence, "%s request starts %" PRIu64 " B past a boundary of %" PRIu64 " B",
+           is_constant ? "each" : "a typical", excess, alignment);
+    mw_say(kernel, fix->remedy,
+           is_constant ? "Shift %s so that a warp starts on a multiple of %" PRIu64 " B"
+                       : "Pad the rows of %s to a multiple of %" PRIu64 " B",
+           found.names, alignment);
     return true;
 }

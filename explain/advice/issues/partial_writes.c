@@ -61,13 +61,13 @@ bool mw_find_partial_writes(const mw_advice_request *kernel, mw_change *change, 
     }
     if (!mw_culprits_matter(kernel, &found, fix))
         return false;
-    snprintf(fix->evidence, sizeof fix->evidence,
-             "a store covers %.0f B of a %.0f B sector, so the rest must be read and merged",
-             coverage_of(kernel, found.worst) * sector_bytes, sector_bytes);
-    snprintf(fix->remedy, sizeof fix->remedy,
-             change->sites[found.worst].count > 1
-                 ? "Pad the elements of %s to %.0f B, and write each in one request"
-                 : "Write whole sectors of %s, %.0f B in one request",
-             found.names, sector_bytes);
+    mw_say(kernel, fix->evidence,
+           "a store covers %.0f B of a %.0f B sector, so the rest must be read and merged",
+           coverage_of(kernel, found.worst) * sector_bytes, sector_bytes);
+    mw_say(kernel, fix->remedy,
+           change->sites[found.worst].count > 1
+               ? "Pad the elements of %s to %.0f B, and write each in one request"
+               : "Write whole sectors of %s, %.0f B in one request",
+           found.names, sector_bytes);
     return true;
 }

@@ -82,33 +82,32 @@ static bool find_uneven_chunks(const mw_advice_request *kernel, mw_change *chang
     }
     if (!mw_culprits_matter(kernel, &found, fix))
         return false;
-    snprintf(fix->evidence, sizeof fix->evidence,
-             "each work-item walks a run of its own length, as in rows of CSR");
-    snprintf(fix->remedy, sizeof fix->remedy, "Interleave each warp's runs in %s, as sliced ELLPACK does",
-             found.names);
+    mw_say(kernel, fix->evidence, "each work-item walks a run of its own length, as in rows of CSR");
+    mw_say(kernel, fix->remedy, "Interleave each warp's runs in %s, as sliced ELLPACK does", found.names);
     return true;
 }
 
-static void describe_stride(const mw_culprits *found, uint64_t stride, mw_fix *fix)
+static void describe_stride(const mw_advice_request *kernel, const mw_culprits *found, uint64_t stride,
+                            mw_fix *fix)
 {
     const mw_short_text distance = mw_bytes_text((double)stride);
     if (fix->issue == MW_ISSUE_CHUNKS) {
-        snprintf(fix->evidence, sizeof fix->evidence,
-                 "each work-item walks its own %s, so lanes are that far apart", distance.text);
-        snprintf(fix->remedy, sizeof fix->remedy, "Interleave the work-items in %s, as [k * items + id]",
-                 found->names);
+        mw_say(kernel, fix->evidence, "each work-item walks its own %s, so lanes are that far apart",
+               distance.text);
+        mw_say(kernel, fix->remedy,
+               "Interleave the work-items in %s, as {[k * items + id]|a grid-stride loop does}",
+               found->names);
     } else if (fix->issue == MW_ISSUE_STRUCTS) {
-        snprintf(fix->evidence, sizeof fix->evidence, "each request takes one field from structs of %s",
-                 distance.text);
-        snprintf(fix->remedy, sizeof fix->remedy, "Split %s into an array for each field", found->names);
+        mw_say(kernel, fix->evidence, "each request takes one field from structs of %s", distance.text);
+        mw_say(kernel, fix->remedy, "Split %s into an array for each field", found->names);
     } else {
-        snprintf(
-            fix->evidence, sizeof fix->evidence, "neighbouring lanes are %s apart, as in %s", distance.text,
-            stride <= MW_LARGEST_STRUCT_BYTES ? "one field of an array of structs" : "a column of a matrix");
-        snprintf(fix->remedy, sizeof fix->remedy,
-                 stride <= MW_LARGEST_STRUCT_BYTES ? "Pack the elements of %s that are used side by side"
-                                                   : "Transpose %s, or pass it through a local tile",
-                 found->names);
+        mw_say(kernel, fix->evidence, "neighbouring lanes are %s apart, as in %s", distance.text,
+               stride <= MW_LARGEST_STRUCT_BYTES ? "one field of an array of structs"
+                                                 : "a column of a matrix");
+        mw_say(kernel, fix->remedy,
+               stride <= MW_LARGEST_STRUCT_BYTES ? "Pack the elements of %s that are used side by side"
+                                                 : "Transpose %s, or pass it through a local tile",
+               found->names);
     }
 }
 
@@ -130,6 +129,6 @@ bool mw_find_strides(const mw_advice_request *kernel, mw_change *change, mw_fix 
     }
     if (!mw_culprits_matter(kernel, &found, fix))
         return fix->issue == MW_ISSUE_CHUNKS && find_uneven_chunks(kernel, change, fix);
-    describe_stride(&found, mw_stride_of(kernel, found.worst), fix);
+    describe_stride(kernel, &found, mw_stride_of(kernel, found.worst), fix);
     return true;
 }

@@ -1,30 +1,53 @@
 /* What a kernel did wrong, and where. */
 #include "trace/kernel/interpreter/interpreter.h"
 
+#include "base/dialect.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
+typedef struct {
+    char text[72];
+} index_text;
+
+static index_text spell_index(const uint64_t *id, unsigned dimensions)
+{
+    index_text index;
+    if (dimensions <= 1)
+        snprintf(index.text, sizeof index.text, "%" PRIu64, id[0]);
+    else if (dimensions == 2)
+        snprintf(index.text, sizeof index.text, "(%" PRIu64 ", %" PRIu64 ")", id[0], id[1]);
+    else
+        snprintf(index.text, sizeof index.text, "(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")", id[0], id[1],
+                 id[2]);
+    return index;
+}
+
+/* The format is in OpenCL's terms: see base/dialect.h. */
 bool mw_item_fault(const context *c, ir_value source, unsigned lane, const char *format, ...)
 {
     const interpreter *m = c->interpreter;
-    char deed[1024], item[96];
+    char deed[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(deed, sizeof deed, format, arguments);
+    mw_vphrase(deed, sizeof deed, m->workload.is_cuda, format, arguments);
     va_end(arguments);
 
-    uint64_t id[3];
-    for (unsigned k = 0; k < 3; k++)
-        id[k] = c->group->id[k] * m->launch->local[k] + lane_of(id_of(m, c->warp->index, k), lane);
-    if (m->launch->dimensions <= 1)
-        snprintf(item, sizeof item, "%" PRIu64, id[0]);
-    else if (m->launch->dimensions == 2)
-        snprintf(item, sizeof item, "(%" PRIu64 ", %" PRIu64 ")", id[0], id[1]);
-    else
-        snprintf(item, sizeof item, "(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")", id[0], id[1], id[2]);
+    uint64_t group[3], local[3], global[3];
+    for (unsigned k = 0; k < 3; k++) {
+        group[k] = c->group->id[k];
+        local[k] = lane_of(id_of(m, c->warp->index, k), lane);
+        global[k] = group[k] * m->launch->local[k] + local[k];
+    }
+    const unsigned dimensions = m->launch->dimensions;
     const ir_place place = m->kernel->code[source].place;
-    return mw_fail_at(c->error, m->kernel->files[place.file], place.line, "work-item %s %s", item, deed);
+    const char *file = m->kernel->files[place.file];
+    if (m->workload.is_cuda) /* as threadIdx and blockIdx give them */
+        return mw_fail_at(c->error, file, place.line, "thread %s of block %s %s",
+                          spell_index(local, dimensions).text, spell_index(group, dimensions).text, deed);
+    return mw_fail_at(c->error, file, place.line, "work-item %s %s", spell_index(global, dimensions).text,
+                      deed);
 }
 
 bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, const region *target,
