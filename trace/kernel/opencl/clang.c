@@ -74,7 +74,8 @@ static const char *find_clang(void)
     return access(MEMWALL_CLANG_PATH, X_OK) == 0 ? MEMWALL_CLANG_PATH : MEMWALL_CLANG_NAME;
 }
 
-static bool build_command(command *c, const mw_kernel_source *source, mw_error *error)
+static bool build_command(command *c, const mw_kernel_source *source, const char *const *flags,
+                          mw_error *error)
 {
     /* -O2 without its passes gives the aliasing and lifetime facts that our own pipeline needs. Without
      * built-ins, LLVM does not turn loops into memset and memcpy. */
@@ -103,6 +104,8 @@ static bool build_command(command *c, const mw_kernel_source *source, mw_error *
     c->words[c->count++] = find_clang();
     for (size_t k = 0; k < MW_COUNT(fixed); k++)
         c->words[c->count++] = fixed[k];
+    for (; flags && *flags; flags++)
+        c->words[c->count++] = *flags;
     if (source->include_directory) {
         c->words[c->count++] = "-I";
         c->words[c->count++] = *source->include_directory ? source->include_directory : ".";
@@ -142,10 +145,11 @@ static bool explain_failure(const mw_process *clang, const mw_kernel_source *sou
     return mw_fail_at(error, source->path, 0, "the kernel does not compile:\n%s", text);
 }
 
-char *mw_clang_compile(const mw_kernel_source *source, size_t *bytes, mw_error *error)
+char *mw_clang_compile(const mw_kernel_source *source, const char *const *flags, size_t *bytes,
+                       mw_error *error)
 {
     command c = {0};
-    char *input = build_command(&c, source, error) ? named_source(source, error) : NULL;
+    char *input = build_command(&c, source, flags, error) ? named_source(source, error) : NULL;
     mw_process clang = {.argv = c.words, .input = input, .patience_seconds = PATIENCE_SECONDS};
     char *bitcode = input ? mw_process_run(&clang, error) : NULL;
     *bytes = clang.output_bytes;

@@ -6,7 +6,9 @@
 
 #include <stddef.h>
 
-/* Unoptimised bitcode with line tables. */
-char *mw_clang_compile(const mw_kernel_source *source, size_t *bytes, mw_error *error);
+/* Unoptimised bitcode with line tables, for spir64. `flags` is NULL, or a list that ends with NULL and can
+ * change that. */
+char *mw_clang_compile(const mw_kernel_source *source, const char *const *flags, size_t *bytes,
+                       mw_error *error);
 
 #endif

@@ -48,6 +48,14 @@ static bool measure(survey *s, LLVMValueRef function, unsigned depth)
     return mw_number_put(&s->sizes, function, size, s->error);
 }
 
+bool mw_check_calls(LLVMValueRef kernel, const char *path, mw_error *error)
+{
+    survey s = {.path = path, .error = error};
+    const bool ok = measure(&s, kernel, 0);
+    mw_id_map_free(&s.sizes);
+    return ok;
+}
+
 static unsigned attribute_kind(const char *name)
 {
     return mw_llvm.GetEnumAttributeKindForName(name, strlen(name));
@@ -68,8 +76,5 @@ bool mw_force_inlining(LLVMModuleRef module, LLVMValueRef kernel, const char *pa
             mw_llvm.AddAttributeAtIndex(function, whole, always);
         }
     }
-    survey s = {.path = path, .error = error};
-    const bool ok = measure(&s, kernel, 0);
-    mw_id_map_free(&s.sizes);
-    return ok;
+    return mw_check_calls(kernel, path, error);
 }

@@ -173,39 +173,12 @@ static ir_kernel *lower_kernel(LLVMValueRef function, const mw_launch *launch, m
     return NULL;
 }
 
-static LLVMValueRef find_entry(LLVMModuleRef module, const mw_launch *launch, mw_error *error)
-{
-    char names[1024] = "";
-    LLVMValueRef found = NULL;
-    size_t count = 0;
-    FOR_EACH_FUNCTION (function, module) {
-        if (!mw_is_kernel(function))
-            continue;
-        const size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", count++ ? ", " : "", mw_value_name(function));
-        if (!launch->entry || strcmp(launch->entry, mw_value_name(function)) == 0)
-            found = function;
-    }
-    if (found && (launch->entry || count == 1))
-        return found;
-    if (count == 0)
-        mw_error_set(error, false, "%s has no kernel", launch->kernel_path);
-    else if (launch->entry)
-        mw_error_set(error, false, "%s has no kernel named %s; it has %s", launch->kernel_path, launch->entry,
-                     names);
-    else
-        mw_error_set(error, false, "%s has several kernels, so the case needs an entry: one of %s",
-                     launch->kernel_path, names);
-    mw_error_locate(error, launch->case_path, launch->entry_line);
-    return NULL;
-}
-
 ir_kernel *mw_ir_of_opencl(const mw_launch *launch, mw_error *error)
 {
     const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
                                      launch->options};
-    LLVMModuleRef module = mw_module_compile(&source, error);
-    LLVMValueRef function = module ? find_entry(module, launch, error) : NULL;
+    LLVMModuleRef module = mw_module_compile(&source, NULL, error);
+    LLVMValueRef function = module ? mw_module_entry(module, launch, error) : NULL;
     ir_kernel *kernel = NULL;
     if (function && mw_module_optimise(module, function, launch->kernel_path, error))
         kernel = lower_kernel(function, launch, error);

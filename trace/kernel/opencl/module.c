@@ -12,10 +12,11 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
     (void)diagnostic, (void)context;
 }
 
-LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_source *source, mw_error *error)
+LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_source *source,
+                                   const char *const *flags, mw_error *error)
 {
     size_t bytes;
-    char *bitcode = mw_clang_compile(source, &bytes, error);
+    char *bitcode = mw_clang_compile(source, flags, &bytes, error);
     if (!bitcode)
         return NULL;
     LLVMMemoryBufferRef buffer = mw_llvm.CreateMemoryBufferWithMemoryRange(bitcode, bytes, "", false);
@@ -30,13 +31,13 @@ LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_sourc
     return module;
 }
 
-LLVMModuleRef mw_module_compile(const mw_kernel_source *source, mw_error *error)
+LLVMModuleRef mw_module_compile(const mw_kernel_source *source, const char *const *flags, mw_error *error)
 {
     if (!mw_llvm_load(error))
         return NULL;
     LLVMContextRef context = mw_llvm.ContextCreate();
     mw_llvm.ContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
-    LLVMModuleRef module = mw_module_compile_in(context, source, error);
+    LLVMModuleRef module = mw_module_compile_in(context, source, flags, error);
     if (!module)
         mw_llvm.ContextDispose(context);
     return module;
@@ -49,6 +50,33 @@ void mw_module_free(LLVMModuleRef module)
     LLVMContextRef context = mw_llvm.GetModuleContext(module);
     mw_llvm.DisposeModule(module);
     mw_llvm.ContextDispose(context);
+}
+
+LLVMValueRef mw_module_entry(LLVMModuleRef module, const mw_launch *launch, mw_error *error)
+{
+    char names[1024] = "";
+    LLVMValueRef found = NULL;
+    size_t count = 0;
+    FOR_EACH_FUNCTION (function, module) {
+        if (!mw_is_kernel(function))
+            continue;
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", count++ ? ", " : "", mw_value_name(function));
+        if (!launch->entry || strcmp(launch->entry, mw_value_name(function)) == 0)
+            found = function;
+    }
+    if (found && (launch->entry || count == 1))
+        return found;
+    if (count == 0)
+        mw_error_set(error, false, "%s has no kernel", launch->kernel_path);
+    else if (launch->entry)
+        mw_error_set(error, false, "%s has no kernel named %s; it has %s", launch->kernel_path, launch->entry,
+                     names);
+    else
+        mw_error_set(error, false, "%s has several kernels, so the case needs an entry: one of %s",
+                     launch->kernel_path, names);
+    mw_error_locate(error, launch->case_path, launch->entry_line);
+    return NULL;
 }
 
 LLVMValueRef mw_first_instruction(LLVMValueRef function)

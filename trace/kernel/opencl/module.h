@@ -22,10 +22,15 @@ enum { SPIR_PRIVATE, SPIR_GLOBAL, SPIR_CONSTANT, SPIR_LOCAL, SPIR_GENERIC };
 /* All the steps below, and the lowering. Uses only the launch's source, entry and options. */
 ir_kernel *mw_ir_of_opencl(const mw_launch *launch, mw_error *error);
 
-/* Each module has a context of its own, so that threads can compile at once. */
-LLVMModuleRef mw_module_compile(const mw_kernel_source *source, mw_error *error);
+/* Each module has a context of its own, so that threads can compile at once. `flags` are for
+ * mw_clang_compile. */
+LLVMModuleRef mw_module_compile(const mw_kernel_source *source, const char *const *flags, mw_error *error);
 void mw_module_free(LLVMModuleRef module);
-LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_source *source, mw_error *error);
+LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_source *source,
+                                   const char *const *flags, mw_error *error);
+
+/* The launch's entry, or the file's only kernel. */
+LLVMValueRef mw_module_entry(LLVMModuleRef module, const mw_launch *launch, mw_error *error);
 
 mw_signatures *mw_module_signatures(const mw_kernel_source *source, mw_error *error);
 
@@ -34,8 +39,12 @@ mw_signatures *mw_module_signatures(const mw_kernel_source *source, mw_error *er
 bool mw_module_optimise(LLVMModuleRef module, LLVMValueRef kernel, const char *path, mw_error *error);
 
 /* Steps of that. */
+bool mw_run_passes(LLVMModuleRef module, const char *passes, mw_error *error);
 bool mw_module_link_library(LLVMModuleRef module, mw_error *error);
 bool mw_force_inlining(LLVMModuleRef module, LLVMValueRef kernel, const char *path, mw_error *error);
+
+/* Refuses calls that could not all be inlined: recursive ones, and those that would grow without bound. */
+bool mw_check_calls(LLVMValueRef kernel, const char *path, mw_error *error);
 
 /* Asks for each innermost loop with a small constant trip count to be unrolled, and counts them. */
 bool mw_mark_short_loops(LLVMValueRef kernel, size_t *marked, mw_error *error);

@@ -29,7 +29,7 @@ static const char shape_passes[] = "function(fix-irreducible,loop-simplify,lcssa
 
 enum { MAX_UNROLL_DEPTH = 4 };
 
-static bool run_passes(LLVMModuleRef module, const char *passes, mw_error *error)
+bool mw_run_passes(LLVMModuleRef module, const char *passes, mw_error *error)
 {
     LLVMPassBuilderOptionsRef options = mw_llvm.CreatePassBuilderOptions();
     LLVMErrorRef failure = mw_llvm.RunPasses(module, passes, NULL, options);
@@ -88,7 +88,7 @@ static bool unroll_short_loops(LLVMModuleRef module, LLVMValueRef kernel, mw_err
 {
     size_t marked = 1;
     for (int depth = 0; depth < MAX_UNROLL_DEPTH && marked > 0; depth++)
-        if (!mw_mark_short_loops(kernel, &marked, error) || !run_passes(module, unroll_passes, error))
+        if (!mw_mark_short_loops(kernel, &marked, error) || !mw_run_passes(module, unroll_passes, error))
             return false;
     return true;
 }
@@ -96,13 +96,13 @@ static bool unroll_short_loops(LLVMModuleRef module, LLVMValueRef kernel, mw_err
 bool mw_module_optimise(LLVMModuleRef module, LLVMValueRef kernel, const char *path, mw_error *error)
 {
     if (!mw_module_link_library(module, error) || !mw_force_inlining(module, kernel, path, error) ||
-        !run_passes(module, inline_passes, error))
+        !mw_run_passes(module, inline_passes, error))
         return false;
     tag_accesses(mw_llvm.GetModuleContext(module), kernel);
     /* The pass that turns a switch into branches has had two names. */
-    return run_passes(module, first_passes, error) && unroll_short_loops(module, kernel, error) &&
-           run_passes(module, last_passes, error) &&
-           (run_passes(module, "function(lowerswitch)", error) ||
-            run_passes(module, "function(lower-switch)", error)) &&
-           run_passes(module, shape_passes, error);
+    return mw_run_passes(module, first_passes, error) && unroll_short_loops(module, kernel, error) &&
+           mw_run_passes(module, last_passes, error) &&
+           (mw_run_passes(module, "function(lowerswitch)", error) ||
+            mw_run_passes(module, "function(lower-switch)", error)) &&
+           mw_run_passes(module, shape_passes, error);
 }

@@ -149,7 +149,7 @@ static void measure_structs(mw_signatures *signatures, mw_kernel_source source)
 
 mw_signatures *mw_module_signatures(const mw_kernel_source *source, mw_error *error)
 {
-    LLVMModuleRef module = mw_module_compile(source, error);
+    LLVMModuleRef module = mw_module_compile(source, NULL, error);
     mw_signatures *signatures = module ? mw_alloc(1, sizeof *signatures, error) : NULL;
     size_t capacity = 0;
     bool ok = signatures;
