@@ -29,3 +29,21 @@ void mw_write_shell_word(FILE *out, const char *word)
     }
     fputc('\'', out);
 }
+
+char *mw_next_word(char **text)
+{
+    char *from = *text + strspn(*text, " \t\r\n"), *word = from, *to = from, quote = 0;
+    if (!*from)
+        return NULL;
+    for (; *from && (quote || !isspace((unsigned char)*from)); from++) {
+        if (*from == quote)
+            quote = 0;
+        else if (!quote && *from == '"')
+            quote = *from;
+        else
+            *to++ = *from;
+    }
+    *text = *from ? from + 1 : from;
+    *to = '\0';
+    return word;
+}

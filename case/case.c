@@ -68,12 +68,29 @@ static bool add_param(mw_case *c, const mw_ini_entry *entry, mw_error *error)
     return true;
 }
 
+/* An argument may be part of a struct: "p.sizes[1]". */
+static size_t member_length(const char *text)
+{
+    size_t length = mw_name_length(text);
+    while (length > 0) {
+        const char *at = text + length;
+        const size_t digits = *at == '[' ? strspn(at + 1, "0123456789") : 0;
+        if (*at == '.' && mw_name_length(at + 1))
+            length += 1 + mw_name_length(at + 1);
+        else if (digits && at[1 + digits] == ']')
+            length += digits + 2;
+        else
+            break;
+    }
+    return length;
+}
+
 static bool add_entry(mw_case *c, mw_ini_entry *entry, mw_error *error)
 {
     tidy_value(entry);
     if (strcmp(entry->section, "case") == 0)
         return add_key(c, entry, error);
-    if (entry->key[mw_name_length(entry->key)])
+    if (entry->key[strcmp(entry->section, "args") ? mw_name_length(entry->key) : member_length(entry->key)])
         return mw_fail(error, "'%s' is not a name: use letters, digits and _", entry->key);
     if (!*entry->value)
         return mw_fail(error, "'%s' has no value", entry->key);

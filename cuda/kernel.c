@@ -35,7 +35,8 @@ static bool fill_kernel(mw_cuda_kernel *kernel, const mw_launch *launch, const m
                         mw_error *error)
 {
     kernel->module = unit->module;
-    if (!(kernel->entry = mw_cuda_find_kernel(unit->module, launch->entry, error)))
+    kernel->is_compiled = unit->debug != NULL;
+    if (!(kernel->entry = mw_cuda_unit_kernel(unit, launch->entry, error)))
         return launch->args_line || launch->entry_line
                    ? mw_blame(error, launch->case_path, launch->entry_line)
                    : false;
@@ -48,7 +49,8 @@ static bool fill_kernel(mw_cuda_kernel *kernel, const mw_launch *launch, const m
         if (!(kernel->slots[k].name = mw_format(error, "%s", launch->args[k].name)))
             return false;
     }
-    return mw_cuda_slots_in_order(kernel, launch, error);
+    return kernel->is_compiled ? mw_cuda_slots_by_name(kernel, unit, launch, error)
+                               : mw_cuda_slots_in_order(kernel, launch, error);
 }
 
 static void *make_kernel(const void *context, mw_error *error)

@@ -59,6 +59,11 @@ static size_t length_without(const char *text, size_t length, const char bracket
     return length;
 }
 
+size_t mw_cuda_name_length(const char *spelling)
+{
+    return length_without(spelling, strlen(spelling), "()");
+}
+
 /* Spaces and leading namespaces apart. */
 static bool ends_as(const char *text, size_t length, const char *written)
 {
@@ -73,7 +78,7 @@ static bool ends_as(const char *text, size_t length, const char *written)
 
 bool mw_cuda_is_spelled(const char *spelling, const char *written)
 {
-    const size_t whole = strlen(spelling), named = length_without(spelling, whole, "()");
+    const size_t whole = strlen(spelling), named = mw_cuda_name_length(spelling);
     return ends_as(spelling, whole, written) || ends_as(spelling, named, written) ||
            ends_as(spelling, length_without(spelling, named, "<>"), written);
 }
@@ -103,7 +108,7 @@ static bool spell_kernels(const ptx_module *module, spellings *all, mw_error *er
 static int short_length(const spellings *all, size_t index)
 {
     const char *name = all->names[index];
-    const size_t length = length_without(name, strlen(name), "()");
+    const size_t length = mw_cuda_name_length(name);
     for (size_t k = 0; k < all->count; k++)
         if (k != index && all->names[k] && strncmp(all->names[k], name, length + 1) == 0)
             return (int)strlen(name);

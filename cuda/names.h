@@ -11,6 +11,9 @@ char *mw_cuda_spelling(const char *symbol, mw_error *error);
 /* Whether `written` is the spelling, with or without its namespaces, template arguments and parameters. */
 bool mw_cuda_is_spelled(const char *spelling, const char *written);
 
+/* The length of a spelling without its parameters. */
+size_t mw_cuda_name_length(const char *spelling);
+
 static inline bool ptx_is_kernel(const ptx_function *function)
 {
     return function->is_entry && function->has_body;

@@ -4,6 +4,11 @@
 #define MEMWALL_CUDA_SLOTS_H
 
 #include "cuda/kernel.h"
+#include "cuda/unit.h"
+
+/* For a .cu file. */
+bool mw_cuda_slots_by_name(mw_cuda_kernel *kernel, const mw_cuda_unit *unit, const mw_launch *launch,
+                           mw_error *error);
 
 /* For PTX, which has no names. */
 bool mw_cuda_slots_in_order(mw_cuda_kernel *kernel, const mw_launch *launch, mw_error *error);

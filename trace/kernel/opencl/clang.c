@@ -3,9 +3,9 @@
 #include "base/alloc.h"
 #include "base/document.h"
 #include "base/process.h"
+#include "base/shell.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,30 +20,11 @@ typedef struct {
     char *options; /* the words of the user's options point into this */
 } command;
 
-/* Cuts the next word out of *text, in place. Quotes group and are dropped. */
-static char *next_word(char **text)
-{
-    char *from = *text + strspn(*text, " \t\r\n"), *word = from, *to = from, quote = 0;
-    if (!*from)
-        return NULL;
-    for (; *from && (quote || !isspace((unsigned char)*from)); from++) {
-        if (*from == quote)
-            quote = 0;
-        else if (!quote && *from == '"')
-            quote = *from;
-        else
-            *to++ = *from;
-    }
-    *text = *from ? from + 1 : from;
-    *to = '\0';
-    return word;
-}
-
 /* Only OpenCL's own options reach clang: a case file must not be able to load plug-ins or write files. */
 static bool add_options(command *c, const mw_kernel_source *source, mw_error *error)
 {
     char *rest = c->options;
-    for (const char *word; (word = next_word(&rest));) {
+    for (const char *word; (word = mw_next_word(&rest));) {
         if (c->count + 2 > MAX_WORDS)
             return mw_fail_at(error, source->path, 0, "too many build options");
         if (mw_starts_with(word, "-cl-nv-") || !strcmp(word, "-cl-opt-disable") || !strcmp(word, "-g"))
@@ -57,7 +38,7 @@ static bool add_options(command *c, const mw_kernel_source *source, mw_error *er
                               word);
         c->words[c->count++] = word;
         if (takes_value && !word[2]) {
-            const char *value = next_word(&rest);
+            const char *value = mw_next_word(&rest);
             if (!value || *value == '@') /* clang would read more options from a file of that name */
                 return mw_fail_at(error, source->path, 0, "the build option %s needs a value", word);
             c->words[c->count++] = value;

@@ -1,0 +1,164 @@
+#include "cuda/compile.h"
+
+#include "base/alloc.h"
+#include "base/document.h"
+#include "base/once.h"
+#include "cuda/compiler.h"
+#include "cuda/diagnostics.h"
+#include "cuda/names.h"
+#include "cuda/tools.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MARKER "memwall_entry"
+
+enum { USUAL_ARCH = 80 }; /* for a device that is not NVIDIA's */
+
+typedef struct {
+    const mw_cuda_compiler *compiler;
+    unsigned architectures[MW_MAX_ARCHITECTURES];
+    size_t count;
+} installation;
+
+static void *survey(const void *compiler, mw_error *error)
+{
+    installation *found = mw_alloc(1, sizeof *found, error);
+    if (found && (found->compiler = compiler) &&
+        (found->count = found->compiler->architectures(found->architectures, error)))
+        return found;
+    free(found);
+    return NULL;
+}
+
+static const installation *installed(const mw_cuda_compiler *compiler, mw_error *error)
+{
+    static mw_once_table installations;
+    return mw_once(&installations, (uintptr_t)compiler, survey, compiler, error);
+}
+
+/* The newest that the device can run, or failing that the oldest. */
+static unsigned nearest_arch(const installation *in, unsigned wanted)
+{
+    unsigned below = 0, oldest = UINT_MAX;
+    for (size_t k = 0; k < in->count; k++) {
+        const unsigned arch = in->architectures[k];
+        below = arch <= wanted && arch > below ? arch : below;
+        oldest = arch < oldest ? arch : oldest;
+    }
+    return below ? below : oldest;
+}
+
+static char *run(const installation *in, mw_cuda_job job, unsigned sm_arch, mw_error *error)
+{
+    char flag[32];
+    const unsigned arch = nearest_arch(in, sm_arch ? sm_arch : USUAL_ARCH);
+    snprintf(flag, sizeof flag, "-arch=compute_%u%s", arch, arch == job.options->specific_arch ? "a" : "");
+    job.architecture = flag;
+    return in->compiler->compile(&job, error);
+}
+
+static void *compile_nothing(const void *in, mw_error *error)
+{
+    return run(in, (mw_cuda_job){.text = "", .options = &(mw_cuda_options){0}, .debug_flag = "-lineinfo"}, 0,
+               error);
+}
+
+/* The package that holds ptxas also holds an nvcc, which lacks its headers and its parts. */
+static bool nvcc_works(mw_error *error)
+{
+    static mw_once_table trials;
+    const installation *nvcc = installed(&mw_nvcc, error);
+    return nvcc &&
+           (mw_once(&trials, 0, compile_nothing, nvcc, error) ||
+            mw_fail(error,
+                    "%s cannot compile even an empty file. Install the whole CUDA toolkit and g++, or "
+                    "cuda-nvcc from conda-forge. It said: %s",
+                    mw_cuda_tool_path(MW_NVCC, error), error->message));
+}
+
+static char *run_either(const mw_cuda_job *job, const mw_cuda_source *source, mw_error *error)
+{
+    mw_error no_nvcc, no_nvrtc;
+    const installation *nvcc = installed(&mw_nvcc, error), *nvrtc = NULL;
+    char *ptx = nvcc ? run(nvcc, *job, source->sm_arch, error) : NULL;
+    if (!ptx && !nvcc_works(&no_nvcc)) {
+        if (!(nvrtc = installed(&mw_nvrtc, &no_nvrtc)))
+            return mw_fail_null(error, "%s: %s. A .ptx file needs no tools", source->path, no_nvcc.message);
+        ptx = run(nvrtc, *job, source->sm_arch, error);
+    }
+    if (!ptx)
+        mw_cuda_reword_diagnostics(source, error);
+    if (!ptx && nvrtc)
+        (void)mw_fail(error, "%s\nThe compiler was NVRTC, which takes no host code: %s", error->message,
+                      no_nvcc.message);
+    return ptx;
+}
+
+/* A cast chooses among overloads. */
+static char *entry_expression(const char *entry, mw_error *error)
+{
+    const int length = (int)mw_cuda_name_length(entry);
+    return entry[length] ? mw_format(error, "static_cast<void (*)%s>(%.*s)", entry + length, length, entry)
+                         : mw_format(error, "%s", entry);
+}
+
+/* Only the debug build gets the marker, since a kernel whose address the device holds may compile
+ * differently. */
+static char *whole_text(const mw_cuda_source *source, const char *macros, const char *marked, mw_error *error)
+{
+    return mw_format(error,
+                     "#line 1 \"" MW_CUDA_OPTIONS_NAME "\"\n%s\n#line 1 \"" MW_CUDA_SOURCE_NAME
+                     "\"\n%s\n\n#line 1 \"" MW_CUDA_ENTRY_NAME "\"\n%s%s%s",
+                     macros, source->text, marked ? "__device__ void *" MARKER " = (void *)" : "",
+                     marked ? marked : "", marked ? ";\n" : "");
+}
+
+/* -maxrregcount is for ptxas, and so is not in the PTX. It yields to __launch_bounds__. Frees `ptx`. */
+static char *with_register_limit(char *ptx, unsigned registers, mw_error *error)
+{
+    mw_document text;
+    char *limited = NULL;
+    if (mw_document_open(&text, error)) {
+        const char *rest = ptx;
+        for (const char *end; (end = strstr(rest, ".entry ")) && (end = strchr(end, ')')); rest = end) {
+            end += strspn(end, ") \t\n");
+            fwrite(rest, 1, (size_t)(end - rest), text.out);
+            if (*end == '{')
+                fprintf(text.out, ".maxnreg %u\n", registers);
+        }
+        fputs(rest, text.out);
+        limited = mw_document_finish(&text, true, error);
+    }
+    free(ptx);
+    return limited;
+}
+
+char *mw_cuda_compile(const mw_cuda_source *source, mw_cuda_build build, mw_error *error)
+{
+    char folder[PATH_MAX], *entry = NULL, *text = NULL, *ptx = NULL;
+    const bool is_debug = build == MW_CUDA_DEBUG;
+    const char *own_folder = source->include_directory ? realpath(source->include_directory, folder) : NULL;
+    mw_cuda_options options;
+    if ((mw_cuda_options_read(source->options, own_folder, &options, error) ||
+         mw_blame(error, source->path, 0)) &&
+        (!source->entry || (entry = entry_expression(source->entry, error))) &&
+        (text = whole_text(source, options.macros, is_debug ? entry : NULL, error)))
+        ptx =
+            run_either(&(mw_cuda_job){text, own_folder, &options, NULL, is_debug ? "-G" : "-lineinfo", entry},
+                       source, error);
+    if (ptx && options.max_registers)
+        ptx = with_register_limit(ptx, options.max_registers, error);
+    mw_cuda_options_free(&options);
+    free(text);
+    free(entry);
+    return ptx;
+}
+
+char *mw_cuda_entry_symbol(const char *ptx, mw_error *error)
+{
+    const char *marker = strstr(ptx, " " MARKER " = ");
+    const char *symbol = marker ? marker + strlen(" " MARKER " = ") : "";
+    return mw_format(error, "%.*s", (int)strcspn(symbol, ";"), symbol);
+}

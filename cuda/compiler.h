@@ -1,0 +1,27 @@
+/* What compile.c needs of nvcc and of NVRTC. */
+#ifndef MEMWALL_CUDA_COMPILER_H
+#define MEMWALL_CUDA_COMPILER_H
+
+#include "cuda/options.h"
+
+enum { MW_MAX_ARCHITECTURES = 64 };
+
+typedef struct {
+    const char *text;
+    const char *own_folder; /* absolute, or NULL */
+    const mw_cuda_options *options;
+    const char *architecture; /* "-arch=compute_90" */
+    const char *debug_flag;   /* "-lineinfo" or "-G" */
+    const char *entry;        /* an expression for a kernel to instantiate, or NULL */
+} mw_cuda_job;
+
+typedef struct {
+    /* Those that it compiles for, as 90 for 9.0. None if it cannot run. */
+    size_t (*architectures)(unsigned found[MW_MAX_ARCHITECTURES], mw_error *error);
+    /* On failure the message is the compiler's own. */
+    char *(*compile)(const mw_cuda_job *job, mw_error *error);
+} mw_cuda_compiler;
+
+extern const mw_cuda_compiler mw_nvcc, mw_nvrtc;
+
+#endif

@@ -1,0 +1,99 @@
+/* Runs nvcc in a temporary folder, with the source on its standard input. */
+#include "base/alloc.h"
+#include "base/document.h"
+#include "base/files.h"
+#include "base/process.h"
+#include "base/temporary.h"
+#include "cuda/compiler.h"
+#include "cuda/tools.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PATIENCE_SECONDS = 600 }; /* nvcc itself idles while its parts work */
+
+static size_t architectures(unsigned found[MW_MAX_ARCHITECTURES], mw_error *error)
+{
+    mw_process nvcc = {.argv = (const char *[]){mw_cuda_tool_path(MW_NVCC, error), "--list-gpu-arch", NULL},
+                       .patience_seconds = PATIENCE_SECONDS};
+    char *list = nvcc.argv[0] ? mw_process_run(&nvcc, error) : NULL;
+    size_t count = 0;
+    for (char *at = list; at && count < MW_MAX_ARCHITECTURES && (at = strchr(at, '_'));)
+        found[count++] = (unsigned)strtoul(at + 1, &at, 10);
+    if (list && count == 0)
+        (void)mw_fail(error, "%s lists no architectures", nvcc.argv[0]);
+    free(list);
+    return count;
+}
+
+static void put_folder(FILE *out, const char *option, const char *folder)
+{
+    fprintf(out, "%s ", option);
+    for (; *folder; folder++)
+        fprintf(out, "\\%c", *folder);
+    fputc('\n', out);
+}
+
+/* The host's preprocessor reads this file itself, so the folders' names meet no shell. */
+static bool write_folders(const mw_cuda_job *job, const char *temporary, mw_error *error)
+{
+    mw_document list;
+    if (!mw_document_open(&list, error))
+        return false;
+    fputs("-w\n", list.out);
+    for (size_t k = 0; k < job->options->folders.count; k++)
+        put_folder(list.out, "-I", job->options->folders.names[k]);
+    if (job->own_folder) {
+        put_folder(list.out, "-iquote", job->own_folder);
+        put_folder(list.out, "-idirafter", job->own_folder);
+    }
+    return mw_document_save(&list, temporary, "folders", error);
+}
+
+static bool run(const mw_cuda_job *job, const char *temporary, const char *input, mw_error *error)
+{
+    const char *const fixed[] = {mw_cuda_tool_path(MW_NVCC, error),
+                                 "-ptx",
+                                 job->architecture,
+                                 job->debug_flag,
+                                 "-w",
+                                 "-allow-unsupported-compiler",
+                                 "-Xcompiler=@folders",
+                                 "-o=kernel.ptx",
+                                 "-x=cu",
+                                 "/dev/stdin"};
+    const mw_names *flags = &job->options->flags;
+    const char **words = mw_alloc(MW_COUNT(fixed) + flags->count + 1, sizeof *words, error);
+    if (!words)
+        return false;
+    for (size_t k = 0; k < MW_COUNT(fixed) + flags->count; k++)
+        words[k] = k < MW_COUNT(fixed) ? fixed[k] : flags->names[k - MW_COUNT(fixed)];
+    mw_process nvcc = {
+        .argv = words, .directory = temporary, .input = input, .patience_seconds = PATIENCE_SECONDS};
+    char *output = mw_process_run(&nvcc, error);
+    const bool ok = output != NULL;
+    if (!ok && nvcc.end == MW_EXITED && *nvcc.messages.message)
+        *error = nvcc.messages;
+    free(output);
+    free(words);
+    return ok;
+}
+
+static char *compile(const mw_cuda_job *job, mw_error *error)
+{
+    /* Host code that takes a kernel's address instantiates it, just as a launch would. */
+    char *input = job->entry ? mw_format(error, "%svoid *memwall_launch() { return (void *)%s; }\n",
+                                         job->text, job->entry)
+                             : mw_format(error, "%s", job->text);
+    char *temporary = input ? mw_temporary_folder(error) : NULL;
+    char *path = temporary ? mw_format(error, "%s/kernel.ptx", temporary) : NULL;
+    char *ptx = path && write_folders(job, temporary, error) && run(job, temporary, input, error)
+                    ? mw_read_file(path, NULL, error)
+                    : NULL;
+    free(path);
+    mw_temporary_folder_remove(temporary);
+    free(input);
+    return ptx;
+}
+
+const mw_cuda_compiler mw_nvcc = {architectures, compile};
