@@ -132,7 +132,7 @@ static void measure_structs(mw_signatures *signatures, mw_kernel_source source)
     mw_error ignored;
     char *text = ask_for_sizes(signatures, source.text);
     source.text = text;
-    LLVMModuleRef module = text ? mw_module_compile(&source, &ignored) : NULL;
+    LLVMModuleRef module = text ? mw_module_compile(&source, NULL, &ignored) : NULL;
     for (size_t k = 0; module && k < signatures->count; k++) {
         for (size_t p = 0; p < signatures->kernels[k].parameter_count; p++) {
             char name[64];
