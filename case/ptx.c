@@ -7,23 +7,24 @@
 
 #define LOWEST "0x8000000000000000"
 #define FAIL_IF(comparison, operands) " setp." comparison " %p, " operands "; or.pred %failed, %failed, %p;"
+#define STOP_IF_FAILED " @%failed bra done;"
 #define TRUTH(comparison) "setp." comparison " %p, %a, %b; selp.b64 %r, 1, 0, %p;"
 #define FINITE " abs.f64 %t, %r;" FAIL_IF("geu.f64", "%t, 0d7FF0000000000000")
 #define WHOLE(rounding) \
     "cvt." rounding ".s64.f64 %r, %a; abs.f64 %t, %a;" FAIL_IF("geu.f64", "%t, 0d43E0000000000000")
 #define SHIFT_COUNT "cvt.u32.u64 %n, %b;" FAIL_IF("gt.u64", "%b, 63")
 #define STIR(shift) " shr.u64 %t, %r, " shift "; xor.b64 %r, %r, %t;"
-#define MIX(key)                                                     \
-    "add.u64 %r, %a, 1; mad.lo.u64 %r, %r, 0x9e3779b97f4a7c15, " key \
-    ";" STIR("30") " mul.lo.u64 %r, %r, 0xbf58476d1ce4e5b9;" STIR(   \
-        "27") " mul.lo.u64 %r, %r, 0x94d049bb133111eb;" STIR("31")
-#define FEISTEL(to, from, key)                                                                  \
-    " mad.lo.u64 %r, %u, " key ", " from "; mul.lo.u64 %r, %r, 0xbf58476d1ce4e5b9;" STIR(       \
-        "29") " mul.lo.u64 %r, %r, 0x94d049bb133111eb; shr.u64 %r, %r, 32; add.u64 " to ", " to \
-              ", %r; and.b64 " to ", " to ", " to "_mask;"
+/* clang-format off */
+#define MIX(key) \
+    "add.u64 %r, %a, 1; mad.lo.u64 %r, %r, 0x9e3779b97f4a7c15, " key ";" STIR("30") \
+    " mul.lo.u64 %r, %r, 0xbf58476d1ce4e5b9;" STIR("27") \
+    " mul.lo.u64 %r, %r, 0x94d049bb133111eb;" STIR("31")
+#define FEISTEL(to, from, key) \
+    " mad.lo.u64 %r, %u, " key ", " from "; mul.lo.u64 %r, %r, 0xbf58476d1ce4e5b9;" STIR("29") \
+    " mul.lo.u64 %r, %r, 0x94d049bb133111eb; shr.u64 %r, %r, 32;" \
+    " add.u64 " to ", " to ", %r; and.b64 " to ", " to ", " to "_mask;"
 
 /* The operations of operations.cl. Each sets %r from %a and %b, or sets %failed. */
-/* clang-format off */
 static const char *const operations[] = {
     [MW_OP_add] = "add.s64 %r, %a, %b; xor.b64 %t, %a, %r; xor.b64 %u, %b, %r; and.b64 %t, %t, %u;"
                   FAIL_IF("lt.s64", "%t, 0"),
@@ -31,10 +32,10 @@ static const char *const operations[] = {
                        FAIL_IF("lt.s64", "%t, 0"),
     [MW_OP_multiply] = "mul.lo.s64 %r, %a, %b; mul.hi.s64 %t, %a, %b; shr.s64 %u, %r, 63;"
                        FAIL_IF("ne.s64", "%t, %u"),
-    [MW_OP_divide] = "div.s64 %r, %a, %b; xor.b64 %t, %a, " LOWEST "; not.b64 %u, %b; or.b64 %t, %t, %u;"
-                     FAIL_IF("eq.s64", "%t, 0") FAIL_IF("eq.s64", "%b, 0"),
-    [MW_OP_remainder] = "setp.eq.s64 %p, %b, -1; selp.b64 %t, 1, %b, %p; rem.s64 %r, %a, %t;"
-                        FAIL_IF("eq.s64", "%b, 0"),
+    [MW_OP_divide] = "xor.b64 %t, %a, " LOWEST "; not.b64 %u, %b; or.b64 %t, %t, %u;"
+                     FAIL_IF("eq.s64", "%t, 0") FAIL_IF("eq.s64", "%b, 0") STOP_IF_FAILED " div.s64 %r, %a, %b;",
+    [MW_OP_remainder] = FAIL_IF("eq.s64", "%b, 0") STOP_IF_FAILED
+                        " setp.eq.s64 %p, %b, -1; selp.b64 %t, 1, %b, %p; rem.s64 %r, %a, %t;",
     [MW_OP_shift_left] = SHIFT_COUNT " shl.b64 %r, %a, %n; shr.s64 %t, %r, %n;" FAIL_IF("ne.s64", "%t, %a"),
     [MW_OP_shift_right] = SHIFT_COUNT " shr.s64 %r, %a, %n;",
     [MW_OP_bit_and] = "and.b64 %r, %a, %b;",
@@ -48,13 +49,14 @@ static const char *const operations[] = {
     [MW_OP_max] = "max.s64 %r, %a, %b;",
     [MW_OP_abs] = "abs.s64 %r, %a;" FAIL_IF("eq.u64", "%a, " LOWEST),
     [MW_OP_log2] = "clz.b64 %n, %a; sub.u32 %n, 63, %n; cvt.u64.u32 %r, %n;" FAIL_IF("le.s64", "%a, 0"),
-    [MW_OP_round_up] = "rem.s64 %t, %a, %b; sub.s64 %r, %a, %t; setp.gt.s64 %p, %t, 0; @%p add.s64 %r, %r, %b;"
-                       FAIL_IF("le.s64", "%b, 0") FAIL_IF("lt.s64", "%r, %a"),
+    [MW_OP_round_up] = FAIL_IF("le.s64", "%b, 0") STOP_IF_FAILED
+                       " rem.s64 %t, %a, %b; sub.s64 %r, %a, %t; setp.gt.s64 %p, %t, 0; @%p add.s64 %r, %r, %b;"
+                       FAIL_IF("lt.s64", "%r, %a"),
     [MW_OP_hash] = MIX("0") " shr.u64 %r, %r, 1;",
     [MW_OP_random_bits] = MIX("%b"),
     [MW_OP_random] = "mul.hi.u64 %r, %a, %b;" FAIL_IF("le.s64", "%b, 0"),
     [MW_OP_shuffle] = "{ .reg .b64 %low, %high, %low_mask, %high_mask; .reg .b32 %m;"
-                      FAIL_IF("lt.s64", "%a, 0") FAIL_IF("ge.s64", "%a, %b") " @%failed bra done;"
+                      FAIL_IF("lt.s64", "%a, 0") FAIL_IF("ge.s64", "%a, %b") STOP_IF_FAILED
                       " sub.u64 %t, %b, 1; or.b64 %t, %t, 3; clz.b64 %m, %t; sub.u32 %m, 64, %m;"
                       " shr.u32 %n, %m, 1; sub.u32 %m, %m, %n; mov.b64 %t, -1;"
                       " shl.b64 %u, %t, %n; not.b64 %low_mask, %u; shl.b64 %u, %t, %m; not.b64 %high_mask, %u;"
@@ -144,14 +146,14 @@ char *mw_contents_ptx(const mw_contents *contents, mw_error *error)
     if (!mw_document_open(&text, error))
         return NULL;
     fputs(".version 6.0\n.target sm_50\n.address_size 64\n"
-          ".visible .entry mw_fill(.param .u64 words, .param .u64 first, .param .u64 end, .param .u64 "
-          "constants, .param .u64 fault)\n{\n",
+          ".visible .entry mw_fill(.param .u64 words, .param .u64 first, .param .u64 end,\n"
+          ".param .u64 constants, .param .u64 fault)\n{\n",
           text.out);
     fprintf(text.out, ".reg .b64 %%v<%zu>;\n", contents->program.count);
-    fputs(".reg .b64 %i, %constants, %a, %b, %r, %t, %u; .reg .b32 %n, %block, %size; .reg .b16 %h; .reg "
-          ".pred %p, %failed;\n"
-          "mov.u32 %block, %ctaid.x; mov.u32 %size, %ntid.x; mov.u32 %n, %tid.x; mad.lo.u32 %n, %block, "
-          "%size, %n;\n"
+    fputs(".reg .b64 %i, %constants, %a, %b, %r, %t, %u;\n"
+          ".reg .b32 %n, %block, %size; .reg .b16 %h; .reg .pred %p, %failed;\n"
+          "mov.u32 %block, %ctaid.x; mov.u32 %size, %ntid.x; mov.u32 %n, %tid.x;\n"
+          "mad.lo.u32 %n, %block, %size, %n;\n"
           "cvt.u64.u32 %i, %n; ld.param.u64 %t, [first]; add.u64 %i, %i, %t;\n"
           "ld.param.u64 %t, [end]; setp.ge.u64 %failed, %i, %t; @%failed ret;\n"
           "ld.param.u64 %constants, [constants];\n",

@@ -67,8 +67,7 @@ struct mw_back_end {
     mw_run_formula_step *run_formula; /* fills the scalars from `first` up to `end` */
     mw_free_step *free_formula;       /* even one whose making failed */
 
-    /* buffers[k] backs launch->args[k]. `load` sets those that are the kernel's own variables, and owns them.
-     */
+    /* buffers[k] backs launch->args[k]. `load` sets, and owns, those that are the kernel's variables. */
     mw_load_step *load;
     mw_bind_step *bind;
     mw_free_step *unload;

@@ -129,8 +129,7 @@ static mw_prepared *prepare(mw_context *context, const mw_launch *launch, const 
     mw_prepared *prepared = mw_alloc(1, sizeof *prepared, error);
     if (!prepared)
         return NULL;
-    prepared->context = context;
-    prepared->launch = launch;
+    *prepared = (mw_prepared){.context = context, .launch = launch};
     prepared->buffers = (mw_buffer **)mw_alloc(launch->arg_count, sizeof(mw_buffer *), error);
     prepared->fillers = (mw_filler **)mw_alloc(launch->arg_count, sizeof(mw_filler *), error);
     if (prepared->buffers && prepared->fillers && check_buffers_fit(&context->info, launch, error))

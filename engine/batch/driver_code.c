@@ -1,6 +1,5 @@
 /* A point that NVIDIA's OpenCL measured is predicted from that driver's PTX. The journal keeps each text
- * once, under its own hash, so that a resumed or merged run predicts from the same code without the device.
- */
+ * once, under its own hash, so that a resumed or merged run predicts from it without the device. */
 #include "engine/batch/plan.h"
 
 #include "base/hash.h"

@@ -83,8 +83,7 @@ static bool read_environment_registers(mw_cu_kernel *kernel, mw_error *error)
     return true;
 }
 
-/* A module is loaded for each launch, so that its variables start afresh. The driver caches what it compiles.
- */
+/* Each launch loads its own module, so that the variables start afresh. The driver caches its code. */
 static bool load(mw_cu_kernel *kernel, mw_error *error)
 {
     kernel->module = mw_cu_compile(kernel->device, kernel->source->module->text, error);

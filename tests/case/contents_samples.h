@@ -13,10 +13,10 @@ static const char *const sound_contents[] = {
     "double[1001] of shuffle(i, 1001) - hash(i / 3)",
     "int[1001] of (i - 500) * 0.37 + shuffle(i % 2, 2) + shuffle(i, 704G)",
     "double[1001] of random(1.0) * 3 + sqrt(i) / 7 - min(i, 2.5) * abs(0.5 - i) + max(i, 7.5)",
-    "long[1001] of floor((i - 99) / 3.0) * ceil((i - 99) / 7.0) + (i < 9.5) + 2 * (i <= 4.0) + 4 * (i == "
-    "3.0) + 8 * (i != 5.0)",
-    "short[1001] of round_up(i - 500, 7) * log2(i + 1) + min(i, 9) * max(i, 20) + abs(7 - i) + (i <= 3) + (i "
-    "!= 5) + (i == 8) + (i < 2)",
+    "long[1001] of floor((i - 99) / 3.0) * ceil((i - 99) / 7.0)",
+    "long[1001] of (i < 9.5) + 2 * (i <= 4.0) + 4 * (i == 3.0) + 8 * (i != 5.0)",
+    "short[1001] of round_up(i - 500, 7) * log2(i + 1) + min(i, 9) * max(i, 20) + abs(7 - i)",
+    "char[1001] of (i <= 3) + 2 * (i != 5) + 4 * (i == 8) + 8 * (i < 2)",
     "long[1001] of (i - 500) / 7 * ((i - 500) % -9) + (i - 500) % -1 + (i - 500 << 9 >> 3 ^ (i & 12 | 65))",
     "uint[1001] of i % 2 && i % 3 ? 1000 / (i % 2) : i % 5 ? random(i) : -i"};
 

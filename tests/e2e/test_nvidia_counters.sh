@@ -17,7 +17,7 @@ kernel void k(global float4 *a, local float *tile, float scale, global float *un
     a[get_global_id(0)] *= tile[BAD];
 }
 END
-launch=("$memwall" launch "$scratch/k.cl" --global 32 --arg 'tile=local float[32]' --arg 'a=float4[32]' --arg scale=0.5,2
+launch=("$memwall" launch "$scratch/k.cl" --global 32 --arg 'tile=local float[32]' --arg 'a=float4[32]' --arg 'scale=0.5,2'
     --arg 'unused=float[1]' --device mock --format csv)
 "${launch[@]}" --options -DBAD=0 >"$scratch/rows"
 [ "$(paste -sd' ' "$scratch/rows")" = "case,params k,scale=0.5 k,scale=2" ] || fail "wrong rows: $(cat "$scratch/rows")"
