@@ -2,6 +2,8 @@
 #include "base/hash.h"
 #include "cuda/ptx/parser.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_LIST_NESTING = 2 }; /* a texture's address holds a list */
@@ -149,11 +151,34 @@ static uint32_t add_location(parser *p, ptx_location location, uint64_t key)
     return (uint32_t)m->location_count - 1;
 }
 
+/* Triton gives the callers only in a comment: // standard.py:170:27 @[ standard.py:191:40 @[ mine.py:10:26 ]
+ * ]. The last is in the kernel's own file, and this returns the first that is. */
+static uint32_t read_commented_caller(parser *p, const char *directive)
+{
+    enum { MAX_LINE_BYTES = 512 };
+    char text[MAX_LINE_BYTES], *last = NULL;
+    snprintf(text, sizeof text, "%.*s", MAX_LINE_BYTES - 1, directive);
+    text[strcspn(text, "\n")] = '\0';
+    for (char *at = text; (at = strstr(at, "@[ ")); at++)
+        last = at;
+    const uint32_t own = p->module->functions[p->function].location;
+    const size_t length = last ? strcspn(last, ":") : 0;
+    if (!last || !last[length] || own == PTX_NONE)
+        return PTX_NONE;
+    char *numbers = (char *)memmem(text, strlen(text), last, length + 1) + length + 1;
+    ptx_location caller = {p->module->locations[own].file, (int)(strtoul(numbers, &numbers, 10) & INT32_MAX),
+                           0, PTX_NONE};
+    caller.column = *numbers == ':' ? (int)(strtoul(numbers + 1, NULL, 10) & INT32_MAX) : 0;
+    return add_location(p, caller, 0);
+}
+
 /* inlined_at names the latest location at that position, which may itself have been inlined. */
 static void read_location(parser *p)
 {
     uint64_t key, caller_key;
+    const char *directive = p->next.text;
     ptx_location location = read_position(p, &key);
+    location.inlined_at = read_commented_caller(p, directive);
     while (mw_ptx_accept(p, ",")) {
         if (mw_ptx_accept(p, "function_name")) {
             mw_ptx_take(p);

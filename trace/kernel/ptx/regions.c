@@ -43,6 +43,8 @@ static const char *source_name(const char *name, size_t *length)
 {
     if (mw_starts_with(name, "__local_depot"))
         name = "stack";
+    if (strcmp(name, "global_smem") == 0) /* Triton's */
+        name = "shared memory";
     const char *dollar = strrchr(name, '$');
     if (dollar && dollar > name && dollar[1] == '_' && dollar[2])
         name = dollar + 2;
