@@ -8,18 +8,15 @@
 #include <strings.h>
 
 /* Each is matched from the start of a word, so it serves for its plural too. */
-static const struct {
-    const char *opencl, *cuda;
-} terms[] = {{"work-item", "thread"},
-             {"work-group", "block"},
-             {"group", "block"},
-             {"local memory", "shared memory"},
-             {"local array", "shared array"},
-             {"local tile", "__shared__ tile"},
-             {"private memory", "local memory"},
-             {"private array", "local-memory array"},
-             {"private chunk", "per-thread chunk"},
-             {"the launch's size", "the grid's size"}};
+static const char *const terms[][MW_DIALECT_COUNT] = {
+    {"work-item", "thread", "thread"},
+    {"work-group", "block", "program"},
+    {"group", "block", "program"},
+    {"local memory", "shared memory", "shared memory"},
+    {"private memory", "local memory", "local memory"},
+    {"private array", "local-memory array", "local-memory array"},
+    {"private chunk", "per-thread chunk", "per-thread chunk"},
+    {"the launch's size", "the grid's size", "the grid's size"}};
 
 typedef struct {
     mw_sentence sentence;
@@ -35,37 +32,39 @@ static void append(builder *b, const char *text, size_t length)
 }
 
 /* This and the next return how much of `at` they have used, or 0. */
-static size_t take_choice(builder *b, bool is_cuda, const char *at)
+static size_t take_choice(builder *b, mw_dialect dialect, const char *at)
 {
     const char *bar = *at == '{' ? strchr(at, '|') : NULL, *end = bar ? strchr(bar, '}') : NULL;
     if (!end)
         return 0;
-    const char *first = is_cuda ? bar + 1 : at + 1;
-    append(b, first, (size_t)((is_cuda ? end : bar) - first));
+    const char *choice = at + 1;
+    for (unsigned k = 0; k < dialect && choice[strcspn(choice, "|}")] == '|'; k++)
+        choice += strcspn(choice, "|") + 1;
+    append(b, choice, strcspn(choice, "|}"));
     return (size_t)(end + 1 - at);
 }
 
-static size_t take_term(builder *b, const char *at)
+static size_t take_term(builder *b, mw_dialect dialect, const char *at)
 {
     for (size_t k = 0; k < MW_COUNT(terms); k++) {
-        const size_t length = strlen(terms[k].opencl);
-        if (strncasecmp(at, terms[k].opencl, length) != 0)
+        const char *written = terms[k][MW_OPENCL_TERMS], *term = terms[k][dialect];
+        if (strncasecmp(at, written, strlen(written)) != 0)
             continue;
-        const char initial = (char)(isupper((unsigned char)*at) ? toupper(*terms[k].cuda) : *terms[k].cuda);
+        const char initial = (char)(isupper((unsigned char)*at) ? toupper(*term) : *term);
         append(b, &initial, 1);
-        append(b, terms[k].cuda + 1, strlen(terms[k].cuda + 1));
-        return length;
+        append(b, term + 1, strlen(term + 1));
+        return strlen(written);
     }
     return 0;
 }
 
-mw_sentence mw_reword(bool is_cuda, const char *text)
+mw_sentence mw_reword(mw_dialect dialect, const char *text)
 {
     builder b = {0};
     for (const char *at = text; *at;) {
-        size_t used = take_choice(&b, is_cuda, at);
-        if (!used && is_cuda && (at == text || strchr(" (\n", at[-1])))
-            used = take_term(&b, at);
+        size_t used = take_choice(&b, dialect, at);
+        if (!used && dialect != MW_OPENCL_TERMS && (at == text || strchr(" (\n", at[-1])))
+            used = take_term(&b, dialect, at);
         if (!used)
             append(&b, at, used = 1);
         at += used;
@@ -73,16 +72,16 @@ mw_sentence mw_reword(bool is_cuda, const char *text)
     return b.sentence;
 }
 
-void mw_vphrase(char *out, size_t room, bool is_cuda, const char *format, va_list arguments)
+void mw_vphrase(char *out, size_t room, mw_dialect dialect, const char *format, va_list arguments)
 {
-    vsnprintf(out, room, mw_reword(is_cuda, format).text, arguments);
+    vsnprintf(out, room, mw_reword(dialect, format).text, arguments);
 }
 
-void mw_phrase(char *out, size_t room, bool is_cuda, const char *format, ...)
+void mw_phrase(char *out, size_t room, mw_dialect dialect, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    mw_vphrase(out, room, is_cuda, format, arguments);
+    mw_vphrase(out, room, dialect, format, arguments);
     va_end(arguments);
 }
 

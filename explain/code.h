@@ -2,6 +2,7 @@
 #ifndef MEMWALL_EXPLAIN_CODE_H
 #define MEMWALL_EXPLAIN_CODE_H
 
+#include "base/dialect.h"
 #include "base/table.h"
 #include "trace/workload.h"
 
@@ -15,5 +16,8 @@ mw_code mw_code_of(const mw_workload *workload);
 
 /* Ends the table's newest row with `code`, `registers` and `spill_bytes`. */
 void mw_tabulate_code(const mw_workload *workload, mw_table *table);
+
+/* The terms in which to speak of the kernel. */
+mw_dialect mw_dialect_of(const mw_workload *workload);
 
 #endif

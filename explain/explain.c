@@ -1,7 +1,6 @@
 #include "explain/explain.h"
 
 #include "base/alloc.h"
-#include "base/dialect.h"
 #include "base/text.h"
 #include "explain/code.h"
 
@@ -92,8 +91,8 @@ void mw_explain_summary(const mw_workload *workload, const mw_prediction *predic
         fprintf(out, "It can pass the peak because of the caches: DRAM moves %s.\n",
                 mw_bytes_text(prediction->dram_read_bytes + prediction->dram_write_bytes).text);
     fprintf(out, "Limited by %s, for %.0f%% of the time.\n%s\n\n",
-            mw_reword(workload->is_cuda, prediction->limiter).text, 100 * mw_limiter_share(prediction),
-            mw_reword(workload->is_cuda, meaning_of(prediction->limiter)).text);
+            mw_reword(mw_dialect_of(workload), prediction->limiter).text, 100 * mw_limiter_share(prediction),
+            mw_reword(mw_dialect_of(workload), meaning_of(prediction->limiter)).text);
     print_waterfall(prediction, out);
 }
 
@@ -151,8 +150,10 @@ static void print_access(bool is_cuda, const mw_access_row *rows, size_t count, 
     const mw_short_text spelling = mw_access_spelling(rows, count, index, room);
     char sectors[32], level[32];
     snprintf(sectors, sizeof sectors, "%.1f (%.1f)", row->sectors, row->ideal_sectors);
-    snprintf(level, sizeof level, "%s %.0f%%", mw_space_word(is_cuda, mw_level_name(row->level)),
-             100 * row->level_share);
+    if (is_cuda && row->site->space == MW_LOCAL) /* all of it, and there is no room to say so */
+        strcpy(level, "shared");
+    else
+        snprintf(level, sizeof level, "%s %.0f%%", mw_level_name(row->level), 100 * row->level_share);
     fprintf(out, "       %s %-*s %11s %9s %9s  %-10s %3.0f%%%s%s\n", access, (int)room,
             is_named_by_text(row->site) ? row->site->text : spelling.text, sectors,
             mw_bytes_text(row->useful_bytes).text, mw_bytes_text(row->moved_bytes).text, level,
@@ -196,7 +197,7 @@ void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows,
 static void print_code(const mw_workload *workload, FILE *out)
 {
     const mw_code code = mw_code_of(workload);
-    const mw_sentence each = mw_reword(workload->is_cuda, "a work-item");
+    const mw_sentence each = mw_reword(mw_dialect_of(workload), "a work-item");
     fputs(workload->has_vendor_code ? "The code is the vendor's" : "The code is estimated", out);
     if (workload->item_registers)
         fprintf(out, ", with %s%u registers %s", isnan(code.registers) ? "about " : "",
@@ -214,7 +215,7 @@ void mw_explain_footnote(const mw_workload *workload, const mw_prediction *predi
 {
     print_code(workload, out);
     fprintf(out, "Occupancy %.0f%%, set by %s. ", 100 * prediction->occupancy,
-            mw_reword(workload->is_cuda, prediction->occupancy_limit).text);
+            mw_reword(mw_dialect_of(workload), prediction->occupancy_limit).text);
     if (prediction->sampled_share < 1)
         fprintf(out, "Sampled: %s%% of the requests were simulated.\n",
                 figure(100 * prediction->sampled_share).text);

@@ -1,6 +1,5 @@
 #include "explain/explain.h"
 
-#include "base/dialect.h"
 #include "explain/code.h"
 
 #include <ctype.h>
@@ -31,9 +30,9 @@ static void print_wrapped(int first_indent, int indent, const char *text, FILE *
     }
 }
 
-static void print_fix(const mw_fix *fix, size_t rank, double gain, bool is_cuda, FILE *out)
+static void print_fix(const mw_fix *fix, size_t rank, double gain, mw_dialect dialect, FILE *out)
 {
-    const mw_sentence issue = mw_reword(is_cuda, mw_issue_name(fix->issue));
+    const mw_sentence issue = mw_reword(dialect, mw_issue_name(fix->issue));
     const char *name = issue.text;
     char text[320], outcome[48] = "no gain alone", place[24] = "";
     if (gain >= MW_WORTHWHILE_GAIN)
@@ -52,13 +51,14 @@ static bool is_limited_by(const mw_prediction *prediction, const char *start)
     return strncmp(prediction->limiter, start, strlen(start)) == 0;
 }
 
-static void say_why_no_fix(const mw_advice *advice, const mw_prediction *p, bool is_cuda, mw_sentence *why)
+static void say_why_no_fix(const mw_advice *advice, const mw_prediction *p, mw_dialect dialect,
+                           mw_sentence *why)
 {
-#define SAY(...) mw_phrase(why->text, sizeof why->text, is_cuda, __VA_ARGS__)
+#define SAY(...) mw_phrase(why->text, sizeof why->text, dialect, __VA_ARGS__)
     const bool is_saturated = mw_limiter_share(p) >= SATURATED_SHARE;
     const bool waits_on_caches =
         is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
-    const mw_sentence limiter = mw_reword(is_cuda, p->limiter);
+    const mw_sentence limiter = mw_reword(dialect, p->limiter);
     if (is_limited_by(p, "launch"))
         SAY("Nothing in the accesses: the kernel is too short. Give each launch more work.");
     else if (is_limited_by(p, "dispatch"))
@@ -70,12 +70,14 @@ static void say_why_no_fix(const mw_advice *advice, const mw_prediction *p, bool
             "hold.",
             fmin(100 * advice->private_share, 100));
     else if (waits_on_caches && advice->reuse >= NOTABLE_REUSE && advice->scattered_share < 0.5)
-        SAY("No usual fix helps. But the kernel comes back to each byte about %.0f times: keep more in "
-            "registers or in a local tile, so that it needs fewer loads.",
+        SAY("No usual fix helps. But the kernel comes back to each byte about %.0f times: "
+            "{keep more in registers or in a local tile|keep more in registers or in a __shared__ tile|"
+            "give each program larger blocks}, so that it needs fewer loads.",
             advice->reuse);
     else if (is_limited_by(p, "latency"))
         SAY("No usual fix helps. The kernel waits for its loads: it needs more of them in flight at once."
-            "{| Try #pragma unroll, and const __restrict__ pointers, whose loads may pass stores.}");
+            "{| Try #pragma unroll, and const __restrict__ pointers, whose loads may pass stores."
+            "| Try larger blocks, or a higher num_stages or num_warps.}");
     else if (!is_saturated)
         SAY("No usual fix helps. The time is shared between %s, other resources and waiting.", limiter.text);
     else if (is_limited_by(p, "DRAM bandwidth") &&
@@ -88,7 +90,7 @@ static void say_why_no_fix(const mw_advice *advice, const mw_prediction *p, bool
 }
 
 /* The fixes from `first` on, which were not worth their two lines. */
-static void print_others(const mw_advice *advice, size_t first, double seconds, bool is_cuda, FILE *out)
+static void print_others(const mw_advice *advice, size_t first, double seconds, mw_dialect dialect, FILE *out)
 {
     char text[40 * (MW_ISSUE_COUNT + 1)] = "";
     for (size_t k = first, used = 0; k < advice->count; k++, used = strlen(text)) {
@@ -98,7 +100,7 @@ static void print_others(const mw_advice *advice, size_t first, double seconds, 
             snprintf(outcome, sizeof outcome, "%.*f times", mw_gain_decimals(gain), gain);
         snprintf(text + used, sizeof text - used, "%s%.39s (%s)%s",
                  k == first ? "Also tried mending: " : ", ",
-                 mw_reword(is_cuda, mw_issue_name(advice->fixes[k].issue)).text, outcome,
+                 mw_reword(dialect, mw_issue_name(advice->fixes[k].issue)).text, outcome,
                  k + 1 == advice->count ? "." : "");
     }
     print_wrapped(2, 2, text, out);
@@ -128,14 +130,14 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
         const double gain = seconds / advice->fixes[shown].seconds;
         if (gain < MW_WORTHWHILE_GAIN && !combine_well) /* one issue can hide another */
             break;
-        print_fix(&advice->fixes[shown], shown + 1, gain, workload->is_cuda, out);
+        print_fix(&advice->fixes[shown], shown + 1, gain, mw_dialect_of(workload), out);
     }
     if (!shown) {
         mw_sentence why;
-        say_why_no_fix(advice, prediction, workload->is_cuda, &why);
+        say_why_no_fix(advice, prediction, mw_dialect_of(workload), &why);
         print_wrapped(2, 2, why.text, out);
     }
-    print_others(advice, shown, seconds, workload->is_cuda, out);
+    print_others(advice, shown, seconds, mw_dialect_of(workload), out);
     if (combine_well) {
         const double gain = seconds / advice->together_seconds;
         fprintf(out, "  Together: %.*f times faster.\n", mw_gain_decimals(gain), gain);

@@ -16,6 +16,8 @@ static void a_choice_is_taken_as_it_stands(void)
     const char *text = "a {group|cooperative group}{|, in local memory} {";
     CU_ASSERT_STRING_EQUAL(mw_reword(false, text).text, "a group {");
     CU_ASSERT_STRING_EQUAL(mw_reword(true, text).text, "a cooperative group, in local memory {");
+    CU_ASSERT_STRING_EQUAL(mw_reword(MW_TRITON_TERMS, "groups {a|b} {c|d|e}{f||}").text, "programs b e");
+    CU_ASSERT_STRING_EQUAL(mw_reword(MW_CUDA_TERMS, "groups {a|b} {c|d|e}{f||}").text, "blocks b d");
 }
 
 static void a_users_names_are_left_alone(void)

@@ -110,7 +110,7 @@ static void copies_share_a_row_and_so_do_spills(void)
     CHECK_NEAR(result.rows[0].lanes, 32, 1e-9);
     CHECK_NEAR(result.rows[3].useful_bytes, 2 * 4 * ITEMS, 1e-9);
     check_says(&result, "Limited by shared memory banks");
-    check_says(&result, "shared 100%");
+    check_says(&result, " shared  ");
     check_says(&result, "(what did not fit in registers)\n       load spill");
 }
 

@@ -55,6 +55,8 @@ static mw_site_change pad_array(const mw_advice_request *kernel, size_t site, mw
 
 bool mw_find_bank_conflicts(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
+    if (mw_dialect_of(kernel->workload) == MW_TRITON_TERMS) /* its compiler lays out the arrays */
+        return false;
     mw_culprits found = {0};
     for (size_t k = 0; k < kernel->workload->site_count; k++)
         if (mw_is_seen(kernel, k, MW_LOCAL) && conflict_degree(kernel, k) >= 1.5)

@@ -2,8 +2,8 @@
 #ifndef MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
 #define MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
 
-#include "base/dialect.h"
 #include "explain/advice/issues/finders.h"
+#include "explain/code.h"
 
 enum { MW_LARGEST_STRUCT_BYTES = 1024, MW_MOST_NAMES = 3 };
 
@@ -33,7 +33,8 @@ bool mw_walks_uneven_runs(const mw_advice_request *kernel, size_t site);
 bool mw_is_hot(const mw_site_survey *seen, uint64_t line_bytes);
 
 /* Words a fix's `evidence` or `remedy` in the terms of the kernel's language. */
-#define mw_say(kernel, part, ...) mw_phrase(part, sizeof(part), (kernel)->workload->is_cuda, __VA_ARGS__)
+#define mw_say(kernel, part, ...) \
+    mw_phrase(part, sizeof(part), mw_dialect_of((kernel)->workload), __VA_ARGS__)
 
 /* A zeroed one is empty. */
 typedef struct {

@@ -52,7 +52,8 @@ bool mw_find_hot_address(const mw_advice_request *kernel, mw_change *change, mw_
         return false;
     mw_say(kernel, fix->evidence,
            "all groups take turns at the same lines. Merging the copies is not counted");
-    mw_say(kernel, fix->remedy, "Keep %d copies of %s, %s apart, and pick one by {group|blockIdx.x}", COPIES,
+    mw_say(kernel, fix->remedy,
+           "Keep %d copies of %s, %s apart, and pick one by {group|blockIdx.x|tl.program_id}", COPIES,
            found.names, mw_bytes_text((double)change->sites[found.worst].pitch).text);
     return true;
 }

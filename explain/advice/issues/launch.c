@@ -77,8 +77,12 @@ bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change,
     change->widening = factor;
     mw_say(kernel, fix->evidence, "a work-item moves only %u B at a time, so few bytes are in flight",
            widest);
-    mw_say(kernel, fix->remedy, "Give each work-item %" PRIu64 " elements, as one %s", factor,
-           mw_reword(w->is_cuda, vector_of(widest)).text);
+    if (mw_dialect_of(w) == MW_TRITON_TERMS)
+        mw_say(kernel, fix->remedy, "Make the block %" PRIu64 " times as large, with the same num_warps",
+               factor);
+    else
+        mw_say(kernel, fix->remedy, "Give each work-item %" PRIu64 " elements, as one %s", factor,
+               mw_reword(w->is_cuda, vector_of(widest)).text);
     return true;
 }
 
@@ -122,7 +126,9 @@ bool mw_find_little_parallelism(const mw_advice_request *kernel, mw_change *chan
            warp_count(w), warp_count(w) == 1 ? "" : "s",
            hardware->compute.units * hardware->compute.max_warps);
     mw_say(kernel, fix->remedy,
-           "If the loop can be divided, share it among %" PRIu64 " times as many work-items", parts);
+           "If the loop can be divided, share it among %" PRIu64
+           " times as many {work-items|threads|programs}",
+           parts);
     return true;
 }
 
@@ -153,7 +159,11 @@ bool mw_find_small_groups(const mw_advice_request *kernel, mw_change *change, mw
     else
         mw_say(kernel, fix->evidence, "an SM holds %.0f groups, too few of this size to fill it",
                h->compute.max_groups);
-    mw_say(kernel, fix->remedy, "Use work-groups of %u{| threads} instead of %u", merging * w->group_items,
-           w->group_items);
+    if (mw_dialect_of(w) == MW_TRITON_TERMS)
+        mw_say(kernel, fix->remedy, "Use num_warps=%u instead of %u, with %u times the work in a program",
+               merging * w->group_warps, w->group_warps, merging);
+    else
+        mw_say(kernel, fix->remedy, "Use work-groups of %u{| threads} instead of %u",
+               merging * w->group_items, w->group_items);
     return true;
 }

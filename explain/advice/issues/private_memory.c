@@ -67,14 +67,15 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
         change->extra_registers = lacking;
         mw_say(kernel, fix->remedy,
                "Allow %u registers instead of %u{, in the build options|, in __launch_bounds__ or "
-               "-maxrregcount}",
+               "-maxrregcount|, with maxnreg}",
                w->item_registers + lacking, w->item_registers);
         mw_say(kernel, fix->evidence, "a work-item keeps %u registers' worth in private memory", lacking);
         return true;
     }
     change->extra_registers = (unsigned)fmax(register_limit(kernel) - w->item_registers, 0);
-    mw_say(kernel, fix->remedy, "Hold %u fewer values at once, by unrolling less or splitting the kernel",
-           lacking - change->extra_registers);
+    mw_say(kernel, fix->remedy, "Hold %u fewer values at once, %s", lacking - change->extra_registers,
+           mw_dialect_of(w) == MW_TRITON_TERMS ? "with smaller blocks or a higher num_warps"
+                                               : "by unrolling less or splitting the kernel");
     mw_say(kernel, fix->evidence,
            "a work-item needs about %u registers, and can have %.0f. Any added work is not counted",
            w->item_registers + lacking, register_limit(kernel));

@@ -95,7 +95,8 @@ static void describe_stride(const mw_advice_request *kernel, const mw_culprits *
         mw_say(kernel, fix->evidence, "each work-item walks its own %s, so lanes are that far apart",
                distance.text);
         mw_say(kernel, fix->remedy,
-               "Interleave the work-items in %s, as {[k * items + id]|a grid-stride loop does}",
+               "{Interleave the work-items|Interleave the threads|Take neighbouring elements at once} in %s, "
+               "{as [k * items + id]|as a grid-stride loop does|with tl.arange along them}",
                found->names);
     } else if (fix->issue == MW_ISSUE_STRUCTS) {
         mw_say(kernel, fix->evidence, "each request takes one field from structs of %s", distance.text);
@@ -106,7 +107,8 @@ static void describe_stride(const mw_advice_request *kernel, const mw_culprits *
                                                  : "a column of a matrix");
         mw_say(kernel, fix->remedy,
                stride <= MW_LARGEST_STRUCT_BYTES ? "Pack the elements of %s that are used side by side"
-                                                 : "Transpose %s, or pass it through a local tile",
+                                                 : "Transpose %s, or {pass it through a local tile|pass it "
+                                                   "through a __shared__ tile|move it in 2-D blocks}",
                found->names);
     }
 }
