@@ -52,7 +52,7 @@ llvm_version() {
 wanted_packages() {
     local llvm
     llvm=$(llvm_version)
-    printf '%s\n' "${compiler_packages[@]}" "${library_packages[@]}" "llvm-$llvm-dev" "clang-$llvm"
+    printf '%s\n' "${compiler_packages[@]}" "${library_packages[@]}" "llvm-$llvm-dev" "clang-$llvm" "libclc-$llvm"
     # Any flavour of gnuplot will do, and the flavours conflict.
     if $list_only || ! command -v gnuplot >/dev/null; then echo gnuplot-nox; fi
     if $with_nvidia && ! $for_tests; then echo g++; fi # nvcc preprocesses with it

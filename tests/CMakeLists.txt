@@ -21,6 +21,9 @@ foreach(test IN LISTS tests)
   if(NOT name MATCHES "nvidia")
     set_tests_properties(${name} PROPERTIES ENVIRONMENT MEMWALL_CUDA=none)
   endif()
+  if(NOT name MATCHES "amdgpu") # likewise
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT MEMWALL_LIBCLC=none)
+  endif()
 endforeach()
 
 # What single suites need beyond that.

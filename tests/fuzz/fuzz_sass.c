@@ -1,5 +1,5 @@
 /* What nvdisasm and ptxas print, and the PTX that ptxas is given.
- * Seeds: tests/data/listings/chain* */
+ * Seeds: tests/data/listings/chain*.sass tests/data/listings/chain*.ptx tests/data/listings/chain*.txt */
 #include "tests/fuzz/listing_checks.h"
 #include "trace/kernel/vendor/ptxas_input.h"
 #include "trace/kernel/vendor/sass_text.h"

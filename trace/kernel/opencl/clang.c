@@ -55,36 +55,26 @@ static const char *find_clang(void)
     return access(MEMWALL_CLANG_PATH, X_OK) == 0 ? MEMWALL_CLANG_PATH : MEMWALL_CLANG_NAME;
 }
 
-static bool build_command(command *c, const mw_kernel_source *source, const char *const *flags,
-                          mw_error *error)
+static bool build_command(command *c, const mw_kernel_source *source, const char *const *product,
+                          const char *const *flags, mw_error *error)
 {
-    /* -O2 without its passes gives the aliasing and lifetime facts that our own pipeline needs. Without
-     * built-ins, LLVM does not turn loops into memset and memcpy. */
     static const char *const fixed[] = {"-x",
                                         "cl",
                                         "-cl-std=CL1.2",
-                                        "-target",
-                                        "spir64",
-                                        "-O2",
-                                        "-Xclang",
-                                        "-disable-llvm-passes",
-                                        "-fno-builtin",
                                         "-gline-tables-only",
                                         "-fdebug-compilation-dir=.",
-                                        "-cl-kernel-arg-info",
-                                        "-fno-discard-value-names",
                                         "-fno-color-diagnostics",
                                         "-fno-crash-diagnostics",
                                         "-ferror-limit=5",
                                         "-Wno-everything",
-                                        "-emit-llvm",
-                                        "-c",
                                         "-o",
                                         "-",
                                         "-"};
     c->words[c->count++] = find_clang();
     for (size_t k = 0; k < MW_COUNT(fixed); k++)
         c->words[c->count++] = fixed[k];
+    while (*product)
+        c->words[c->count++] = *product++;
     for (; flags && *flags; flags++)
         c->words[c->count++] = *flags;
     if (source->include_directory) {
@@ -126,20 +116,45 @@ static bool explain_failure(const mw_process *clang, const mw_kernel_source *sou
     return mw_fail_at(error, source->path, 0, "the kernel does not compile:\n%s", text);
 }
 
-char *mw_clang_compile(const mw_kernel_source *source, const char *const *flags, size_t *bytes,
-                       mw_error *error)
+static char *run_clang(const mw_kernel_source *source, const char *const *product, const char *const *flags,
+                       size_t *bytes, mw_error *error)
 {
     command c = {0};
-    char *input = build_command(&c, source, flags, error) ? named_source(source, error) : NULL;
+    char *input = build_command(&c, source, product, flags, error) ? named_source(source, error) : NULL;
     mw_process clang = {.argv = c.words, .input = input, .patience_seconds = PATIENCE_SECONDS};
-    char *bitcode = input ? mw_process_run(&clang, error) : NULL;
+    char *output = input ? mw_process_run(&clang, error) : NULL;
     *bytes = clang.output_bytes;
     if (input && *bytes == 0) {
         explain_failure(&clang, source, error);
-        free(bitcode);
-        bitcode = NULL;
+        free(output);
+        output = NULL;
     }
     free(input);
     free(c.options);
-    return bitcode;
+    return output;
+}
+
+char *mw_clang_compile(const mw_kernel_source *source, const char *const *flags, size_t *bytes,
+                       mw_error *error)
+{
+    /* -O2 without its passes gives the aliasing and lifetime facts that our own pipeline needs. Without
+     * built-ins, LLVM does not turn loops into memset and memcpy. */
+    static const char *const bitcode[] = {"-target",
+                                          "spir64",
+                                          "-O2",
+                                          "-Xclang",
+                                          "-disable-llvm-passes",
+                                          "-fno-builtin",
+                                          "-cl-kernel-arg-info",
+                                          "-fno-discard-value-names",
+                                          "-emit-llvm",
+                                          "-c",
+                                          NULL};
+    return run_clang(source, bitcode, flags, bytes, error);
+}
+
+char *mw_clang_assembly(const mw_kernel_source *source, const char *const *flags, mw_error *error)
+{
+    size_t bytes;
+    return run_clang(source, (const char *const[]){"-O3", "-S", NULL}, flags, &bytes, error);
 }

@@ -11,4 +11,7 @@
 char *mw_clang_compile(const mw_kernel_source *source, const char *const *flags, size_t *bytes,
                        mw_error *error);
 
+/* Optimised assembly with line tables, for the target that `flags` name. */
+char *mw_clang_assembly(const mw_kernel_source *source, const char *const *flags, mw_error *error);
+
 #endif

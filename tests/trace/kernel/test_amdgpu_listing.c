@@ -1,0 +1,46 @@
+/* Listings from the installed clang and libclc. */
+#include "tests/support/suite.h"
+#include "tests/trace/kernel/tracing.h"
+#include "trace/kernel/vendor/listing.h"
+
+#include <string.h>
+
+static mw_listing *listing_of(const char *source, const char *options, unsigned gfx_arch)
+{
+    test_tracer();
+    const mw_launch launch = {.source = (char *)source, .kernel_path = "k.cl", .options = (char *)options};
+    mw_listing *listing = mw_amdgpu_listing(&launch, "k", gfx_arch, &test_error);
+    if (!listing && strstr(test_error.message, "needs libclc"))
+        skip_suite("libclc is not installed");
+    return listing;
+}
+
+static void built_in_functions_are_inlined_and_options_count(void)
+{
+    static const char source[] =
+        "kernel void k(global T *p) {\n p[get_global_id(0)] = sqrt(p[get_global_id(1)]); }";
+    for (unsigned wide = 0; wide < 2; wide++) {
+        mw_listing *listing = listing_of(source, wide ? "-DT=float4" : "-DT=float", 0x90a);
+        REQUIRE(listing);
+        unsigned bytes = 0, roots = 0;
+        for (const listed_instruction *in = listing->code; in < listing->code + listing->count; in++) {
+            bytes += in->kind == LISTED_ACCESS && in->tag >> 10 == 2 ? in->width_bytes : 0;
+            roots += in->work[MW_PIPE_SPECIAL];
+        }
+        CU_ASSERT(bytes == (wide ? 32 : 8) && roots == (wide ? 4 : 1));
+        mw_listing_free(listing);
+    }
+}
+
+static void a_refusal_names_its_cause(void)
+{
+    CHECK_FAILS(listing_of("kernel void k() {}", "", 0x9ff), "too old to compile for gfx9ff");
+    CHECK_FAILS(listing_of("kernel void k() {}", "", 0x803), "not of gfx803");
+    CHECK_FAILS(listing_of("void absent(void); kernel void k() { absent(); }", "", 0x1010), "calls absent,");
+}
+
+const mw_test mw_tests[] = {
+    TEST(built_in_functions_are_inlined_and_options_count),
+    TEST(a_refusal_names_its_cause),
+    {0},
+};
