@@ -1,9 +1,11 @@
 /* Shows a profiler one launch in steady state. */
 #include "base/alloc.h"
+#include "cuda/compiler.h"
 #include "cuda/kernel.h"
 #include "measure/prepared.h"
 #include "measure/profiler/translate.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Two launches leave the caches in their steady state. But for a while after the last point's buffers are
@@ -23,6 +25,26 @@ static bool warm_up_and_show(mw_device *device, const mw_launch *launch, mw_erro
     ok = ok && mw_prepared_run_profiled(prepared, error);
     mw_prepared_free(prepared);
     return ok;
+}
+
+/* With NVRTC, which unlike nvcc can take unmarked functions as device code. */
+static char *compile_as_cuda(const mw_launch *launch, unsigned sm_arch, mw_error *error)
+{
+    unsigned architectures[MW_MAX_ARCHITECTURES];
+    char *source = mw_nvrtc.architectures(architectures, error) ? mw_translate_to_cuda(launch, error) : NULL;
+    if (!source)
+        return NULL;
+    char architecture[32];
+    snprintf(architecture, sizeof architecture, "-arch=compute_%u", sm_arch);
+    const mw_cuda_job job = {.text = source,
+                             .own_folder = launch->include_directory,
+                             .options = &(mw_cuda_options){0},
+                             .architecture = architecture,
+                             .debug_flag = "-lineinfo"};
+    char *ptx = mw_nvrtc.compile(&job, error);
+    free(source);
+    return ptx ? ptx
+               : mw_fail_null(error, "%s does not compile as CUDA:\n%s", launch->kernel_path, error->message);
 }
 
 /* `offsets` has room for a number for each argument. */
@@ -45,7 +67,6 @@ static void place_local_memory(const mw_launch *launch, mw_launch *cuda, mw_numb
 
 bool mw_launch_for_profiler(mw_device *device, const mw_launch *launch, mw_error *error)
 {
-    const mw_device_info *info = mw_device_describe(device);
     if (mw_is_cuda_file(launch->kernel_path))
         return warm_up_and_show(device, launch, error);
 
@@ -53,7 +74,7 @@ bool mw_launch_for_profiler(mw_device *device, const mw_launch *launch, mw_error
     cuda.entry = "mw_timed";
     cuda.options = "";
     cuda.kernel_path = mw_format(error, "%s.ptx", launch->kernel_path);
-    cuda.source = mw_compile_as_cuda(launch, info->sm_arch, error);
+    cuda.source = compile_as_cuda(launch, mw_device_describe(device)->sm_arch, error);
     cuda.args = mw_alloc(launch->arg_count, sizeof *cuda.args, error);
     mw_number *offsets = mw_alloc(launch->arg_count, sizeof *offsets, error);
     const bool is_made = cuda.kernel_path && cuda.source && cuda.args && offsets;

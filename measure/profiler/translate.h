@@ -8,7 +8,4 @@
  * bytes each. Local memory is an offset into the dynamic shared memory. */
 char *mw_translate_to_cuda(const mw_launch *launch, mw_error *error);
 
-/* That source as PTX. */
-char *mw_compile_as_cuda(const mw_launch *launch, unsigned sm_arch, mw_error *error);
-
 #endif
