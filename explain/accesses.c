@@ -17,6 +17,19 @@ bool mw_share_a_line(const mw_site *a, const mw_site *b)
     return a->line == b->line && strcmp(a->file, b->file) == 0 && strcmp(a->text, b->text) == 0;
 }
 
+bool mw_spans_files(const mw_workload *workload)
+{
+    const char *file = NULL;
+    for (const mw_site *site = workload->sites; site < workload->sites + workload->site_count; site++) {
+        if (!site->line || mw_is_spill(site))
+            continue;
+        if (file && strcmp(file, site->file) != 0)
+            return true;
+        file = site->file;
+    }
+    return false;
+}
+
 bool mw_is_spill(const mw_site *site)
 {
     return site->space == MW_PRIVATE && strcmp(site->name, MW_SPILL_NAME) == 0;
@@ -99,7 +112,9 @@ static int by_place_in_source(const void *a, const void *b)
     const mw_site *first = ((const mw_access_row *)a)->first, *second = ((const mw_access_row *)b)->first;
     if (mw_is_spill(first) != mw_is_spill(second))
         return mw_is_spill(first) - mw_is_spill(second);
-    if (first->line != second->line && !mw_is_spill(first))
+    if (!mw_is_spill(first) && strcmp(first->file, second->file) != 0)
+        return strcmp(first->file, second->file);
+    if (!mw_is_spill(first) && first->line != second->line)
         return first->line - second->line;
     return first < second ? -1 : first > second;
 }
@@ -139,6 +154,14 @@ static size_t subscript_length(const char *start)
             return (size_t)(at + 1 - start) + (at[1] == '.' ? strspn(at + 1, FIELD_LETTERS) : 0);
     }
     return 0;
+}
+
+bool mw_names_a_field(const mw_site *site)
+{
+    for (const char *at = site->text; *site->name && (at = find_subscript(site->text, at, site->name)); at++)
+        if (subscript_length(at) && at[subscript_length(at) - 1] != ']')
+            return true;
+    return false;
 }
 
 /* Counts the columns at which the site's line accesses its buffer, and how many lie before its own. */
@@ -209,5 +232,6 @@ void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows
         mw_table_set_text(table, "source", mw_is_spill(row->site) ? "" : row->site->text);
         mw_table_set_text(table, "profile", profile_name);
         mw_tabulate_code(workload, table);
+        mw_table_set_text(table, "file", mw_is_spill(row->site) ? "" : row->site->file);
     }
 }

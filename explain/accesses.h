@@ -29,7 +29,13 @@ size_t mw_costlier_rows(const mw_access_row *rows, size_t count, size_t index);
  */
 mw_short_text mw_access_spelling(const mw_access_row *rows, size_t count, size_t index, size_t most_columns);
 
+/* Whether the site's line has something like "name[i].x". */
+bool mw_names_a_field(const mw_site *site);
+
 bool mw_is_spill(const mw_site *site);
+
+/* Whether the sites lie in several files, so that a line's number is not enough. */
+bool mw_spans_files(const mw_workload *workload);
 bool mw_share_a_line(const mw_site *a, const mw_site *b);
 
 /* Adds the rows to a table, for programs to read. */

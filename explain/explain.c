@@ -1,6 +1,7 @@
 #include "explain/explain.h"
 
 #include "base/alloc.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "explain/code.h"
 
@@ -171,6 +172,7 @@ void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows,
     const size_t shown = count <= MOST_ROWS + 1 ? count : MOST_ROWS; /* a line about one more saves nothing */
     const mw_site *last = NULL;
     double hidden_share = 0, share = 0;
+    const bool names_files = mw_spans_files(workload);
     bool has_local = false;
     for (size_t k = 0; k < count; k++) {
         share += rows[k].time_share;
@@ -178,9 +180,12 @@ void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows,
             hidden_share += rows[k].time_share;
             continue;
         }
-        if (needs_heading(last, rows[k].site))
-            print_source(rows[k].site, out);
-        last = rows[k].site;
+        const mw_site *site = rows[k].site;
+        if (names_files && site->line && !mw_is_spill(site) && (!last || strcmp(last->file, site->file) != 0))
+            fprintf(out, "%s:\n", mw_file_name_of(site->file));
+        if (needs_heading(last, site))
+            print_source(site, out);
+        last = site;
         print_access(workload->is_cuda, rows, count, k, out);
         has_local |= last->space != MW_GLOBAL;
     }

@@ -1,5 +1,6 @@
 #include "explain/explain.h"
 
+#include "base/files.h"
 #include "explain/code.h"
 
 #include <ctype.h>
@@ -30,16 +31,18 @@ static void print_wrapped(int first_indent, int indent, const char *text, FILE *
     }
 }
 
-static void print_fix(const mw_fix *fix, size_t rank, double gain, mw_dialect dialect, FILE *out)
+static void print_fix(const mw_workload *workload, const mw_fix *fix, size_t rank, double gain, FILE *out)
 {
-    const mw_sentence issue = mw_reword(dialect, mw_issue_name(fix->issue));
+    const mw_sentence issue = mw_reword(mw_dialect_of(workload), mw_issue_name(fix->issue));
     const char *name = issue.text;
-    char text[320], outcome[48] = "no gain alone", place[24] = "";
+    char text[320], outcome[48] = "no gain alone", place[96] = "";
     if (gain >= MW_WORTHWHILE_GAIN)
         snprintf(outcome, sizeof outcome, "%.*f times faster", mw_gain_decimals(gain), gain);
     snprintf(text, sizeof text, "%zu. %s: %s.", rank, fix->remedy, outcome);
     print_wrapped(2, 5, text, out);
-    if (fix->line)
+    if (fix->line && mw_spans_files(workload))
+        snprintf(place, sizeof place, ", %.64s:%d", mw_file_name_of(fix->file), fix->line);
+    else if (fix->line)
         snprintf(place, sizeof place, ", line %d", fix->line);
     snprintf(text, sizeof text, "%c%.39s%s: %s.", toupper((unsigned char)*name), name + 1, place,
              fix->evidence);
@@ -130,7 +133,7 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
         const double gain = seconds / advice->fixes[shown].seconds;
         if (gain < MW_WORTHWHILE_GAIN && !combine_well) /* one issue can hide another */
             break;
-        print_fix(&advice->fixes[shown], shown + 1, gain, mw_dialect_of(workload), out);
+        print_fix(workload, &advice->fixes[shown], shown + 1, gain, out);
     }
     if (!shown) {
         mw_sentence why;
@@ -163,5 +166,6 @@ void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, con
         mw_table_set_text(table, "fix", fix->remedy);
         mw_table_set_text(table, "evidence", fix->evidence);
         mw_tabulate_code(workload, table);
+        mw_table_set_text(table, "file", fix->line ? fix->file : "");
     }
 }

@@ -24,6 +24,7 @@ static const struct {
     [MW_ISSUE_SMALL_GROUPS] = {"too small a group", mw_find_small_groups},
     [MW_ISSUE_SPILLS] = {"spills", mw_find_spills},
     [MW_ISSUE_PRIVATE_ARRAYS] = {"private arrays", mw_find_private_arrays},
+    [MW_ISSUE_DIVERGENT_CONSTANTS] = {"divergent constants", mw_find_divergent_constants},
 };
 
 const char *mw_issue_name(mw_issue issue)

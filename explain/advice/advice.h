@@ -20,6 +20,7 @@ typedef enum {
     MW_ISSUE_SMALL_GROUPS,
     MW_ISSUE_SPILLS,
     MW_ISSUE_PRIVATE_ARRAYS,
+    MW_ISSUE_DIVERGENT_CONSTANTS,
     MW_ISSUE_COUNT
 } mw_issue;
 
@@ -28,7 +29,8 @@ const char *mw_issue_name(mw_issue issue);
 
 typedef struct {
     mw_issue issue;
-    int line;           /* of the costliest access that has it, or 0 */
+    const char *file;   /* of the costliest access that has it... */
+    int line;           /* ...or 0 */
     char evidence[160]; /* "neighbouring lanes are 32 B apart in points" */
     char remedy[160];   /* "Pad the rows of tile from 32 to 33 elements" */
     double seconds;     /* predicted, after the fix */

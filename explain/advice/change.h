@@ -16,6 +16,7 @@ typedef enum {
     MW_REPLICATE, /* group g uses copy g % `count`, and the copies are `pitch` apart */
     MW_WIDEN,     /* offsets and widths grow `count` times */
     MW_DROP,      /* the access is not made */
+    MW_GLOBALISE, /* constant memory is read as global memory is */
     MW_SHARE      /* a private array moves to local memory at `count`, with a column for each work-item */
 } mw_rewrite_kind;
 

@@ -210,6 +210,8 @@ mw_workload *mw_rewritten_workload(mw_workload *inner, const mw_change *change, 
             sites[k].width_bytes *= (unsigned)change->sites[k].count;
         if (change->sites[k].kind == MW_SHARE)
             sites[k].space = MW_LOCAL;
+        if (change->sites[k].kind == MW_GLOBALISE)
+            sites[k].space = MW_GLOBAL;
     }
     *outer = (rewritten){*inner, inner, change};
     outer->workload.ops = &ops;

@@ -79,7 +79,8 @@ void mw_accuse(const mw_advice_request *kernel, size_t site, mw_culprits *found)
     }
     const bool is_array = s->space == MW_LOCAL || s->space == MW_PRIVATE;
     const char *unnamed = is_array ? "the array" : "the data";
-    add_name(found, *s->name ? s->name : *s->text && !is_array ? s->text : unnamed);
+    const bool is_named = *s->name && !(is_array && strchr(s->name, ' ')); /* as "stack frame" is not */
+    add_name(found, is_named ? s->name : *s->text && !is_array ? s->text : unnamed);
 }
 
 bool mw_culprits_matter(const mw_advice_request *kernel, const mw_culprits *found, mw_fix *fix)
@@ -89,6 +90,7 @@ bool mw_culprits_matter(const mw_advice_request *kernel, const mw_culprits *foun
         traffic += traffic_of(&kernel->prediction->sites[k]);
     if (found->traffic <= 0 || fmax(found->time_share, found->traffic / traffic) < LEAST_SHARE)
         return false;
+    fix->file = kernel->workload->sites[found->worst].file;
     fix->line = kernel->workload->sites[found->worst].line;
     return true;
 }

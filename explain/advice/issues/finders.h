@@ -20,6 +20,7 @@ bool mw_find_little_parallelism(const mw_advice_request *kernel, mw_change *chan
 bool mw_find_small_groups(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
 bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
 bool mw_find_private_arrays(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
+bool mw_find_divergent_constants(const mw_advice_request *kernel, mw_change *change, mw_fix *fix);
 
 /* Leaves out the sites that `mended` changes; it may be NULL. */
 void mw_find_scattered(const mw_advice_request *kernel, const mw_change *mended, mw_advice *advice);

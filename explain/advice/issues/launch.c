@@ -60,6 +60,7 @@ bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change,
             return false;
         if (seen->stride && w->sites[k].width_bytes > widest) {
             widest = w->sites[k].width_bytes;
+            fix->file = w->sites[k].file;
             fix->line = w->sites[k].line;
         }
     }

@@ -2,11 +2,12 @@
 #include "explain/advice/issues/culprits.h"
 
 #include "base/text.h"
+#include "explain/accesses.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_UNROLLING = 16 };
+enum { MOST_UNROLLING = 16, USUAL_STRUCT_BYTES = 128 };
 
 static uint64_t first_address(const mw_site_survey *seen)
 {
@@ -33,7 +34,9 @@ mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
         if (!mw_share_an_array(kernel, site, k) || mw_stride_of(kernel, k) != stride ||
             first_address(&kernel->survey->sites[k]) % stride == first_address(seen) % stride)
             continue;
-        const bool is_copy = loops_within || are_one_in_source(&w->sites[site], &w->sites[k]);
+        /* PTX gives all the fields in a statement one column. */
+        const bool is_copy = loops_within || (are_one_in_source(&w->sites[site], &w->sites[k]) &&
+                                              !(w->is_cuda && mw_names_a_field(&w->sites[site])));
         walked_bytes += is_copy ? kernel->prediction->sites[k].useful_bytes : 0;
         has_copies |= is_copy;
         has_fields |= !is_copy;
@@ -94,10 +97,16 @@ static void describe_stride(const mw_advice_request *kernel, const mw_culprits *
     if (fix->issue == MW_ISSUE_CHUNKS) {
         mw_say(kernel, fix->evidence, "each work-item walks its own %s, so lanes are that far apart",
                distance.text);
-        mw_say(kernel, fix->remedy,
-               "{Interleave the work-items|Interleave the threads|Take neighbouring elements at once} in %s, "
-               "{as [k * items + id]|as a grid-stride loop does|with tl.arange along them}",
-               found->names);
+        if (mw_dialect_of(kernel->workload) == MW_TRITON_TERMS)
+            mw_say(kernel, fix->remedy, "Take neighbouring elements of %s at once, with tl.arange along them",
+                   found->names);
+        else /* a struct that is copied whole looks like an unrolled loop */
+            mw_say(kernel, fix->remedy,
+                   "Interleave the work-items in %s, as {[k * items + id]|a grid-stride loop does}%s",
+                   found->names,
+                   kernel->workload->is_cuda && stride <= USUAL_STRUCT_BYTES
+                       ? ", or split its structs into arrays"
+                       : "");
     } else if (fix->issue == MW_ISSUE_STRUCTS) {
         mw_say(kernel, fix->evidence, "each request takes one field from structs of %s", distance.text);
         mw_say(kernel, fix->remedy, "Split %s into an array for each field", found->names);

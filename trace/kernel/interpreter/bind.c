@@ -1,5 +1,6 @@
 /* Gives the kernel its arguments: checks them, places every region, and works out the launch's constants. */
 #include "base/alloc.h"
+#include "base/dialect.h"
 #include "base/text.h"
 #include "trace/kernel/interpreter/interpreter.h"
 #include "trace/kernel/ir/evaluate.h"
@@ -95,8 +96,6 @@ static bool place_region(interpreter *m, size_t index, const mw_arg *arg, uint64
 {
     static const uint64_t limits[] = {
         [MW_GLOBAL] = END_OF_GLOBAL_MEMORY, [MW_LOCAL] = MAX_LOCAL_BYTES, [MW_PRIVATE] = MAX_PRIVATE_BYTES};
-    static const char *const names[] = {
-        [MW_GLOBAL] = "global", [MW_LOCAL] = "local", [MW_PRIVATE] = "private"};
     const ir_region *declared = &m->kernel->regions[index];
     region *r = &m->regions[index];
     m->workload.steers_itself |=
@@ -113,7 +112,8 @@ static bool place_region(interpreter *m, size_t index, const mw_arg *arg, uint64
         return mw_fail_at(error, arg ? m->launch->case_path : m->kernel->files[0],
                           arg ? arg->line : m->kernel->line,
                           "%s does not fit: the tracer has %s of %s memory", declared->name,
-                          mw_bytes_text((double)limits[space]).text, names[space]);
+                          mw_bytes_text((double)limits[space]).text,
+                          mw_space_word(m->kernel->is_cuda, mw_space_names[space]));
     ends[space] = r->base + r->bytes;
     r->pointer = ((uint64_t)(index + 1) << POINTER_TAG_SHIFT) + r->base;
     if (space == MW_GLOBAL) {

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     char text[72];
@@ -63,9 +64,17 @@ bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, co
     int64_t offset = (int64_t)(pointer - target->pointer);
     if ((uint64_t)offset < target->bytes && (uint64_t)offset + bytes > target->bytes)
         offset = (int64_t)target->bytes;
+    const ir_region *declared = &m->kernel->regions[target - m->regions];
+    if (m->workload.is_cuda && target->element_bytes == 1 &&
+        declared->parameter == IR_NONE) /* PTX has lost its type */
+        return mw_item_fault(c, source, lane,
+                             "%s byte %" PRId64 " of %s%s, which is out of bounds: it has %" PRIu64
+                             " bytes%s",
+                             verb, offset, strchr(declared->name, ' ') ? "its " : "", declared->name,
+                             target->bytes, declared->is_dynamic ? ", as the launch's 'shared' says" : "");
     const int64_t size = target->element_bytes, index = offset / size - (offset % size < 0);
     const uint64_t count = target->bytes / target->element_bytes;
-    const char *name = m->kernel->regions[target - m->regions].name;
+    const char *name = declared->name;
     return mw_item_fault(c, source, lane,
                          "%s %s[%" PRId64 "], which is out of bounds: %s has %" PRIu64 " element%s (%" PRIu64
                          " bytes)",

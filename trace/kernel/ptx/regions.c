@@ -42,7 +42,7 @@ uint32_t mw_region_of(const lowering *l, uint32_t variable)
 static const char *source_name(const char *name, size_t *length)
 {
     if (mw_starts_with(name, "__local_depot"))
-        name = "stack";
+        name = "stack frame";
     if (strcmp(name, "global_smem") == 0) /* Triton's */
         name = "shared memory";
     const char *dollar = strrchr(name, '$');
