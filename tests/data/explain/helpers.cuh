@@ -1,0 +1,4 @@
+__device__ inline float fetch(const float *p, size_t i)
+{
+    return __ldg(p + i);
+}
