@@ -25,7 +25,7 @@ static mw_site_cost site_cost(const mw_site *site, const double *n, double secto
                                        n[MW_N_LOCAL_ATOMIC_WAVEFRONTS],
                          .useful_bytes = n[MW_N_USEFUL_BYTES]};
     const mw_level first = site->space == MW_LOCAL ? MW_LEVEL_LOCAL : MW_LEVEL_L1;
-    cost.level_bytes[first] = site->space == MW_GLOBAL ? cost.sectors * sector_bytes : cost.useful_bytes;
+    cost.level_bytes[first] = cost.sectors > 0 ? cost.sectors * sector_bytes : cost.useful_bytes;
     cost.level_bytes[MW_LEVEL_DRAM] = n[MW_N_DRAM_READ_BYTES] + n[MW_N_DRAM_WRITE_BYTES];
     cost.level_bytes[MW_LEVEL_HOST] = n[MW_N_HOST_READ_BYTES] + n[MW_N_HOST_WRITE_BYTES];
     if (n[MW_N_L2_LOOKUPS] + n[MW_N_L2_WRITES] > 0)

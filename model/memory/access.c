@@ -1,5 +1,6 @@
 /* One request on its way through the levels. Each level takes all the request's lines before the next takes
  * any, which gives the host time to fetch the next level's tags. */
+#include "model/memory/frames.h"
 #include "model/memory/hierarchy.h"
 
 typedef struct {
@@ -138,9 +139,10 @@ static unsigned send_packets(const memory_access *access, mw_packet *packets, un
     return count;
 }
 
-static void wait_for(mw_outcome *outcome, mw_source wait)
+static void wait_for(mw_outcome *outcome, mw_source wait, unsigned lines)
 {
-    outcome->slow_lines = wait > outcome->wait ? 1 : outcome->slow_lines + (wait == outcome->wait);
+    outcome->slow_lines =
+        wait > outcome->wait ? lines : outcome->slow_lines + (wait == outcome->wait ? lines : 0);
     outcome->wait = wait > outcome->wait ? wait : outcome->wait;
 }
 
@@ -187,12 +189,12 @@ static mw_outcome load_through_l1(const memory_access *access, const routes *to)
             entry->fill_source = miss++->reply.wait;
             entry->fill_round = round;
         }
-        wait_for(&outcome, entry->fill_round == round ? (mw_source)entry->fill_source : MW_FROM_L1);
+        wait_for(&outcome, entry->fill_round == round ? (mw_source)entry->fill_source : MW_FROM_L1, 1);
     }
     return outcome;
 }
 
-/* For atomics, which are done in the L2, and for an SM with no L1. */
+/* For atomics, which are done in the L2, for loads that ask to, and for an SM with no L1. */
 static mw_outcome bypass_l1(const memory_access *access, const routes *to)
 {
     const mw_transactions *lines = &access->memory->transactions;
@@ -202,7 +204,7 @@ static mw_outcome bypass_l1(const memory_access *access, const routes *to)
         packets[k] = address_packet(access, to, k, lines->lines[k].sectors, lines->lines[k].sectors);
     mw_outcome outcome = {MW_FROM_L1, 0, count, send_packets(access, packets, count)};
     for (unsigned k = 0; k < count; k++)
-        wait_for(&outcome, (mw_source)packets[k].reply.wait);
+        wait_for(&outcome, (mw_source)packets[k].reply.wait, 1);
     return outcome;
 }
 
@@ -240,6 +242,17 @@ static mw_outcome store_lines(const memory_access *access, const routes *to, boo
     return outcome;
 }
 
+/* Private stores are written through too, but at once, and the L1 keeps them. A work-item reads only what it
+ * wrote, so the rest of a sector is never missed. */
+static mw_outcome store_private_lines(const memory_access *access, const routes *to)
+{
+    const mw_transactions *lines = &access->memory->transactions;
+    for (unsigned k = 0; access->l1->sets && k < lines->count; k++)
+        mw_cache_touch(access->l1, (uint32_t)(lines->addresses[k] >> access->memory->coalescer.line_shift))
+            .line->valid |= (uint8_t)lines->lines[k].sectors;
+    return bypass_l1(access, to);
+}
+
 void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned sm, mw_counts *sites)
 {
     mw_buffered_store store;
@@ -257,29 +270,47 @@ static void widen_span(mw_span *span, const mw_transactions *lines)
     *span = seen;
 }
 
-static mw_outcome access_global(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites)
+/* `site` gives the width of `request`, whose addresses are in device memory. */
+static mw_outcome access_lines(const memory_access *access, const mw_site *site, const mw_event *request)
 {
-    const mw_site *site = &memory->workload->sites[request->site];
-    const memory_access access = start_access(memory, sm, request->site, sites);
+    mw_hierarchy *memory = access->memory;
     mw_transactions *lines = &memory->transactions;
     mw_coalesce(&memory->coalescer, site, request, lines);
-    widen_span(&memory->spans[request->site], lines);
-    const bool words_differ =
-        !memory->coalescer.strict && site->width_bytes <= 4 && lines->sectors == mw_lane_count(request->mask);
+    const bool is_private = site->space == MW_PRIVATE;
+    if (!is_private)
+        widen_span(&memory->spans[request->site], lines);
+    const bool words_differ = is_private || (!memory->coalescer.strict && site->width_bytes <= 4 &&
+                                             lines->sectors == mw_lane_count(request->mask));
     const unsigned tags = mw_tag_wavefronts(&memory->banks, lines),
                    data = mw_l1_data_wavefronts(&memory->banks, site, request, words_differ);
-    access.n[MW_N_SECTORS] += lines->sectors;
-    access.n[MW_N_L1_WAVEFRONTS] += tags > data ? tags : data;
+    access->n[MW_N_SECTORS] += lines->sectors;
+    access->n[MW_N_L1_WAVEFRONTS] += tags > data ? tags : data;
     routes to;
     mw_l2_locate(&memory->l2, lines->addresses, lines->count, to.sets, to.slices);
     if (site->access == MW_STORE)
-        return store_lines(&access, &to, request->is_affine);
-    return site->access == MW_LOAD && access.l1->sets ? load_through_l1(&access, &to)
-                                                      : bypass_l1(&access, &to);
+        return is_private ? store_private_lines(access, &to) : store_lines(access, &to, request->is_affine);
+    return site->access == MW_LOAD && access->l1->sets && !site->bypasses_l1 ? load_through_l1(access, &to)
+                                                                             : bypass_l1(access, &to);
 }
 
-/* Private arrays are interleaved by lane, a word at a time, so each distinct index is a line of its own. They
- * and constants are taken to stay in the SM's caches. */
+/* Each word of a wide access lies in another line. */
+static mw_outcome access_frame(const memory_access *access, const mw_site *site, const mw_event *request)
+{
+    mw_site narrow = *site;
+    narrow.width_bytes = site->width_bytes < MW_FRAME_WORD_BYTES ? site->width_bytes : MW_FRAME_WORD_BYTES;
+    mw_outcome all = {.wait = MW_FROM_L1};
+    for (unsigned skipped = 0; skipped < site->width_bytes; skipped += MW_FRAME_WORD_BYTES) {
+        mw_event word;
+        mw_locate_in_frame(access->memory->workload, access->memory->frame, request, skipped, &word);
+        const mw_outcome outcome = access_lines(access, &narrow, &word);
+        wait_for(&all, outcome.wait, outcome.slow_lines);
+        all.lines += outcome.lines;
+        all.lines_sent += outcome.lines_sent;
+    }
+    return all;
+}
+
+/* Constants are taken to stay in the SM's cache, which serves one address at a time. */
 static mw_outcome access_in_sm(const mw_hierarchy *memory, const mw_site *site, const mw_event *request,
                                double *n)
 {
@@ -289,8 +320,7 @@ static mw_outcome access_in_sm(const mw_hierarchy *memory, const mw_site *site, 
         n[MW_N_SERVED + MW_FROM_LOCAL]++;
         return (mw_outcome){.wait = MW_FROM_LOCAL};
     }
-    const unsigned words = site->space == MW_PRIVATE ? (site->width_bytes + 3) / 4 : 1;
-    n[MW_N_L1_WAVEFRONTS] += mw_distinct_addresses(request) * words;
+    n[MW_N_L1_WAVEFRONTS] += mw_distinct_addresses(request);
     n[MW_N_SERVED + MW_FROM_L1]++;
     return (mw_outcome){.wait = MW_FROM_L1};
 }
@@ -302,6 +332,9 @@ mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned sm, const mw_event
     n[MW_N_REQUESTS]++;
     n[MW_N_USEFUL_BYTES] +=
         (double)mw_lane_count(request->mask) * site->width_bytes * (site->access == MW_ATOMIC ? 2 : 1);
-    return site->space == MW_GLOBAL ? access_global(memory, sm, request, sites)
-                                    : access_in_sm(memory, site, request, n);
+    if (site->space == MW_LOCAL || site->space == MW_CONSTANT)
+        return access_in_sm(memory, site, request, n);
+    const memory_access access = start_access(memory, sm, request->site, sites);
+    return site->space == MW_PRIVATE ? access_frame(&access, site, request)
+                                     : access_lines(&access, site, request);
 }

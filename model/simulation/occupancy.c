@@ -8,6 +8,15 @@
 
 enum { REGISTER_GRANULE = 8 };
 
+/* Each of the four schedulers of NVIDIA's SMs has its own registers, and a warp cannot straddle two sets. */
+static double warps_within_registers(const mw_hardware *hardware, const mw_workload *workload)
+{
+    const double sets = hardware->compiler.sm_arch > 0 ? 4 : 1;
+    const double registers =
+        ceil((double)workload->item_registers / REGISTER_GRANULE) * REGISTER_GRANULE * workload->warp_lanes;
+    return registers > 0 ? sets * floor(hardware->compute.registers / sets / registers) : INFINITY;
+}
+
 bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, mw_occupancy *occupancy,
                      mw_error *error)
 {
@@ -21,8 +30,6 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
         return mw_fail_in_terms(error, workload->is_cuda,
                                 "a work-group needs %s of local memory, and the profile's SMs have %s",
                                 mw_bytes_text(local_bytes).text, mw_bytes_text(hardware->local.bytes).text);
-    const double registers = ceil((double)workload->item_registers / REGISTER_GRANULE) * REGISTER_GRANULE *
-                             workload->warp_lanes * warps;
     const struct {
         double groups;
         const char *name;
@@ -31,7 +38,7 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
         {hardware->compute.max_groups, "work-group slots"},
         {local_bytes > 0 ? hardware->local.bytes / local_bytes : INFINITY, "local memory"},
         /* A compiler spills registers rather than refuse a group. */
-        {registers > 0 ? fmax(hardware->compute.registers / registers, 1) : INFINITY, "registers"},
+        {fmax(warps_within_registers(hardware, workload) / warps, 1), "registers"},
         {ceil((double)workload->group_count / hardware->compute.units), "the launch's size"},
     };
     size_t tightest = 0;

@@ -1,6 +1,7 @@
 /* Decides what to simulate. A profiling pass runs scattered groups, one at a time and to their end, to learn
  * how much work there is. Then a window of neighbouring groups runs on the whole device, after others have
  * warmed the caches, to learn what the caches make of it. */
+#include "model/memory/frames.h"
 #include "model/simulation/scheduler.h"
 #include "model/simulation/traffic.h"
 
@@ -95,9 +96,20 @@ static double buffer_footprint(const simulation *s, int buffer)
     return copies * fmin(span_bytes, sectors * s->hardware->l2.line_bytes);
 }
 
+/* Only resident warps have frames. */
+static double private_footprint(const simulation *s)
+{
+    double sectors = 0;
+    for (size_t site = 0; site < s->workload->site_count; site++)
+        if (s->workload->sites[site].space == MW_PRIVATE)
+            sectors += s->profiled.sites[site].n[MW_N_SECTORS] / s->profiled.groups;
+    const double frame_bytes = (double)mw_warp_frame_bytes(s->workload) * s->workload->group_warps;
+    return (double)s->wave_groups * fmin(frame_bytes, sectors * s->hardware->l2.line_bytes);
+}
+
 static double launch_footprint(const simulation *s)
 {
-    double bytes = 0;
+    double bytes = private_footprint(s);
     for (int buffer = -1; buffer < (int)s->workload->buffer_count; buffer++)
         bytes += buffer_footprint(s, buffer);
     return bytes;
@@ -125,9 +137,15 @@ static uint64_t groups_for(const simulation *s, double effort, uint64_t step)
     return (uint64_t)fmin(steps * (double)step, (double)s->workload->group_count);
 }
 
+/* Less than a wave would leave some frames untouched. */
+static uint64_t warming_step(const simulation *s)
+{
+    return private_footprint(s) > 0 ? s->wave_groups : s->memory->sms;
+}
+
 static uint64_t warm_groups(const simulation *s)
 {
-    return groups_for(s, WARM_EFFORT, s->memory->sms);
+    return groups_for(s, WARM_EFFORT, warming_step(s));
 }
 
 static uint64_t window_groups(const simulation *s)
@@ -184,7 +202,7 @@ static bool is_warm(const simulation *s)
 static bool simulate_waves(simulation *s, mw_error *error)
 {
     const uint64_t warm = warm_groups(s), window = window_groups(s);
-    const uint64_t batch = groups_for(s, BATCH_EFFORT, s->memory->sms);
+    const uint64_t batch = groups_for(s, BATCH_EFFORT, warming_step(s));
     const uint64_t first = (s->workload->group_count - warm - window) / 2;
     uint64_t done = 0;
     forget_profiling_pass(s);

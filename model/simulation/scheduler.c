@@ -214,6 +214,7 @@ static void start_turn(mw_scheduler *scheduler, const slot *s, const warp *w, mw
     if (w->waits > 0 && !follows_partner)
         mw_hierarchy_flush_stores(scheduler->memory, s->sm, tally->sites);
     scheduler->last_warp = w;
+    scheduler->memory->frame = (size_t)(w - scheduler->warps);
     scheduler->memory->turn++;
     scheduler->memory->is_in_step = w->waits == 0;
 }

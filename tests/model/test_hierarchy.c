@@ -92,6 +92,20 @@ static void a_hit_on_a_miss_still_waits(void)
     CHECK_NEAR(total(MW_N_DRAM_READ_BYTES), 128, 0);
 }
 
+static void a_load_can_ask_to_pass_the_l1_by(void)
+{
+    build("");
+    const mw_site *cached = work.workload.sites;
+    mw_site uncached = cached[LOAD_SITE];
+    uncached.bypasses_l1 = true;
+    work.workload.sites = &uncached;
+    send(0, LOAD_SITE, 0, 4);
+    CU_ASSERT_EQUAL(send(0, LOAD_SITE, 0, 4), MW_FROM_L2);
+    work.workload.sites = cached;
+    CU_ASSERT_EQUAL(send(0, LOAD_SITE, 0, 4), MW_FROM_L2);
+    CU_ASSERT_EQUAL(send(0, LOAD_SITE, 0, 4), MW_FROM_L1);
+}
+
 static void a_cluster_cache_serves_only_its_sms(void)
 {
     build("cluster.bytes=64Ki cluster.units=2");
@@ -295,6 +309,7 @@ const mw_test mw_tests[] = {
     TEST(any_number_of_sets_is_filled_evenly),
     TEST(each_level_serves_in_turn),
     TEST(a_hit_on_a_miss_still_waits),
+    TEST(a_load_can_ask_to_pass_the_l1_by),
     TEST(a_cluster_cache_serves_only_its_sms),
     TEST(partitions_keep_copies_until_written),
     TEST(a_partial_write_is_also_a_read),

@@ -226,6 +226,18 @@ static void occupancy_takes_the_tightest_limit(void)
     mw_profile_free(profile);
 }
 
+static void a_warp_takes_its_registers_from_one_scheduler(void)
+{
+    mw_profile *profile = paper_profile(
+        "compute.registers=65536 compute.max_warps=64 compute.max_groups=32 compiler.sm_arch=90");
+    mw_workload workload = scripted(NULL, 1000, 1).workload;
+    workload.item_registers = 194; /* 200 for each of 32 lanes: 2.56 warps in a quarter of the registers */
+    mw_occupancy occupancy;
+    REQUIRE(mw_occupancy_of(mw_profile_hardware(profile), &workload, &occupancy, &test_error));
+    CU_ASSERT(occupancy.sm_groups == 8 && strcmp(occupancy.limit, "registers") == 0);
+    mw_profile_free(profile);
+}
+
 static void a_huge_launch_is_sampled(void)
 {
     predict_on("", scripted(stream, UINT64_C(1) << 28, 2), false);
@@ -247,6 +259,7 @@ const mw_test mw_tests[] = {
     TEST(the_crossbar_binds_small_requests),
     TEST(a_hoisted_load_goes_with_its_depth),
     TEST(occupancy_takes_the_tightest_limit),
+    TEST(a_warp_takes_its_registers_from_one_scheduler),
     TEST(a_huge_launch_is_sampled),
     {0},
 };
