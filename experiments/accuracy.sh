@@ -3,7 +3,7 @@
 # usage: experiments/accuracy.sh MEMWALL FOLDER PROFILE [SET...]
 #   FOLDER   gets a results folder for each set, and points.csv with all their points; a second run resumes
 #   PROFILE  h100 or h200
-#   SET      calibration, patterns, validation or unseen (default: all four)
+#   SET      calibration, patterns, validation, unseen, hard, cuda, cuda-held-out, triton or triton-held-out (default: all)
 set -euo pipefail
 export LC_ALL=C
 
@@ -13,11 +13,11 @@ if [ $# -lt 3 ]; then
 fi
 root=$(cd "$(dirname "$0")/.." && pwd)
 memwall=$1 out=$2 profile=$3 sets=("${@:4}")
-[ ${#sets[@]} -gt 0 ] || sets=(calibration patterns validation unseen)
+[ ${#sets[@]} -gt 0 ] || sets=(calibration patterns validation unseen hard cuda cuda-held-out triton triton-held-out)
 
 # Writes the set's part of points.csv. The baselines move their bytes at the bus peak.
 compare() {
-    local cases=$root/kernels/$1 times=$1 unrecorded
+    local cases=$root/kernels/${1/-held-out//held-out} times=$1 unrecorded
     [ "$1" != patterns ] || cases=$root/kernels times=reference
     "$memwall" run "$cases"/*.ini --profile "$profile" --observed "$root/experiments/results/$profile/$times.csv" \
         -o "$out/$1" --chart none --timeout 1e9 >/dev/null

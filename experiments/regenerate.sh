@@ -48,7 +48,12 @@ tabulate_headline() {
         select printf('| %s | %d | %.1f%% (%.0f%%) | %.1f%% (%.0f%%) |',
             case \"set\" when 'patterns' then 'access patterns, used in development'
                 when 'validation' then 'application kernels, used in development'
-                else '**application kernels, unseen**' end,
+                when 'unseen' then '**application kernels, unseen**'
+                when 'hard' then 'kernels that depend on the vendor''s code, used in development'
+                when 'cuda' then 'CUDA kernels, used in development'
+                when 'cuda-held-out' then '**CUDA kernels, unseen**'
+                when 'triton' then 'Triton kernels, used in development'
+                when 'triton-held-out' then '**Triton kernels, unseen**' end,
             a.points, 100 * a.mean_error, 100 * a.within_20, 100 * b.mean_error, 100 * b.within_20)
         from accuracy as a join accuracy as b using (\"set\")
         where a.profile = 'h100' and b.profile = 'h200' and \"set\" != 'calibration'

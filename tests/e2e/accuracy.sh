@@ -3,6 +3,10 @@
 # usage: accuracy.sh MEMWALL PROFILE SET
 source tests/e2e/lib.sh
 needs_tracer
+if [[ $3 == cuda* ]] && ! "$memwall" trace cuda/jacobi-3d --set n=8 >/dev/null 2>"$scratch/said"; then
+    expect_text "$scratch/said" "cannot find NVIDIA's"
+    exit 77
+fi
 
 experiments/accuracy.sh "$memwall" "$scratch/out" "$2" "$3" >"$scratch/now.csv" 2>"$scratch/said" ||
     fail "$(tail "$scratch/said")"

@@ -1,7 +1,7 @@
-/* The validation and unseen suites are what was recorded, and declare what a harness without a tracer needs.
- */
+/* The suites are what was recorded, and the OpenCL ones declare what a harness without a tracer needs. */
 #include "tests/support/suite.h"
 
+#include "base/alloc.h"
 #include "base/embedded.h"
 #include "base/table.h"
 #include "case/case.h"
@@ -13,15 +13,20 @@
 
 enum { EXIT_SKIPPED = 77, MAX_ARGS = 16 };
 
-static void check_recorded(const char *card, const char *suite, size_t points)
+typedef struct {
+    const char *name, *folder;
+    size_t points;
+} suite;
+
+static void check_recorded(const char *card, const suite *s)
 {
     char path[128];
-    snprintf(path, sizeof path, "experiments/results/%s/%s.csv", card, suite);
+    snprintf(path, sizeof path, "experiments/results/%s/%s.csv", card, s->name);
     mw_table *recorded = mw_table_read_csv(path, (const char *[]){"case", "params", NULL}, &test_error);
-    REQUIRE(recorded && mw_table_rows(recorded) == points);
+    REQUIRE(recorded && mw_table_rows(recorded) == s->points);
     for (size_t row = 0; row < mw_table_rows(recorded);) {
         char name[128];
-        snprintf(name, sizeof name, "%s/%s", suite, mw_table_text(recorded, row, "case"));
+        snprintf(name, sizeof name, "%s/%s", s->folder, mw_table_text(recorded, row, "case"));
         mw_case *c = mw_case_open(name, &test_error);
         REQUIRE(c);
         for (size_t point = 0; point < mw_case_point_count(c); point++, row++) {
@@ -37,10 +42,17 @@ static void check_recorded(const char *card, const char *suite, size_t points)
 
 static void each_recorded_time_is_of_a_point_in_the_suite(void)
 {
-    check_recorded("h100", "validation", 163);
-    check_recorded("h200", "validation", 163);
-    check_recorded("h100", "unseen", 55);
-    check_recorded("h200", "unseen", 55);
+    static const suite suites[] = {{"validation", "validation", 163},
+                                   {"unseen", "unseen", 55},
+                                   {"hard", "hard", 14},
+                                   {"cuda", "cuda", 56},
+                                   {"cuda-held-out", "cuda/held-out", 26},
+                                   {"triton", "triton", 20},
+                                   {"triton-held-out", "triton/held-out", 10}};
+    for (size_t k = 0; k < MW_COUNT(suites); k++) {
+        check_recorded("h100", &suites[k]);
+        check_recorded("h200", &suites[k]);
+    }
 }
 
 static void check_first_point(mw_tracer *tracer, const char *name)
