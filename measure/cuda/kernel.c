@@ -15,20 +15,15 @@ static int function_attribute(const mw_cu_kernel *kernel, int attribute)
     return value;
 }
 
-/* The driver would say only "invalid argument". */
+/* The limits that mw_cuda_kernel_of cannot know. The driver would say only "invalid argument". */
 static bool check_sizes(const mw_cu_kernel *kernel, mw_error *error)
 {
     const mw_launch *launch = kernel->launch;
     const char *name = kernel->device->base.info.name;
-    const uint64_t *required = kernel->source->entry->required_threads;
     for (int axis = 0; axis < 3; axis++) {
         const uint64_t block = launch->local[axis], grid = launch->global[axis] / block;
         const int most_block = mw_cu_attribute(kernel->device->id, CU_DEVICE_MAX_BLOCK_X + axis);
         const int most_grid = mw_cu_attribute(kernel->device->id, CU_DEVICE_MAX_GRID_X + axis);
-        if (required[axis] && block != required[axis])
-            return mw_fail(
-                error, "the block has %" PRIu64 " threads along %c, but the kernel was compiled for %" PRIu64,
-                block, "xyz"[axis], required[axis]);
         if (block > (uint64_t)most_block)
             return mw_fail(error, "the block has %" PRIu64 " threads along %c, but %s allows %d", block,
                            "xyz"[axis], name, most_block);

@@ -78,11 +78,11 @@ static void check_refused(mw_device *device, const char *entry, const char *rest
 static void launches_that_cannot_run_are_refused_with_their_cause(void)
 {
     static const char *const cases[][3] = {
-        {"count", "grid = 1, 65536\nblock = 1\n[args]\na = uint[1]",
-         "k.ini: the grid has 65536 blocks along y"},
+        {"count", "grid = 2Gi\nblock = 1\n[args]\na = uint[1]",
+         "k.ini: the grid has 2147483648 blocks along x"},
         {"count", "grid = 1\nblock = 1, 1, 65\n[args]\na = uint[1]",
          "k.ini: the block has 65 threads along z"},
-        {"count", "grid = 1\nblock = 64, 32\n[args]\na = uint[1]", "k.ini: the block has 2048 threads, but"},
+        {"count", "grid = 1\nblock = 64, 32\n[args]\na = uint[1]", "1024 threads in a block, not 2048"},
         {"count", "global = 1\nshared = 1Mi\n[args]\na = uint[1]", "needs 1048576 bytes of shared memory"},
         {"count", "global = 1\n[args]\na = uint[200G]", "k.ini:6: 'a' needs"},
         {"count", "global = 1\n[args]\na = uint[1] in svm-fine", "k.ini:6: SVM is OpenCL's"},
