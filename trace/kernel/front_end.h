@@ -23,6 +23,10 @@ typedef struct {
 
 extern const mw_front_end mw_opencl_front_end, mw_cuda_front_end;
 
+/* Sets the result's listing, or the reason for its lack. */
+void mw_list_sass(const ptx_module *module, const ptx_function *entry, const mw_codegen *codegen,
+                  mw_compiled *result);
+
 /* Fails, saying what to install, if this build lacks the file's language. */
 const mw_front_end *mw_front_end_for(const char *path, mw_error *error);
 

@@ -150,7 +150,8 @@ static bool bind_all(interpreter *m, const char **names, const mw_arg **args, mw
             return false;
     }
     m->workload.local_bytes = ends[MW_LOCAL];
-    m->workload.private_bytes = ends[MW_PRIVATE];
+    m->workload.private_bytes =
+        ends[MW_PRIVATE] > m->program->frame_bytes ? ends[MW_PRIVATE] : m->program->frame_bytes;
     m->workload.buffers = m->buffers;
     return true;
 }

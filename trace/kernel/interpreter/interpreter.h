@@ -51,6 +51,7 @@ typedef struct {
     uint32_t iteration;       /* within an unrolled loop's round */
     uint32_t lone_iterations; /* of that loop, still to run before its rounds */
     uint32_t highest_depth;
+    uint32_t frame; /* of its latest request */
     uint32_t barriers;
     copy_batch copies;
     uint8_t lanes, waiting_count;

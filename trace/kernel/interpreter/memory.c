@@ -110,17 +110,12 @@ static bool fill_from_tags(const context *c, const reach *r, mw_space space, boo
     return true;
 }
 
-bool mw_fill_request(const context *c, const step *s, mw_event *event)
+static bool fill_from_pointer(const context *c, const step *s, const request_plan *request, mw_event *event)
 {
     const interpreter *m = c->interpreter;
-    const request_plan *request = &m->program->requests[s->index];
     const reach r = {value_at(c, s->in[0]), request->offset, request->width_bytes, s->source};
-    event->site = s->index;
-    event->mask = taking_lanes(c, s, request->is_guarded);
-    if (!event->mask)
-        return true;
     if (request->region == IR_NONE)
-        return fill_from_tags(c, &r, m->program->sites[s->index].space, request->is_one_space, event);
+        return fill_from_tags(c, &r, request->space, request->is_one_space, event);
     const region *target = &m->regions[request->region];
     event->is_affine = r.pointers->is_affine && !(request->hides_uniformity && r.pointers->stride == 0);
     event->stride = event->is_affine ? (int64_t)r.pointers->stride : 0;
@@ -128,6 +123,32 @@ bool mw_fill_request(const context *c, const step *s, mw_event *event)
         return locate_lanes(c, &r, event->mask, target, target->base, event->address);
     event->address[0] = r.pointers->base + r.offset - target->pointer + target->base;
     return check_affine(c, &r, event->mask, target);
+}
+
+static void align_down(mw_event *event, uint64_t alignment_bytes, unsigned lanes)
+{
+    if (event->is_affine && (uint64_t)event->stride % alignment_bytes == 0)
+        lanes = 1;
+    for (unsigned k = lanes; k-- > 0;)
+        event->address[k] = mw_lane_address(event, k) / alignment_bytes * alignment_bytes;
+    event->is_affine &= lanes == 1;
+}
+
+bool mw_fill_request(const context *c, const step *s, mw_event *event)
+{
+    const request_plan *request = &c->interpreter->program->requests[s->index];
+    event->site = s->index;
+    event->mask = taking_lanes(c, s, request->is_guarded);
+    if (request->is_spill) {
+        event->is_affine = true;
+        event->stride = 0;
+        event->address[0] = request->offset;
+    } else if (event->mask && !fill_from_pointer(c, s, request, event)) {
+        return false;
+    }
+    if (request->alignment_bytes && event->mask)
+        align_down(event, request->alignment_bytes, c->lanes);
+    return true;
 }
 
 /* Where a region of local or private memory is for a lane, or NULL if it is of neither. */

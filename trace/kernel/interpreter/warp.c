@@ -34,6 +34,12 @@ static outcome emit(const context *c, mw_event_kind kind, uint32_t depth, mw_eve
     return PAUSE;
 }
 
+static outcome emit_stop(const context *c, mw_event_kind kind, mw_event *event)
+{
+    const warp *w = c->warp;
+    return emit(c, kind, w->clocks[0] > w->highest_depth ? w->clocks[0] : w->highest_depth, event);
+}
+
 static void copy_value(warp_value *to, const warp_value *from, unsigned lanes)
 {
     set_affine(to, from->base, from->stride);
@@ -135,6 +141,37 @@ static void advance_clocks(const context *c, const block_plan *block, bool repea
     add_work(&w->work, &block->overhead);
 }
 
+/* Raises the floor until `level` lies past every request so far. */
+static void start_anew(warp *w, uint32_t level)
+{
+    if (level != NO_LEVEL && w->clocks[0] + level <= w->highest_depth)
+        w->clocks[0] = w->highest_depth + 1 - level;
+}
+
+/* With a listing. Only innermost loops have several iterations in a round. */
+static void advance_round(const context *c, uint32_t from, uint32_t to)
+{
+    const block_plan *blocks = c->interpreter->program->blocks;
+    warp *w = c->warp;
+    add_work(&w->work, &blocks[from].work);
+    if (c->interpreter->kernel->blocks[to].loop != to || (to <= from && ++w->iteration < blocks[to].unroll))
+        return;
+    w->iteration = 0;
+    w->is_repeating = to <= from;
+    add_work(&w->work, &blocks[to].overhead);
+    if (w->is_repeating)
+        start_anew(w, blocks[to].first_level);
+}
+
+static void leave_block(const context *c, uint32_t from, uint32_t to)
+{
+    const program *p = c->interpreter->program;
+    if (p->is_listed)
+        advance_round(c, from, to);
+    else
+        advance_clocks(c, &p->blocks[from], to == p->blocks[from].head && p->blocks[from].exit <= IR_BRANCH);
+}
+
 static uint64_t magnitude(uint64_t value, unsigned bits)
 {
     const uint64_t up = value & ir_mask(bits), down = (0 - value) & ir_mask(bits);
@@ -174,7 +211,7 @@ static outcome reach_cuda_barrier(const context *c, uint32_t block, mw_event *ev
             return miss_barrier(c, block, first_lane(waiting_list(c)[k].mask),
                                 "skips this barrier while others wait at it");
     c->warp->barriers++;
-    return emit(c, MW_BARRIER, c->warp->clocks[0], event);
+    return emit_stop(c, MW_BARRIER, event);
 }
 
 static outcome reach_barrier(const context *c, uint32_t block, mw_event *event)
@@ -194,7 +231,7 @@ static outcome reach_barrier(const context *c, uint32_t block, mw_event *event)
     }
     if (w->barriers == group->barriers && group->barrier_block != block)
         return miss_barrier(c, block, 0, "waits at this barrier while others wait at another");
-    return emit(c, MW_BARRIER, w->clocks[0], event);
+    return emit_stop(c, MW_BARRIER, event);
 }
 
 static outcome finish(const context *c, mw_event *event)
@@ -202,7 +239,7 @@ static outcome finish(const context *c, mw_event *event)
     if (c->warp->barriers < c->group->barriers)
         return miss_barrier(c, c->group->barrier_block, 0, "skips this barrier while others wait at it");
     c->group->has_ended_warp = c->warp->has_ended = true;
-    emit(c, MW_WARP_END, c->warp->clocks[0], event);
+    emit_stop(c, MW_WARP_END, event);
     if (c->warp->instructions > c->interpreter->longest_warp)
         c->interpreter->longest_warp = c->warp->instructions;
     return PAUSE;
@@ -236,16 +273,16 @@ static outcome end_block(const context *c, const step *s, mw_event *event)
         return FAIL;
     }
     if (block->exit == IR_RETURN && w->waiting_count == 0) {
-        advance_clocks(c, block, false);
+        leave_block(c, s->index, 0);
         return finish(c, event);
     }
     if (block->exit == IR_BARRIER) {
-        advance_clocks(c, block, false);
+        leave_block(c, s->index, block->edges[0].block);
         w->next_step = blocks[block->edges[0].block].first_step;
         return reach_barrier(c, s->index, event);
     }
     const uint32_t next = block->exit == IR_RETURN ? resume_earliest(c) : follow_edges(c, s, block);
-    advance_clocks(c, block, next == block->head);
+    leave_block(c, s->index, next);
     w->next_step = blocks[next].first_step;
     return next > s->index || check_progress(c, s, &blocks[next]) ? KEEP_GOING : FAIL;
 }
@@ -260,17 +297,32 @@ static uint32_t join_copies(copy_batch *batch, uint32_t depth)
     return batch->next_depth - 1;
 }
 
+/* A function has the same levels wherever it is called from. */
+static uint32_t listed_depth(warp *w, const request_plan *plan, uint32_t level)
+{
+    if (plan->frame != w->frame)
+        start_anew(w, level);
+    w->frame = plan->frame;
+    return w->clocks[0] + level;
+}
+
 static outcome request(const context *c, const step *s, mw_event *event)
 {
-    const request_plan *plan = &c->interpreter->program->requests[s->index];
+    const program *p = c->interpreter->program;
+    const request_plan *plan = &p->requests[s->index];
     warp *w = c->warp;
     add_work(&w->work, &plan->work);
+    const uint32_t level =
+        p->is_listed ? p->levels[plan->first_level + (plan->level_count > 1 ? w->iteration : 0)] : 0;
+    if (level == NO_LEVEL || (plan->is_hoisted && w->is_repeating))
+        return KEEP_GOING;
     if (!mw_fill_request(c, s, event))
         return FAIL;
+    w->work.pipes[MW_PIPE_ISSUE] += p->is_listed && (event->mask || plan->is_one_space);
     w->work.pipes[MW_PIPE_MASKED] += !event->mask && plan->is_one_space;
     if (!event->mask)
         return KEEP_GOING;
-    const uint32_t depth = depth_of(w, &plan->depth);
+    const uint32_t depth = p->is_listed ? listed_depth(w, plan, level) : depth_of(w, &plan->depth);
     return emit(c, MW_REQUEST, plan->is_async ? join_copies(&w->copies, depth) : depth, event);
 }
 

@@ -170,8 +170,6 @@ bool mw_plan_loops(plan *p, mw_error *error)
 {
     (void)error;
     const ir_block *blocks = p->kernel->blocks;
-    for (uint32_t k = 0; k < p->kernel->block_count; k++)
-        p->program->blocks[k].unroll = 1;
     for (uint32_t k = 0; k < p->kernel->block_count; k++) {
         const uint32_t last = last_of_hyperblock(p, k);
         if (blocks[k].loop != k || blocks[k].latch != last || blocks[last].exit != IR_BRANCH)

@@ -29,11 +29,11 @@ static int by_offset(const void *left, const void *right)
     return (a->access > b->access) - (a->access < b->access);
 }
 
-/* NVIDIA's back end merges only accesses to local memory. */
+/* NVIDIA's back end merges only accesses to local memory, and its listing says which. */
 static bool stands_alone(const plan *p, const ir_instruction *access)
 {
     return access->is_volatile || access->how.op == OP_ATOMIC ||
-           (p->kernel->is_optimised && access->target.spaces != 1U << MW_LOCAL);
+           (p->kernel->is_optimised && (p->listing || access->target.spaces != 1U << MW_LOCAL));
 }
 
 static bool can_join(const plan *p, const ir_instruction *first, const ir_instruction *other)
@@ -105,8 +105,10 @@ static void join(plan *p, const candidate *run, size_t count)
             leader = run[k].access;
         bytes += ir_access_bytes(&p->code[run[k].access]);
     }
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++) {
         p->notes[run[k].access].leader = leader;
+        p->notes[run[k].access].next_member = run[(k + 1) % count].access;
+    }
     p->notes[leader].merged_offset = (uint64_t)run[0].offset;
     p->notes[leader].merged_bytes = bytes;
 }

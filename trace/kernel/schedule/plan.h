@@ -18,9 +18,12 @@ typedef struct {
     /* Accesses. The members of a merged access name as leader the one at which it issues. */
     bool is_silent; /* it makes no request: the device keeps that variable in registers */
     ir_value leader;
+    ir_value next_member; /* in a ring */
     uint32_t merged_bytes;
     uint64_t merged_offset;
     depth_formula issue;
+    uint32_t first_listed; /* with a listing, its requests: 1 + an index into the plan's `listed`, or 0 */
+    uint32_t first_spill;  /* likewise, the spills that go before it */
 
     trend trend;
     bool is_overhead; /* unrolling saves it */
@@ -31,6 +34,19 @@ typedef struct {
     operand place;
 } note;
 
+/* A request as the listing has it. */
+typedef struct {
+    uint32_t next; /* of the same instruction, as in first_listed */
+    uint32_t first_level;
+    uint32_t offset; /* in the IR's access, or for a spill in the stack frame */
+    uint32_t width_bytes;
+    bool is_in_global; /* a constant that is read as global memory is */
+    bool is_hoisted;
+    bool is_spill;
+    mw_access access;   /* of a spill */
+    ir_value neighbour; /* that gives a spill its line */
+} listed_request;
+
 typedef struct {
     const ir_kernel *kernel;
     const ir_instruction *code;
@@ -39,6 +55,10 @@ typedef struct {
     note *notes;
     uint64_t aliased_regions; /* those that may be one and the same buffer */
     program *program;
+
+    const mw_listing *listing; /* or NULL, to estimate */
+    listed_request *listed;
+    size_t listed_count, listed_capacity, level_capacity;
 } plan;
 
 bool mw_plan_slice(plan *p, mw_error *error);
@@ -47,7 +67,9 @@ bool mw_plan_predicates(plan *p, mw_error *error);
 bool mw_plan_loops(plan *p, mw_error *error);
 bool mw_plan_costs(plan *p, mw_error *error);
 bool mw_plan_dependences(plan *p, mw_error *error);
+bool mw_plan_from_listing(plan *p, mw_error *error); /* in place of predicates, loops and dependences */
 bool mw_plan_registers(plan *p, mw_error *error);
+bool mw_plan_steps(plan *p, mw_error *error);
 
 /* Whether a compiler must assume that two accesses touch the same bytes. */
 bool mw_may_alias(const plan *p, ir_value x, ir_value y);
@@ -90,6 +112,13 @@ static inline bool is_awaited(const plan *p, ir_value value)
 {
     const unsigned op = p->code[value].how.op;
     return makes_request(p, value) && (op == OP_LOAD || (op == OP_ATOMIC && p->notes[value].uses > 0));
+}
+
+/* Merging stops at the widest access, but one scalar may be wider still. */
+static inline unsigned piece_bytes(const plan *p, ir_value leader)
+{
+    const unsigned bytes = p->notes[leader].merged_bytes, most = p->codegen->max_access_bytes;
+    return bytes < most || p->code[leader].how.op == OP_ATOMIC ? bytes : most;
 }
 
 /* A whole register for each load, however narrow, and one more towards its address. */

@@ -48,7 +48,6 @@ bool mw_plan_predicates(plan *p, mw_error *error)
     if (!entries)
         return false;
     for (uint32_t k = 0; k < kernel->block_count; k++) {
-        blocks[k].head = k;
         for (unsigned edge = 0; edge < ir_edge_count(&kernel->blocks[k]); edge++)
             entries[kernel->blocks[k].edges[edge].block]++;
     }

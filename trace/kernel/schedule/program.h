@@ -5,6 +5,7 @@
 
 #include "trace/kernel/ir/ir.h"
 #include "trace/kernel/tracer.h"
+#include "trace/kernel/vendor/listing.h"
 
 /* A register's byte offset in its bank, plus 1 if that bank is the warp's own. The other bank is shared by
  * all warps: it holds the launch's constants, and the values that are dead whenever a warp pauses. */
@@ -48,16 +49,28 @@ typedef struct {
     depth_formula formula;
 } clock_update;
 
+/* With a listing, a depth is the floor plus a level. A request has one for each iteration in its loop's
+ * round, and this where it is not made. */
+#define NO_LEVEL UINT32_MAX
+
 /* What the interpreter knows of a site; they share their index. */
 typedef struct {
     uint64_t offset; /* from the address operand */
     uint32_t width_bytes;
+    mw_space space;    /* where its pointer is, which for a constant may not be where its site is */
     uint32_t region;   /* or IR_NONE if only the pointer can tell */
     bool is_one_space; /* otherwise a generic pointer, with a request for each space that its lanes are in */
     bool is_guarded, is_async;
     bool hides_uniformity; /* an atomic that the compiler cannot combine, even if its lanes agree */
     work_count work;       /* since the block's previous request */
     depth_formula depth;
+
+    /* With a listing. A site may be wider than `width_bytes`, if it serves its neighbours too. */
+    uint32_t first_level, level_count;
+    uint32_t frame;
+    uint32_t alignment_bytes; /* to which such a site's addresses are rounded down, or 0 */
+    bool is_hoisted;          /* it is made only in its loop's first round */
+    bool is_spill;            /* `offset` is its whole address */
 } request_plan;
 
 typedef struct {
@@ -76,7 +89,8 @@ typedef struct {
     uint32_t first_update, update_count;
     ir_edge edges[2];
     bool reaches_barrier;
-    bool is_endless; /* the header of a loop that nothing leaves */
+    bool is_endless;      /* the header of a loop that nothing leaves */
+    uint32_t first_level; /* of a header, with a listing: the lowest in its loop */
 
     /* Predicated blocks and those around them make a hyperblock, whose last block has the floor and the
      * updates.
@@ -103,13 +117,18 @@ typedef struct {
     constant_plan *constants;
     request_plan *requests;
     mw_site *sites; /* without their buffers and text */
-    size_t step_count, move_count, update_count, constant_count, site_count;
+    uint32_t *levels;
+    size_t level_count, step_count, move_count, update_count, constant_count, site_count;
 
     uint32_t value_bytes, shared_bytes, own_bytes, clock_count;
     uint64_t kept_regions; /* those whose contents matter, so that stores to them are carried out */
     uint64_t written_regions;
     unsigned item_registers;
     bool has_barriers;
+
+    bool is_listed, has_vendor_totals;
+    unsigned spill_bytes, frame_bytes;
+    const char *why_estimated; /* if the listing could not be followed */
 } program;
 
 /* Lane loops run in whole vectors. */
@@ -124,9 +143,9 @@ static inline void add_work(work_count *total, const work_count *more)
         total->pipes[pipe] += more->pipes[pipe];
 }
 
-/* The kernel must outlive the program. */
-program *mw_plan_program(const ir_kernel *kernel, const mw_codegen *codegen, bool computes_everything,
-                         mw_error *error);
+/* The kernel must outlive the program. `listing` may be NULL. */
+program *mw_plan_program(const ir_kernel *kernel, const mw_listing *listing, const mw_codegen *codegen,
+                         bool computes_everything, mw_error *error);
 void mw_plan_free_program(program *p);
 
 #endif

@@ -128,6 +128,8 @@ static bool take_register(bank *registers, lifetime life, uint32_t *index, mw_er
 
 static bool pauses_after(const plan *p, ir_value value)
 {
+    if (value + 1 < p->kernel->code_count && p->notes[value + 1].first_spill)
+        return true;
     if (p->code[value].how.op == OP_END)
         return p->kernel->blocks[p->code[value].block].exit == IR_BARRIER;
     return value > 0 && p->notes[value].leader == value;
@@ -137,7 +139,9 @@ static bool pauses_after(const plan *p, ir_value value)
 static bool pauses_twice(const plan *p, ir_value value)
 {
     const unsigned spaces = p->code[value].target.spaces;
-    return p->notes[value].merged_bytes > p->codegen->max_access_bytes || (spaces & (spaces - 1));
+    const uint32_t listed = p->notes[value].first_listed;
+    return (listed && p->listed[listed - 1].next) ||
+           p->notes[value].merged_bytes > p->codegen->max_access_bytes || (spaces & (spaces - 1));
 }
 
 /* pauses[v] counts the points before instruction v at which another warp may run. */

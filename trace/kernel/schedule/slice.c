@@ -36,8 +36,8 @@ static void find_silent_accesses(plan *p)
     }
     for (ir_value v = 0; v < kernel->code_count; v++) {
         const ir_target *target = &p->code[v].target;
-        p->notes[v].is_silent =
-            p->code[v].is_free || (target->spaces == 1U << MW_PRIVATE && !(target->regions & ~in_registers));
+        p->notes[v].is_silent = p->code[v].is_free || (!p->listing && target->spaces == 1U << MW_PRIVATE &&
+                                                       !(target->regions & ~in_registers));
     }
 }
 
