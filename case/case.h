@@ -30,10 +30,10 @@ typedef struct {
 mw_case *mw_case_parse_with_files(const char *text, const char *path, const mw_case_file *files, size_t count,
                                   mw_error *error);
 
-/* A case from the command line, in place of a file. All but `kernel_path` and `global` may be NULL. */
+/* A case from the command line, in place of a file. It needs `kernel_path`, and `global` or `grid`. */
 typedef struct {
     const char *kernel_path;
-    const char *entry, *options, *global, *local; /* as under [case] */
+    const char *entry, *options, *global, *local, *grid, *block, *shared; /* as under [case] */
     const char *const *args; /* "NAME=VALUE" as under [args]. A scalar is a parameter too: the sizes may use
                                 it, and a list sweeps it. */
     size_t arg_count;

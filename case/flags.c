@@ -38,14 +38,18 @@ mw_case *mw_case_from_flags(const mw_case_flags *flags, mw_error *error)
 {
     mw_ini ini = {.entries = mw_alloc(MW_KEY_COUNT + 2 * flags->arg_count, sizeof(mw_ini_entry), error)};
     bool ok = ini.entries &&
-              (flags->global ||
-               mw_fail_usage(error, "%s: a kernel needs --global, or a case file ('memwall init' writes one)",
-                             flags->kernel_path)) &&
+              (flags->global || flags->grid ||
+               mw_fail_usage(
+                   error, "%s: a kernel needs --global or --grid, or a case file ('memwall init' writes one)",
+                   flags->kernel_path)) &&
               add_entry(&ini, "case", "kernel", flags->kernel_path, error) &&
               add_entry(&ini, "case", "entry", flags->entry, error) &&
               add_entry(&ini, "case", "options", flags->options, error) &&
               add_entry(&ini, "case", "global", flags->global, error) &&
-              add_entry(&ini, "case", "local", flags->local, error);
+              add_entry(&ini, "case", "local", flags->local, error) &&
+              add_entry(&ini, "case", "grid", flags->grid, error) &&
+              add_entry(&ini, "case", "block", flags->block, error) &&
+              add_entry(&ini, "case", "shared", flags->shared, error);
     for (size_t k = 0; ok && k < flags->arg_count; k++) {
         char *typed = mw_format(error, "%s", flags->args[k]);
         ok = typed && add_argument(&ini, typed, error);

@@ -3,12 +3,16 @@
 #include <stdlib.h>
 
 const mw_option mw_option_global = {"global", 0, "SIZES",
-                                    "for a .cl input: work-items, such as 1Mi or 1024,1024"};
-const mw_option mw_option_local = {"local", 0, "SIZES", "for a .cl input: a work-group's size"};
-const mw_option mw_option_arg = {"arg", 0, "NAME=VALUE",
-                                 "for a .cl input: an argument, such as 'a=float[1Mi]'"};
-const mw_option mw_option_entry = {"entry", 0, "KERNEL", "for a .cl input: which of its kernels"};
-const mw_option mw_option_build = {"options", 0, "TEXT", "for a .cl input: OpenCL build options"};
+                                    "for a kernel: work-items, such as 1Mi or 1024,1024"};
+const mw_option mw_option_local = {"local", 0, "SIZES", "for a kernel: a work-group's size"};
+const mw_option mw_option_grid = {"grid", 0, "SIZES", "for a kernel: blocks, instead of --global"};
+const mw_option mw_option_block = {"block", 0, "SIZES",
+                                   "for a kernel: a block's threads, instead of --local"};
+const mw_option mw_option_shared = {"shared", 0, "BYTES",
+                                    "for a CUDA kernel: a block's dynamic shared memory"};
+const mw_option mw_option_arg = {"arg", 0, "NAME=VALUE", "for a kernel: an argument, such as 'a=float[1Mi]'"};
+const mw_option mw_option_entry = {"entry", 0, "KERNEL", "for a kernel: which of the file's kernels"};
+const mw_option mw_option_build = {"options", 0, "TEXT", "for a kernel: options for the compiler"};
 
 mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_error *error)
 {
@@ -22,13 +26,16 @@ mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_e
     mw_case_flags flags = {.entry = mw_argument(arguments, &mw_option_entry),
                            .options = mw_argument(arguments, &mw_option_build),
                            .global = mw_argument(arguments, &mw_option_global),
-                           .local = mw_argument(arguments, &mw_option_local)};
+                           .local = mw_argument(arguments, &mw_option_local),
+                           .grid = mw_argument(arguments, &mw_option_grid),
+                           .block = mw_argument(arguments, &mw_option_block),
+                           .shared = mw_argument(arguments, &mw_option_shared)};
     const char **args = mw_argument_list(arguments, &mw_option_arg, &flags.arg_count, error);
     flags.args = args;
     request.settings = settings;
     request.profiles = profiles;
-    request.flags =
-        flags.entry || flags.options || flags.global || flags.local || flags.arg_count ? &flags : NULL;
+    const bool has_sizes = flags.global || flags.local || flags.grid || flags.block || flags.shared;
+    request.flags = has_sizes || flags.entry || flags.options || flags.arg_count ? &flags : NULL;
     mw_points *points = settings && profiles && args ? mw_points_open(&request, error) : NULL;
     free(settings);
     free(profiles);

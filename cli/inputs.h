@@ -5,11 +5,13 @@
 #include "cli/command.h"
 #include "engine/points.h"
 
-extern const mw_option mw_option_global, mw_option_local, mw_option_arg, mw_option_entry, mw_option_build;
+extern const mw_option mw_option_global, mw_option_local, mw_option_grid, mw_option_block, mw_option_shared,
+    mw_option_arg, mw_option_entry, mw_option_build;
 
 /* For the option list of every command that calls mw_cli_points. */
-#define MW_INPUT_OPTIONS \
-    &mw_option_set, &mw_option_global, &mw_option_local, &mw_option_arg, &mw_option_entry, &mw_option_build
+#define MW_INPUT_OPTIONS                                                                    \
+    &mw_option_set, &mw_option_global, &mw_option_local, &mw_option_grid, &mw_option_block, \
+        &mw_option_shared, &mw_option_arg, &mw_option_entry, &mw_option_build
 
 mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_error *error);
 

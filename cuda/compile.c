@@ -14,7 +14,7 @@
 
 #define MARKER "memwall_entry"
 
-enum { USUAL_ARCH = 80 }; /* for a device that is not NVIDIA's */
+enum { USUAL_ARCH = 90 }; /* for a device that is not NVIDIA's */
 
 typedef struct {
     const mw_cuda_compiler *compiler;
@@ -99,20 +99,27 @@ static char *run_either(const mw_cuda_job *job, const mw_cuda_source *source, mw
 /* A cast chooses among overloads. */
 static char *entry_expression(const char *entry, mw_error *error)
 {
-    const int length = (int)mw_cuda_name_length(entry);
-    return entry[length] ? mw_format(error, "static_cast<void (*)%s>(%.*s)", entry + length, length, entry)
-                         : mw_format(error, "%s", entry);
+    char *name = mw_cuda_spelling(entry, error);
+    const int length = name ? (int)mw_cuda_name_length(name) : 0;
+    if (!name || !name[length])
+        return name;
+    char *cast = mw_format(error, "static_cast<void (*)%s>(%.*s)", name + length, length, name);
+    free(name);
+    return cast;
 }
 
-/* Only the debug build gets the marker, since a kernel whose address the device holds may compile
- * differently. */
-static char *whole_text(const mw_cuda_source *source, const char *macros, const char *marked, mw_error *error)
+/* The debug build would leave out a __grid_constant__ parameter that is never used. Only that build gets the
+ * marker, since a kernel whose address the device holds may compile differently. */
+static char *whole_text(const mw_cuda_source *source, const char *macros, bool is_debug, const char *entry,
+                        mw_error *error)
 {
+    const bool is_marked = is_debug && entry;
     return mw_format(error,
-                     "#line 1 \"" MW_CUDA_OPTIONS_NAME "\"\n%s\n#line 1 \"" MW_CUDA_SOURCE_NAME
+                     "%s#line 1 \"" MW_CUDA_OPTIONS_NAME "\"\n%s\n#line 1 \"" MW_CUDA_SOURCE_NAME
                      "\"\n%s\n\n#line 1 \"" MW_CUDA_ENTRY_NAME "\"\n%s%s%s",
-                     macros, source->text, marked ? "__device__ void *" MARKER " = (void *)" : "",
-                     marked ? marked : "", marked ? ";\n" : "");
+                     is_debug ? "#undef __grid_constant__\n#define __grid_constant__\n" : "", macros,
+                     source->text, is_marked ? "__device__ void *" MARKER " = (void *)" : "",
+                     is_marked ? entry : "", is_marked ? ";\n" : "");
 }
 
 /* -maxrregcount is for ptxas, and so is not in the PTX. It yields to __launch_bounds__. Frees `ptx`. */
@@ -144,7 +151,7 @@ char *mw_cuda_compile(const mw_cuda_source *source, mw_cuda_build build, mw_erro
     if ((mw_cuda_options_read(source->options, own_folder, &options, error) ||
          mw_blame(error, source->path, 0)) &&
         (!source->entry || (entry = entry_expression(source->entry, error))) &&
-        (text = whole_text(source, options.macros, is_debug ? entry : NULL, error)))
+        (text = whole_text(source, options.macros, is_debug, entry, error)))
         ptx =
             run_either(&(mw_cuda_job){text, own_folder, &options, NULL, is_debug ? "-G" : "-lineinfo", entry},
                        source, error);

@@ -5,6 +5,8 @@
 #include "cuda/members.h"
 #include "cuda/names.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +25,13 @@ static bool is_pointer(const dwarf_entry *type)
 const dwarf_entry *mw_cuda_bare_type(const dwarf_entry *type)
 {
     while (type && (is_qualifier(type) || type->tag == DWARF_TYPEDEF))
+        type = type->type;
+    return type;
+}
+
+const dwarf_entry *mw_cuda_element_type(const dwarf_entry *type)
+{
+    while ((type = mw_cuda_bare_type(type)) && type->tag == DWARF_ARRAY)
         type = type->type;
     return type;
 }
@@ -65,15 +74,16 @@ bool mw_cuda_type_scalar(const dwarf_entry *type, mw_scalar *scalar)
 const dwarf_entry *mw_cuda_declaration(const mw_cuda_unit *unit, dwarf_tag tag, const char *symbol,
                                        mw_error *error)
 {
-    const dwarf_entry *found = NULL;
+    const dwarf_entry *entries = unit->debug->entries, *found = NULL;
+    for (size_t k = 0; k < unit->debug->count; k++)
+        if (entries[k].tag == tag && !entries[k].is_declaration && !strcmp(entries[k].symbol, symbol))
+            return &entries[k];
     char *wanted = mw_cuda_spelling(symbol, error);
-    for (size_t k = 0; wanted && k < unit->debug->count; k++) {
-        const dwarf_entry *entry = &unit->debug->entries[k];
-        if (entry->tag != tag || entry->is_declaration || !*entry->symbol)
+    for (size_t k = 0; wanted && !found && k < unit->debug->count; k++) {
+        if (entries[k].tag != tag || entries[k].is_declaration)
             continue;
-        char *spelling = mw_cuda_spelling(entry->symbol, error);
-        if (!strcmp(entry->symbol, symbol) || (!found && spelling && !strcmp(spelling, wanted)))
-            found = entry;
+        char *spelling = mw_cuda_spelling(entries[k].symbol, error);
+        found = spelling && !strcmp(spelling, wanted) ? &entries[k] : NULL;
         free(spelling);
     }
     if (wanted && !found)
@@ -162,29 +172,66 @@ static char *parameter_name(const dwarf_entry *kernel, const dwarf_entry *parame
                      : mw_format(error, "%s", parameter->name);
 }
 
+/* Takes over the name. A case may give an empty struct, such as a functor, a value that nothing reads. */
+static bool add_parameter(mw_cuda_leaves *leaves, mw_cuda_leaf whole, char *name, mw_error *error)
+{
+    static const dwarf_entry byte = {.tag = DWARF_BASE_TYPE, .name = "empty struct", .bytes = 1};
+    const size_t before = leaves->count;
+    whole.name = name;
+    const bool ok =
+        name && add_leaves(leaves, whole, error) &&
+        (leaves->count > before ||
+         add_leaves(leaves, (mw_cuda_leaf){name, &byte, whole.variable, .is_optional = true}, error));
+    free(name);
+    return ok;
+}
+
+static const dwarf_entry *parameter_from(const dwarf_entry *entry)
+{
+    while (entry && entry->tag != DWARF_PARAMETER)
+        entry = entry->sibling;
+    return entry;
+}
+
+/* The compiler does not describe a large struct that the kernel never uses. The debug build then has its name
+ * only where it declares it, which is also so for an empty struct. */
+static bool is_left_out(const mw_cuda_unit *unit, const dwarf_entry *kernel, size_t index,
+                        const ptx_variable *place)
+{
+    char ending[32];
+    const size_t length = (size_t)snprintf(ending, sizeof ending, "_param_%zu", index);
+    size_t mentions = 0;
+    for (const char *at = unit->debug_ptx; (at = strstr(at, kernel->symbol));) {
+        at += strlen(kernel->symbol);
+        mentions += mw_starts_with(at, ending) && !isdigit((unsigned char)at[length]);
+    }
+    return place->is_array && place->bytes > 1 && mentions == 1;
+}
+
 bool mw_cuda_parameter_leaves(const mw_cuda_unit *unit, const ptx_function *kernel, mw_cuda_leaves *leaves,
                               mw_error *error)
 {
     const dwarf_entry *declared = mw_cuda_declaration(unit, DWARF_SUBPROGRAM, kernel->name, error);
     if (!declared)
         return false;
-    size_t count = 0;
-    bool agrees = true;
-    for (const dwarf_entry *parameter = declared->child; agrees && parameter;
-         parameter = parameter->sibling) {
-        if (parameter->tag != DWARF_PARAMETER)
+    const dwarf_entry *parameter = parameter_from(declared->child);
+    size_t index = 0, missing = kernel->parameter_count;
+    for (const dwarf_entry *each = parameter; each; each = parameter_from(each->sibling))
+        missing--;
+    for (; index < kernel->parameter_count; index++) {
+        const ptx_variable *place = ptx_parameter(unit->module, kernel, index);
+        if (missing && is_left_out(unit, declared, index, place))
             continue;
-        const ptx_variable *place =
-            count < kernel->parameter_count ? ptx_parameter(unit->module, kernel, count++) : NULL;
-        agrees = place && place->bytes == mw_cuda_type_bytes(parameter->type);
-        if (agrees && *parameter->name &&
-            !add_part(leaves,
-                      (mw_cuda_leaf){.type = parameter->type,
-                                     .variable = (uint32_t)(place - unit->module->variables)},
-                      parameter_name(declared, parameter, error), error))
+        if (!parameter || place->bytes != mw_cuda_type_bytes(parameter->type))
+            break;
+        const mw_cuda_leaf whole = {.type = parameter->type,
+                                    .variable = (uint32_t)(place - unit->module->variables)};
+        if (*parameter->name &&
+            !add_parameter(leaves, whole, parameter_name(declared, parameter, error), error))
             return false;
+        parameter = parameter_from(parameter->sibling);
     }
-    return (agrees && count == kernel->parameter_count) ||
+    return (index == kernel->parameter_count && !parameter) ||
            mw_fail_at(error, unit->module->path, declared->line,
                       "the compiler's description of these parameters does not match its PTX. Compile with "
                       "'nvcc -ptx -lineinfo', and give the .ptx file");

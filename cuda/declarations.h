@@ -11,6 +11,7 @@ typedef struct {
     uint32_t variable;   /* in the module */
     mw_cuda_field field; /* its offset is in the variable */
     bool is_unsupported; /* a bit-field, or a number that no case can write */
+    bool is_optional;    /* the one byte of an empty struct */
 } mw_cuda_leaf;
 
 /* A zeroed one is empty. */
@@ -36,6 +37,8 @@ bool mw_cuda_leaf_is_in(const mw_cuda_leaf *leaf, const char *name);
 
 /* Without typedefs and qualifiers. */
 const dwarf_entry *mw_cuda_bare_type(const dwarf_entry *type);
+/* The same, and without the dimensions of an array. */
+const dwarf_entry *mw_cuda_element_type(const dwarf_entry *type);
 uint64_t mw_cuda_type_bytes(const dwarf_entry *type);
 /* As it was written, without qualifiers or "*". */
 const char *mw_cuda_type_name(const dwarf_entry *type);

@@ -63,6 +63,10 @@ void mw_cuda_reword_diagnostics(const mw_cuda_source *source, mw_error *error)
         count++;
     }
     mw_trim(error->message);
+    if (strstr(error->message, "cannot determine which instance"))
+        (void)mw_fail(error,
+                      "%s\nGive the template's arguments in full, even those that a launch would deduce",
+                      error->message);
     if (!mw_starts_with(error->message, source->path))
         (void)mw_fail_at(error, source->path, 0, "the kernel does not compile:\n%s", error->message);
 }

@@ -83,6 +83,11 @@ bool mw_cuda_is_spelled(const char *spelling, const char *written)
            ends_as(spelling, length_without(spelling, named, "<>"), written);
 }
 
+bool mw_cuda_is_library_kernel(const char *spelling)
+{
+    return mw_starts_with(spelling, "cub::") || mw_starts_with(spelling, "thrust::");
+}
+
 typedef struct {
     char **names; /* NULL for a function that is no kernel */
     size_t count;
@@ -130,7 +135,7 @@ char *mw_cuda_kernel_name(const ptx_module *module, const ptx_function *kernel, 
 static int closeness(const char *spelling, const char *entry)
 {
     if (!spelling || !entry)
-        return spelling != NULL;
+        return spelling && !mw_cuda_is_library_kernel(spelling);
     if (!mw_cuda_is_spelled(spelling, entry))
         return 0;
     const size_t length = strcspn(entry, "<( ");
@@ -142,7 +147,7 @@ static void list_kernels(const spellings *all, const char *entry, int least, con
 {
     size_t listed = 0;
     for (size_t k = 0; k < all->count && listed <= MAX_LISTED; k++) {
-        if (!all->names[k] || closeness(all->names[k], entry) < least)
+        if (!all->names[k] || closeness(all->names[k], least ? entry : NULL) < (least ? least : 1))
             continue;
         if (listed++ == MAX_LISTED)
             (void)mw_fail(error, "%s and more", error->message);

@@ -19,6 +19,9 @@ static inline bool ptx_is_kernel(const ptx_function *function)
     return function->is_entry && function->has_body;
 }
 
+/* Including CUB or Thrust adds kernels of theirs to a file. */
+bool mw_cuda_is_library_kernel(const char *spelling);
+
 /* The kernel's spelling, without its parameters unless it is overloaded. */
 char *mw_cuda_kernel_name(const ptx_module *module, const ptx_function *kernel, mw_error *error);
 

@@ -29,7 +29,9 @@ static const option_kind kinds[] = {
     {"maxrregcount", REGISTERS, "[1-9][0-9]|1[0-9][0-9]|2[0-4][0-9]|25[0-5]"},
     {"arch|gpu-architecture|gencode|generate-code|code|gpu-code", ARCHITECTURE, "*"},
     {"Xptxas|ptxas-options", IGNORED, "-v|--verbose|-O3|-warn-spills|-warn-lmem-usage|-v,-O3|-O3,-v"},
-    {"Xcompiler|compiler-options|Xlinker|diag-suppress|Xcudafe|rdc|threads|t", IGNORED, "*"},
+    {"Xcompiler|compiler-options|Xlinker|diag-suppress|Xcudafe|rdc|relocatable-device-code|default-stream|"
+     "ccbin|threads|t",
+     IGNORED, "*"},
     {"O[0-3]|g|w|W*|l*|L*|m64|c|ptx|generate-line-info|res-usage|resource-usage", IGNORED, NULL},
 };
 

@@ -102,9 +102,7 @@ static bool fill_variable(const mw_cuda_unit *unit, const mw_arg *arg, mw_cuda_s
     const dwarf_entry *declared = mw_cuda_declaration(unit, DWARF_VARIABLE, variable->name, error);
     if (!declared)
         return false;
-    const dwarf_entry *element = mw_cuda_bare_type(declared->type);
-    while (element && element->tag == DWARF_ARRAY)
-        element = mw_cuda_bare_type(element->type);
+    const dwarf_entry *element = mw_cuda_element_type(declared->type);
     if (arg->name[root_length(arg->name)] || (element && element->tag == DWARF_POINTER))
         return mw_fail(
             error, "a buffer can be all of a variable's contents, but not a part of them, and no variable "
@@ -179,7 +177,7 @@ static bool check_complete(const mw_cuda_leaves *parameters, const mw_launch *la
     for (const mw_cuda_leaf *leaf = parameters->items; leaf && leaf < parameters->items + parameters->count;
          leaf++) {
         const int root = root_length(leaf->name);
-        bool is_given = false, is_begun = false;
+        bool is_given = leaf->is_optional, is_begun = false;
         for (size_t k = 0; k < launch->arg_count; k++) {
             const char *name = launch->args[k].name;
             is_given |= mw_cuda_leaf_is_in(leaf, name);

@@ -104,6 +104,15 @@ static bool place_in_variable(const matching *m, const mw_arg *arg, mw_cuda_slot
     return slot->type_name && (arg->kind == MW_ARG_BUFFER || take_values(&member, arg, slot, error));
 }
 
+/* Triton ends each kernel's parameters with pointers that most kernels never read. */
+static bool only_scratch_is_left(const matching *m)
+{
+    for (size_t k = m->next; k < m->count; k++)
+        if (!m->members[k].field.is_pointer || m->members[k].loaded_into != PTX_NONE)
+            return false;
+    return true;
+}
+
 bool mw_cuda_slots_in_order(mw_cuda_kernel *kernel, const mw_launch *launch, mw_error *error)
 {
     matching m = {.kernel = kernel, .launch = launch};
@@ -116,7 +125,7 @@ bool mw_cuda_slots_in_order(mw_cuda_kernel *kernel, const mw_launch *launch, mw_
              (slot->variable == PTX_NONE ? place_in_parameter(&m, arg, slot, error)
                                          : place_in_variable(&m, arg, slot, error));
     }
-    if (ok && m.next < m.count) {
+    if (ok && !only_scratch_is_left(&m)) {
         (void)mw_fail(error, "the kernel's parameter %zu is %s: give it %s", m.members[m.next].parameter + 1,
                       m.members[m.next].field.offset ? "not complete" : "missing",
                       launch->args_line ? "under [args]" : "with --arg");

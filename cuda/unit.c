@@ -49,12 +49,13 @@ static void *make_unit(const void *context, mw_error *error)
         mw_ends_with(b.source->path, ".ptx")
             ? (unit->module = mw_ptx_parse(b.source->text, b.source->path, error)) != NULL
             : mw_parallel_for(MW_CUDA_BUILD_COUNT, 0, build, &b, error) && read_builds(&b, unit, error);
-    for (size_t k = 0; k < MW_CUDA_BUILD_COUNT; k++)
-        free(b.ptx[k]);
+    free(b.ptx[MW_CUDA_OPTIMISED]);
+    unit->debug_ptx = b.ptx[MW_CUDA_DEBUG];
     if (ok)
         return unit;
     mw_ptx_free(unit->module);
     mw_dwarf_free(unit->debug);
+    free(unit->debug_ptx);
     free(unit);
     return NULL;
 }
@@ -92,7 +93,7 @@ const ptx_function *mw_cuda_unit_kernel(const mw_cuda_unit *unit, const char *en
     const ptx_function *kernel =
         unit->instance ? unit->instance : mw_cuda_find_kernel(unit->module, entry, error);
     if (!kernel && unit->debug && strstr(error->message, "has no kernel"))
-        (void)mw_fail(error, "%s. A template needs its arguments in 'entry', as in %s<float, 256>",
-                      error->message, entry ? entry : "scale");
+        (void)mw_fail(error, "%s. For a template, give the entry with its arguments, as in scale<float, 256>",
+                      error->message);
     return kernel;
 }

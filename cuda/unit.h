@@ -9,6 +9,7 @@
 typedef struct {
     ptx_module *module;
     dwarf_info *debug;            /* of a .cu file: the names and types that PTX lacks */
+    char *debug_ptx;              /* that they were read from */
     const ptx_function *instance; /* the kernel that the compiler took the source's entry for, or NULL */
 } mw_cuda_unit;
 

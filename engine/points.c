@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "cuda/kernel.h"
 #include "engine/inputs/replay.h"
 #include "engine/inputs/sources.h"
 #include "engine/settings.h"
@@ -32,12 +33,11 @@ typedef struct {
 
 static bool add_kernel_file(mw_points *points, const char *path, const mw_case_flags *given, mw_error *error)
 {
-    if (!given || !given->global)
-        return mw_fail_usage(
-            error,
-            "%s is a kernel, and needs a launch: give --global, --local and an --arg for each "
-            "argument, or have 'memwall init %s' write a case file",
-            path, path);
+    if (!given || (!given->global && !given->grid))
+        return mw_fail_usage(error,
+                             "%s is a kernel, and needs a launch: give %s and an --arg for each "
+                             "argument, or have 'memwall init %s' write a case file",
+                             path, mw_is_cuda_file(path) ? "--grid, --block" : "--global, --local", path);
     mw_case_flags flags = *given;
     flags.kernel_path = path;
     return mw_sources_add_case(&points->sources, mw_case_from_flags(&flags, error), "", error);
@@ -49,7 +49,8 @@ static bool add_inputs(mw_points *points, const mw_points_request *request, mw_e
     for (size_t k = 0; k < request->input_count; k++)
         has_kernel_file |= mw_is_kernel_file(request->inputs[k]);
     if (request->flags && !has_kernel_file)
-        return mw_fail_usage(error, "--global, --local, --arg, --entry and --options are for a .cl input; "
+        return mw_fail_usage(error, "--global, --local, --grid, --block, --shared, --arg, --entry and "
+                                    "--options are for a .cl, .cu or .ptx input; "
                                     "to change a case's parameter, use --set");
     for (size_t k = 0; ok && k < request->input_count; k++) {
         const char *input = request->inputs[k];

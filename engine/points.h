@@ -16,7 +16,7 @@ typedef struct {
     size_t setting_count;
     const char *const *profiles; /* none when only measuring */
     size_t profile_count;
-    const mw_case_flags *flags; /* how to launch each input that is a .cl file, or NULL; its path is unused */
+    const mw_case_flags *flags; /* how to launch each input that is a kernel, or NULL; its path is unused */
 } mw_points_request;
 
 typedef struct mw_points mw_points;

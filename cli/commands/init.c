@@ -2,9 +2,11 @@
 #include "base/alloc.h"
 #include "base/document.h"
 #include "base/files.h"
+#include "base/shell.h"
 #include "cli/command.h"
 #include "engine/inputs/scaffold.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +16,7 @@ static const mw_option output_option = {"output", 'o', "FILE",
                                         "where to write (default: beside the kernel; - only prints it)"};
 static const mw_option entry_option = {"entry", 0, "NAME",
                                        "the kernel, if the file has several (default: the first)"};
-static const mw_option build_option = {"options", 0, "TEXT", "OpenCL build options, such as -DT=float"};
+static const mw_option build_option = {"options", 0, "TEXT", "options for the compiler, such as -DT=float"};
 static const mw_option force_option = {"force", 0, NULL, "replace the case file if there is one"};
 
 typedef struct {
@@ -82,13 +84,27 @@ static const mw_signature *choose_kernel(const init_job *job, const char *entry,
     return NULL;
 }
 
-/* KERNEL.ini, or KERNEL-ENTRY.ini for one chosen among several. */
+static bool is_in_word(char character)
+{
+    return character == '_' || (character != ' ' && !ispunct((unsigned char)character));
+}
+
+/* KERNEL.ini, or KERNEL-ENTRY.ini for one chosen among several: blur<float, 3> gives KERNEL-blur-float-3.ini.
+ */
 static char *default_case_path(const init_job *job, const char *entry, mw_error *error)
 {
     const char *path = job->kernel_path, *dot = strrchr(path, '.');
     const size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
     const bool is_chosen = entry && job->signatures->count > 1;
-    return mw_format(error, "%.*s%s%s.ini", (int)stem, path, is_chosen ? "-" : "", is_chosen ? entry : "");
+    char tail[128] = "";
+    for (size_t k = 0, length = 0; is_chosen && entry[k] && length + 2 < sizeof tail; k++) {
+        if (!is_in_word(entry[k]))
+            continue;
+        if (k == 0 || !is_in_word(entry[k - 1]))
+            tail[length++] = '-';
+        tail[length++] = entry[k];
+    }
+    return mw_format(error, "%.*s%s.ini", (int)stem, path, tail);
 }
 
 static bool compose(init_job *job, const mw_signature *kernel, const char *options, mw_error *error)
@@ -144,8 +160,10 @@ static void report(const init_job *job, const mw_signature *kernel, bool is_prin
         list_guesses(job->text);
     if (!is_chosen && job->signatures->count > 1) {
         fprintf(stderr, "The case is for the first kernel, %s. --entry chooses another:", kernel->name);
-        for (size_t k = 1; k < job->signatures->count; k++)
-            fprintf(stderr, " %s", job->signatures->kernels[k].name);
+        for (size_t k = 1; k < job->signatures->count; k++) {
+            fputc(' ', stderr);
+            mw_write_shell_word(stderr, job->signatures->kernels[k].name);
+        }
         fputc('\n', stderr);
     }
     if (is_saved)
@@ -160,12 +178,13 @@ static bool run_job(init_job *job, const mw_arguments *arguments, mw_error *erro
     job->source = mw_read_text(job->kernel_path, error);
     char *folder = job->source ? folder_of(job->kernel_path, error) : NULL;
     job->signatures =
-        folder
-            ? mw_signatures_read(&(mw_kernel_source){job->source, job->kernel_path, folder, options}, error)
-            : NULL;
+        folder ? mw_signatures_read(
+                     &(mw_kernel_source){job->source, job->kernel_path, folder, options, entry}, error)
+               : NULL;
     free(folder);
     if (job->source && !job->signatures &&
-        (strstr(error->message, "unknown type name") || strstr(error->message, "undeclared identifier")))
+        (strstr(error->message, "unknown type name") || strstr(error->message, "undeclared identifier") ||
+         strstr(error->message, "\" is undefined")))
         (void)mw_fail(
             error,
             "%s\nIf your program defines that name when it builds the kernel, add --options=-DNAME=VALUE",
@@ -194,5 +213,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     return ok;
 }
 
-MW_COMMAND(init, "KERNEL.cl", 1, 1, "write a case file for a kernel, and say which guesses to check",
+MW_COMMAND(init, "KERNEL", 1, 1, "write a case file for a .cl, .cu or .ptx kernel, with guesses to check",
            &output_option, &entry_option, &build_option, &force_option);

@@ -92,6 +92,16 @@ static bool is_param(const mw_signature *kernel, size_t index)
            !is_listed(parameter->name, strlen(parameter->name), " i items side elements ");
 }
 
+/* An argument may be named "p.sizes[1]", but a parameter may not. */
+static int put_param_name(const mw_parameter *parameter, FILE *out)
+{
+    int width = 0;
+    for (const char *at = parameter->name; *at; at++)
+        if (*at != ']')
+            width += fprintf(out, "%c", *at == '.' || *at == '[' ? '_' : *at);
+    return width;
+}
+
 static const char *guessed_value(const mw_parameter *parameter, scalar_role role)
 {
     mw_type type;
@@ -111,12 +121,25 @@ MW_PRINTF(3, 4) static void put_guess(FILE *out, int width, const char *format, 
     fputc('\n', out);
 }
 
-static const uint64_t *group_of(const mw_signature *kernel, unsigned *dimensions)
+typedef struct {
+    uint64_t sides[3];
+    unsigned dimensions;
+} group_shape;
+
+/* A launch bound is most often the very size that the program uses. */
+static group_shape group_of(const mw_signature *kernel)
 {
     static const uint64_t usual[][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};
-    const uint64_t *group =
-        kernel->required_local[0] ? kernel->required_local : usual[kernel->dimensions - 1];
-    *dimensions = group[2] > 1 ? 3 : group[1] > 1 && kernel->dimensions < 2 ? 2 : kernel->dimensions;
+    group_shape group;
+    uint64_t *sides = group.sides;
+    memcpy(sides, kernel->required_local[0] ? kernel->required_local : usual[kernel->dimensions - 1],
+           sizeof group.sides);
+    if (kernel->max_threads && kernel->dimensions == 1)
+        sides[0] = kernel->max_threads;
+    for (unsigned d = 3; d-- > 0 && kernel->max_threads;)
+        while (sides[d] > 1 && sides[0] * sides[1] * sides[2] > kernel->max_threads)
+            sides[d] /= 2;
+    group.dimensions = sides[2] > 1 ? 3 : sides[1] > 1 && kernel->dimensions < 2 ? 2 : kernel->dimensions;
     return group;
 }
 
@@ -135,39 +158,45 @@ static void put_case(const mw_scaffold *scaffold, FILE *out)
     if (*scaffold->options)
         put_text(out, "options", scaffold->options);
 
-    unsigned dimensions;
-    const uint64_t *group = group_of(kernel, &dimensions);
-    fputs("global = ", out);
-    for (unsigned d = 0; d < dimensions; d++) {
+    const group_shape group = group_of(kernel);
+    fputs(kernel->is_cuda ? "grid = " : "global = ", out);
+    for (unsigned d = 0; d < group.dimensions; d++) {
+        fputs(d ? ", " : "", out);
         if (d >= kernel->dimensions)
-            fprintf(out, ", %" PRIu64, group[d]);
+            fprintf(out, "%" PRIu64, kernel->is_cuda ? 1 : group.sides[d]);
         else
-            fprintf(out, "%s%s", d ? ", " : "", kernel->dimensions == 1 ? "items" : "side");
+            fputs(kernel->dimensions == 1 ? "items" : "side", out);
+        if (d < kernel->dimensions && kernel->is_cuda && group.sides[d] > 1)
+            fprintf(out, " / %" PRIu64, group.sides[d]);
     }
-    int width = fprintf(out, "\nlocal = ") - 1;
-    for (unsigned d = 0; d < dimensions; d++)
-        width += fprintf(out, "%s%" PRIu64, d ? ", " : "", group[d]);
+    int width = fprintf(out, "\n%s = ", kernel->is_cuda ? "block" : "local") - 1;
+    for (unsigned d = 0; d < group.dimensions; d++)
+        width += fprintf(out, "%s%" PRIu64, d ? ", " : "", group.sides[d]);
     if (kernel->required_local[0])
         fputc('\n', out);
     else
-        put_guess(out, width, "the work-group size that your program uses");
+        put_guess(out, width, "the %s size that your program uses", kernel->is_cuda ? "block" : "work-group");
+    if (kernel->needs_shared)
+        put_guess(out, fprintf(out, "shared = 16Ki"),
+                  "the bytes of dynamic shared memory that your launch asks for");
 }
 
 static void put_grid_size(const mw_signature *kernel, bool has_factor, FILE *out)
 {
     const bool is_line = kernel->dimensions == 1;
     const char *size = has_factor ? "1Mi" : is_line ? "16Mi" : kernel->dimensions == 2 ? "4096" : "256";
-    uint64_t multiple = 1; /* of each side of a required group */
-    for (unsigned d = 0; d < kernel->dimensions && kernel->required_local[0]; d++)
-        for (const uint64_t step = multiple; multiple % kernel->required_local[d] != 0;)
+    const group_shape group = group_of(kernel);
+    uint64_t multiple = 1; /* of each side of the group */
+    for (unsigned d = 0; d < kernel->dimensions; d++)
+        for (const uint64_t step = multiple; multiple % group.sides[d] != 0;)
             multiple += step;
     int width = fprintf(out, "%s = ", is_line ? "items" : "side");
-    if (256 % multiple == 0)
+    if ((is_line ? 1024 : 256) % multiple == 0)
         width += fprintf(out, "%s", size);
     else
         width += fprintf(out, "round_up(%s, %" PRIu64 ")", size, multiple);
-    put_guess(out, width,
-              is_line ? "the number of work-items" : "the work-items along each side of the grid");
+    put_guess(out, width, is_line ? "the number of %s" : "the %s along each side of the grid",
+              kernel->is_cuda ? "threads" : "work-items");
 }
 
 static void put_params(const mw_signature *kernel, FILE *out)
@@ -180,21 +209,26 @@ static void put_params(const mw_signature *kernel, FILE *out)
     put_grid_size(kernel, has_factor, out);
     for (size_t k = 0; k < kernel->parameter_count; k++) {
         const mw_parameter *parameter = &kernel->parameters[k];
-        if (is_param(kernel, k))
-            put_guess(out,
-                      fprintf(out, "%s = %s", parameter->name, guessed_value(parameter, role_of(kernel, k))),
-                      "the value of this %s", parameter->type_name);
+        if (!is_param(kernel, k))
+            continue;
+        const int width = put_param_name(parameter, out);
+        put_guess(out, width + fprintf(out, " = %s", guessed_value(parameter, role_of(kernel, k))),
+                  "the value of this %s", parameter->type_name);
     }
     int width = fprintf(out, "elements = %s",
                         kernel->dimensions == 1   ? "items"
                         : kernel->dimensions == 2 ? "side * side"
                                                   : "side * side * side");
     for (size_t k = 0; k < kernel->parameter_count; k++)
-        if (role_of(kernel, k) == ROLE_FACTOR)
-            width += fprintf(out, " * %s", kernel->parameters[k].name);
+        if (role_of(kernel, k) == ROLE_FACTOR) {
+            width += fprintf(out, " * ");
+            width += put_param_name(&kernel->parameters[k], out);
+        }
     for (size_t k = 0; k < kernel->parameter_count; k++)
-        if (role_of(kernel, k) == ROLE_OFFSET)
-            width += fprintf(out, " + %s", kernel->parameters[k].name);
+        if (role_of(kernel, k) == ROLE_OFFSET) {
+            width += fprintf(out, " + ");
+            width += put_param_name(&kernel->parameters[k], out);
+        }
     put_guess(out, width, "the length of each buffer");
 }
 
@@ -223,12 +257,25 @@ static int put_array(const mw_parameter *parameter, const char *count, FILE *out
                    count);
 }
 
+static int put_variable(const mw_parameter *parameter, FILE *out)
+{
+    mw_type type;
+    const uint64_t bytes = parameter->variable_bytes;
+    if (mw_type_parse(parameter->base_type_name, &type))
+        return fprintf(out, "%s[%" PRIu64 "]", parameter->base_type_name, bytes / mw_type_bytes(type));
+    return fprintf(out, "%s[%" PRIu64 "]", bytes % 4 ? "uchar" : "uint", bytes % 4 ? bytes : bytes / 4);
+}
+
 static void put_buffer(const mw_scaffold *scaffold, const mw_parameter *parameter, int width, FILE *out)
 {
     const char *name = parameter->name;
     const bool starts_rows = name_has(name, row_start_words) ||
                              (name_has(name, " row rows ") && name_has(name, " ptr start offset "));
-    if (parameter->space == MW_CONSTANT) {
+    if (parameter->is_unused) {
+        fputs("null\n", out);
+    } else if (parameter->variable_bytes) {
+        put_guess(out, width + put_variable(parameter, out), "the contents of this variable");
+    } else if (parameter->space == MW_CONSTANT) {
         put_guess(out, width + put_array(parameter, parameter->element_bytes > 32 ? "64" : "1024", out),
                   "the length of this constant table");
     } else if (is_index_type(parameter) && starts_rows) {
@@ -257,22 +304,22 @@ static void put_argument(const mw_scaffold *scaffold, size_t index, FILE *out)
     const scalar_role role = role_of(kernel, index);
     int width = fprintf(out, "%s = ", parameter->name);
     if (parameter->is_pointer && parameter->space == MW_LOCAL) {
-        unsigned dimensions;
-        const uint64_t *group = group_of(kernel, &dimensions);
+        const group_shape group = group_of(kernel);
         char count[24];
-        snprintf(count, sizeof count, "%" PRIu64, group[0] * group[1] * group[2]);
+        snprintf(count, sizeof count, "%" PRIu64, group.sides[0] * group.sides[1] * group.sides[2]);
         width += fprintf(out, "local ");
         put_guess(out, width + put_array(parameter, count, out), "one element for each work-item of a group");
     } else if (parameter->is_pointer) {
         put_buffer(scaffold, parameter, width, out);
     } else if (is_param(kernel, index)) {
-        fprintf(out, "%s\n", parameter->name);
+        put_param_name(parameter, out);
+        fputc('\n', out);
     } else if (role < ROLE_FACTOR) {
         width += fprintf(out, "%s",
                          role == ROLE_TOTAL        ? "elements"
                          : kernel->dimensions == 1 ? "items"
                                                    : "side");
-        put_guess(out, width, "taken for a size, from its name");
+        put_guess(out, width, "taken for a size");
     } else {
         for (size_t k = 0; k < parameter->value_count; k++)
             width += fprintf(out, "%s%s", k ? ", " : "(", guessed_value(parameter, role));

@@ -26,6 +26,9 @@ static const char program[] =
     "__global__ void clear(const float *from, float *to) { *to = *from; }\n"
     "__global__ void __launch_bounds__(64) clear(int *ints) { *ints = 0; }\n"
     "__global__ void unpack(packed p) {}\n"
+    "struct large { float w[100]; };\n"
+    "__global__ void second(large idle, large busy, const __grid_constant__ int2 spare, float *out)\n"
+    "{ *out = busy.w[threadIdx.x]; }\n"
     "int main() { std::vector<int> host(3); fill<char><<<1, 1>>>(0, 0); }\n";
 
 #define FIELD "f.count = 7\nf.in = double[8]\nf.out = float[8]\nf.weights = (1, 2)\nf.h = 1\nf.on = 1\n"
@@ -45,7 +48,7 @@ static const mw_cuda_kernel *kernel_named(const char *entry, const char *args)
 
 static void arguments_go_by_name_with_their_declared_types(void)
 {
-    const mw_cuda_kernel *kernel = kernel_named("blur", REST FIELD "taps = float[8]\ncorner.y = -2");
+    const mw_cuda_kernel *kernel = kernel_named("blur", REST FIELD "taps = float[8]\ncorner.y = -2\nop = 0");
     REQUIRE(kernel);
     CU_ASSERT_STRING_EQUAL(kernel->name, "image::blur");
     CU_ASSERT(is_at(kernel, 0, 1, 0) && is_at(kernel, 1, 2, 0) && is_at(kernel, 2, 3, 0));
@@ -89,6 +92,16 @@ static void wrong_arguments_are_named(void)
     CHECK_FAILS(kernel_named("clear(int*)", "ints = 1"), "ints: the kernel takes a pointer");
 }
 
+static void an_unused_struct_does_not_shift_the_others(void)
+{
+    char args[512] = "spare = (1, 2)\nout = float[1]\nbusy = (0";
+    for (int k = 1; k < 100; k++)
+        sprintf(args + strlen(args), k < 99 ? ",%d" : ",%d)", k);
+    const mw_cuda_kernel *kernel = kernel_named("second", args);
+    REQUIRE(kernel);
+    CU_ASSERT(is_at(kernel, 0, 2, 0) && is_at(kernel, 1, 3, 0) && is_at(kernel, 2, 1, 0));
+}
+
 static void the_compiler_resolves_the_entry(void)
 {
     const mw_cuda_kernel *written = kernel_named("fill<char, 4>", "out = char[8]\nvalue = 1");
@@ -102,6 +115,7 @@ static void the_compiler_resolves_the_entry(void)
     CU_ASSERT_STRING_EQUAL(made->name, "fill<double, 16>");
     CU_ASSERT_EQUAL(bits_of(made, 1, 0), 0x3ff0000000000000);
     CU_ASSERT(kernel_named("clear(const float *, float *)", "from = float[1]\nto = float[1]") != NULL);
+    CU_ASSERT(kernel_named("_Z4fillIsLi2EEvPT_S0_", "out = short[4]\nvalue = 1") != NULL);
     CHECK_FAILS(kernel_named("clear", ""), "several kernels named 'clear'");
     CHECK_FAILS(kernel_named("fill<reel>", ""), ".cu: in the entry 'fill<reel>': error: identifier \"reel\"");
 }
@@ -116,6 +130,7 @@ static void errors_have_the_users_file_and_line(void)
 
 const mw_test mw_tests[] = {TEST(arguments_go_by_name_with_their_declared_types),
                             TEST(wrong_arguments_are_named),
+                            TEST(an_unused_struct_does_not_shift_the_others),
                             TEST(the_compiler_resolves_the_entry),
                             TEST(errors_have_the_users_file_and_line),
                             {0}};

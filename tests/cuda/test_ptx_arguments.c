@@ -30,6 +30,15 @@ static void arguments_go_in_order_with_the_types_of_their_uses(void)
     CU_ASSERT_EQUAL(bits_of(kernel, 2, 0), 0xffffffff);
 }
 
+static void unused_pointers_at_the_end_may_be_left_out(void)
+{
+    test_file("triton.ptx", HEAD ".entry k(.param .u64 .ptr .global .align 1 x, .param .u64 .ptr .global "
+                                 ".align 1 scratch)\n{" REGISTERS "ld.param.b64 %rd1, [x]; ret; }\n");
+    CU_ASSERT(kernel_of("triton.ptx", "", "x = float[8]") != NULL);
+    CU_ASSERT(kernel_of("triton.ptx", "", "x = float[8]\nscratch = null") != NULL);
+    CHECK_FAILS(kernel_of("triton.ptx", "", ""), "parameter 1 is missing");
+}
+
 static void wrong_arguments_are_named(void)
 {
     write_scale();
@@ -117,6 +126,7 @@ static void kernels_go_by_their_names_in_the_source(void)
 }
 
 const mw_test mw_tests[] = {TEST(arguments_go_in_order_with_the_types_of_their_uses),
+                            TEST(unused_pointers_at_the_end_may_be_left_out),
                             TEST(wrong_arguments_are_named),
                             TEST(variables_take_contents_by_name),
                             TEST(a_struct_takes_a_tuple_or_successive_arguments),

@@ -9,6 +9,8 @@ typedef struct {
     const char *path;              /* for messages */
     const char *include_directory; /* or NULL */
     const char *options;           /* build options */
+    const char
+        *entry; /* a kernel to list under this very name, even a template that the file never uses; or NULL */
 } mw_kernel_source;
 
 typedef struct {
@@ -16,10 +18,12 @@ typedef struct {
     char *type_name;      /* as written, without qualifiers or "*": "float4", "struct particle", "real_t" */
     char *base_type_name; /* the same with typedefs resolved, where they name a scalar or a vector */
     bool is_pointer;
-    mw_space space;         /* what a pointer points into; MW_PRIVATE for a value */
-    bool is_const;          /* a pointer to const, or into constant memory */
-    uint64_t element_bytes; /* the size of what a pointer points to (0 for void), or of a value */
-    size_t value_count;     /* the numbers that a value takes: its components or fields; 0 for a pointer */
+    mw_space space;          /* what a pointer points into; MW_PRIVATE for a value */
+    bool is_const;           /* a pointer to const, or into constant memory */
+    uint64_t element_bytes;  /* the size of what a pointer points to (0 for void), or of a value */
+    size_t value_count;      /* the numbers that a value takes: its components or fields; 0 for a pointer */
+    uint64_t variable_bytes; /* of a __constant__ or __device__ array, which counts as a pointer */
+    bool is_unused;          /* a pointer that the kernel never reads */
 } mw_parameter;
 
 typedef struct {
@@ -27,6 +31,8 @@ typedef struct {
     int line;
     unsigned dimensions;        /* 1 to 3: the highest that it passes to get_global_id and its like */
     uint64_t required_local[3]; /* from reqd_work_group_size, or zeros */
+    uint64_t max_threads;       /* from __launch_bounds__, or 0 */
+    bool is_cuda, needs_shared; /* dynamic shared memory */
     mw_parameter *parameters;
     size_t parameter_count;
 } mw_signature;

@@ -3,6 +3,7 @@
 
 #include "cuda/tools.h"
 #include "trace/kernel/ptx/ptx.h"
+#include "trace/kernel/ptx/signature.h"
 
 void mw_list_sass(const ptx_module *module, const ptx_function *entry, const mw_codegen *codegen,
                   mw_compiled *result)
@@ -23,10 +24,4 @@ static bool compile(const mw_launch *launch, const mw_codegen *codegen, mw_compi
     return result->kernel;
 }
 
-static mw_signatures *read_signatures(const mw_kernel_source *source, mw_error *error)
-{
-    return mw_fail_null(error, "%s: the parameters of a CUDA kernel must be given in a case file",
-                        source->path);
-}
-
-const mw_front_end mw_cuda_front_end = {compile, read_signatures};
+const mw_front_end mw_cuda_front_end = {compile, mw_cuda_signatures_read};

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# A .ptx file needs none of NVIDIA's tools, for init or for flags. A .cu file says what to install.
+# shellcheck source=tests/e2e/lib.sh
+source tests/e2e/lib.sh
+cp kernels/triton/add_relu.ptx "$scratch"
+cd "$scratch"
+
+"$memwall" init add_relu.ptx &>/dev/null
+expect_text add_relu.ini 'buffer1 = uint[elements]'
+expect_text add_relu.ini 'size4 = items'
+expect_text add_relu.ini 'unused6 = null'
+"$memwall" predict add_relu.ini --profile h100 --set items=4096 --format csv >row.csv
+expect_text row.csv ",$((4096 * 12)),"
+
+block=$(sed -n 's/^block = //p' add_relu.ini)
+arguments=(--arg n=4096 --arg 'x=float[n]' --arg 'y=float[n]' --arg 'out=float[n]')
+expect_failure 2 'give --grid, --block and an --arg' "$memwall" predict add_relu.ptx --profile h100
+expect_failure 1 'Arguments go in the PTX' \
+    "$memwall" predict add_relu.ptx --profile h100 --grid 4 --block "$block" "${arguments[@]}"
+"$memwall" predict add_relu.ptx --profile h100 --grid 32 --block "$block" --shared 1Ki \
+    "${arguments[@]:2}" "${arguments[@]:0:2}" --format csv >row.csv
+expect_text row.csv ",$((4096 * 12)),"
+
+echo '__global__ void nothing() {}' >nothing.cu
+expect_failure 1 'Install the CUDA toolkit, or cuda-nvcc from conda-forge' "$memwall" init nothing.cu
