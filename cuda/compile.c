@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MARKER "memwall_entry"
-
 enum { USUAL_ARCH = 90 }; /* for a device that is not NVIDIA's */
 
 typedef struct {
@@ -61,8 +59,7 @@ static char *run(const installation *in, mw_cuda_job job, unsigned sm_arch, mw_e
 
 static void *compile_nothing(const void *in, mw_error *error)
 {
-    return run(in, (mw_cuda_job){.text = "", .options = &(mw_cuda_options){0}, .debug_flag = "-lineinfo"}, 0,
-               error);
+    return run(in, (mw_cuda_job){.text = "", .options = &(mw_cuda_options){0}}, 0, error);
 }
 
 /* The package that holds ptxas also holds an nvcc, which lacks its headers and its parts. */
@@ -108,18 +105,14 @@ static char *entry_expression(const char *entry, mw_error *error)
     return cast;
 }
 
-/* The debug build would leave out a __grid_constant__ parameter that is never used. Only that build gets the
- * marker, since a kernel whose address the device holds may compile differently. */
-static char *whole_text(const mw_cuda_source *source, const char *macros, bool is_debug, const char *entry,
-                        mw_error *error)
+/* The debug build would leave out a __grid_constant__ parameter that is never used. */
+static char *whole_text(const mw_cuda_source *source, const char *macros, bool is_debug, mw_error *error)
 {
-    const bool is_marked = is_debug && entry;
     return mw_format(error,
                      "%s#line 1 \"" MW_CUDA_OPTIONS_NAME "\"\n%s\n#line 1 \"" MW_CUDA_SOURCE_NAME
-                     "\"\n%s\n\n#line 1 \"" MW_CUDA_ENTRY_NAME "\"\n%s%s%s",
+                     "\"\n%s\n\n#line 1 \"" MW_CUDA_ENTRY_NAME "\"\n",
                      is_debug ? "#undef __grid_constant__\n#define __grid_constant__\n" : "", macros,
-                     source->text, is_marked ? "__device__ void *" MARKER " = (void *)" : "",
-                     is_marked ? entry : "", is_marked ? ";\n" : "");
+                     source->text);
 }
 
 /* -maxrregcount is for ptxas, and so is not in the PTX. It yields to __launch_bounds__. Frees `ptx`. */
@@ -151,10 +144,8 @@ char *mw_cuda_compile(const mw_cuda_source *source, mw_cuda_build build, mw_erro
     if ((mw_cuda_options_read(source->options, own_folder, &options, error) ||
          mw_blame(error, source->path, 0)) &&
         (!source->entry || (entry = entry_expression(source->entry, error))) &&
-        (text = whole_text(source, options.macros, is_debug, entry, error)))
-        ptx =
-            run_either(&(mw_cuda_job){text, own_folder, &options, NULL, is_debug ? "-G" : "-lineinfo", entry},
-                       source, error);
+        (text = whole_text(source, options.macros, is_debug, error)))
+        ptx = run_either(&(mw_cuda_job){text, own_folder, &options, NULL, is_debug, entry}, source, error);
     if (ptx && options.max_registers)
         ptx = with_register_limit(ptx, options.max_registers, error);
     mw_cuda_options_free(&options);
@@ -165,7 +156,7 @@ char *mw_cuda_compile(const mw_cuda_source *source, mw_cuda_build build, mw_erro
 
 char *mw_cuda_entry_symbol(const char *ptx, mw_error *error)
 {
-    const char *marker = strstr(ptx, " " MARKER " = ");
-    const char *symbol = marker ? marker + strlen(" " MARKER " = ") : "";
+    const char *marker = strstr(ptx, MW_ENTRY_MARKER);
+    const char *symbol = marker ? marker + strlen(MW_ENTRY_MARKER) : "";
     return mw_format(error, "%.*s", (int)strcspn(symbol, ";"), symbol);
 }

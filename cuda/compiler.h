@@ -4,6 +4,9 @@
 
 #include "cuda/options.h"
 
+/* In the PTX of a debug build, the entry's symbol follows this, and ends at a semicolon. */
+#define MW_ENTRY_MARKER " memwall_entry = "
+
 enum { MW_MAX_ARCHITECTURES = 64 };
 
 typedef struct {
@@ -11,7 +14,7 @@ typedef struct {
     const char *own_folder; /* absolute, or NULL */
     const mw_cuda_options *options;
     const char *architecture; /* "-arch=compute_90" */
-    const char *debug_flag;   /* "-lineinfo" or "-G" */
+    bool is_debug;            /* -G, and not -lineinfo */
     const char *entry;        /* an expression for a kernel to instantiate, or NULL */
 } mw_cuda_job;
 

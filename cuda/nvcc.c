@@ -20,8 +20,9 @@ static size_t architectures(unsigned found[MW_MAX_ARCHITECTURES], mw_error *erro
     size_t count = 0;
     for (char *at = list; at && count < MW_MAX_ARCHITECTURES && (at = strchr(at, '_'));)
         found[count++] = (unsigned)strtoul(at + 1, &at, 10);
-    if (list && count == 0)
-        (void)mw_fail(error, "%s lists no architectures", nvcc.argv[0]);
+    if (nvcc.argv[0] && count == 0)
+        (void)mw_fail(error, "%s does not work. Install CUDA 11.2 or later, or cuda-nvcc from conda-forge",
+                      nvcc.argv[0]);
     free(list);
     return count;
 }
@@ -55,7 +56,7 @@ static bool run(const mw_cuda_job *job, const char *temporary, const char *input
     const char *const fixed[] = {mw_cuda_tool_path(MW_NVCC, error),
                                  "-ptx",
                                  job->architecture,
-                                 job->debug_flag,
+                                 job->is_debug ? "-G" : "-lineinfo",
                                  "-w",
                                  "-allow-unsupported-compiler",
                                  "-Xcompiler=@folders",
@@ -81,10 +82,13 @@ static bool run(const mw_cuda_job *job, const char *temporary, const char *input
 
 static char *compile(const mw_cuda_job *job, mw_error *error)
 {
-    /* Host code that takes a kernel's address instantiates it, just as a launch would. */
-    char *input = job->entry ? mw_format(error, "%svoid *memwall_launch() { return (void *)%s; }\n",
-                                         job->text, job->entry)
-                             : mw_format(error, "%s", job->text);
+    /* Taking a kernel's address instantiates it. The code that runs gets no marker, since a kernel whose
+     * address the device holds may compile differently. */
+    char *input =
+        !job->entry ? mw_format(error, "%s", job->text)
+        : job->is_debug
+            ? mw_format(error, "%s__device__ void *" MW_ENTRY_MARKER "(void *)%s;\n", job->text, job->entry)
+            : mw_format(error, "%svoid *memwall_launch() { return (void *)%s; }\n", job->text, job->entry);
     char *temporary = input ? mw_temporary_folder(error) : NULL;
     char *path = temporary ? mw_format(error, "%s/kernel.ptx", temporary) : NULL;
     char *ptx = path && write_folders(job, temporary, error) && run(job, temporary, input, error)

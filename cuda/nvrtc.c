@@ -18,6 +18,7 @@ static struct {
                   const char *const *header_names);
     int (*instantiate)(program, const char *expression);
     int (*compile)(program, int option_count, const char *const *options);
+    int (*symbol)(program, const char *expression, const char **symbol);
     int (*log_bytes)(program, size_t *bytes);
     int (*log)(program, char *out);
     int (*ptx_bytes)(program, size_t *bytes);
@@ -32,6 +33,7 @@ static bool load(mw_error *error)
                                           {"nvrtcCreateProgram", (void *)&nvrtc.create},
                                           {"nvrtcAddNameExpression", (void *)&nvrtc.instantiate},
                                           {"nvrtcCompileProgram", (void *)&nvrtc.compile},
+                                          {"nvrtcGetLoweredName", (void *)&nvrtc.symbol},
                                           {"nvrtcGetProgramLogSize", (void *)&nvrtc.log_bytes},
                                           {"nvrtcGetProgramLog", (void *)&nvrtc.log},
                                           {"nvrtcGetPTXSize", (void *)&nvrtc.ptx_bytes},
@@ -70,7 +72,8 @@ static bool list_options(const mw_cuda_job *job, mw_names *words, mw_error *erro
                                           "../targets/x86_64-linux/include/cccl",
                                           "../targets/sbsa-linux/include",
                                           "../targets/sbsa-linux/include/cccl"};
-    const char *const fixed[] = {job->architecture, job->debug_flag, "-w", "-default-device"};
+    const char *const fixed[] = {job->architecture, job->is_debug ? "-G" : "-lineinfo", "-w",
+                                 "-default-device"};
     const char *library = mw_cuda_tool_path(MW_NVRTC, error);
     const mw_names *flags = &job->options->flags, *folders = &job->options->folders;
     bool ok = !job->own_folder || add_folder(words, job->own_folder, strlen(job->own_folder), "", error);
@@ -87,7 +90,7 @@ static bool list_options(const mw_cuda_job *job, mw_names *words, mw_error *erro
     return ok;
 }
 
-static char *result_of(program p, bool is_compiled, mw_error *error)
+static char *result_of(program p, const char *entry, bool is_compiled, mw_error *error)
 {
     size_t bytes = 0;
     (is_compiled ? nvrtc.ptx_bytes : nvrtc.log_bytes)(p, &bytes);
@@ -95,11 +98,13 @@ static char *result_of(program p, bool is_compiled, mw_error *error)
     if (!text)
         return NULL;
     (is_compiled ? nvrtc.ptx : nvrtc.log)(p, text);
-    if (is_compiled)
-        return text;
-    (void)mw_fail(error, "%.3000s", text);
+    const char *symbol = "";
+    if (is_compiled && entry)
+        nvrtc.symbol(p, entry, &symbol);
+    char *ptx = is_compiled ? mw_format(error, "%s//" MW_ENTRY_MARKER "%s;\n", text, symbol)
+                            : mw_fail_null(error, "%.3000s", text);
     free(text);
-    return NULL;
+    return ptx;
 }
 
 static char *compile(const mw_cuda_job *job, mw_error *error)
@@ -111,9 +116,9 @@ static char *compile(const mw_cuda_job *job, mw_error *error)
         "intptr_t;\n"
         "typedef unsigned char uint8_t; typedef unsigned short uint16_t; typedef unsigned uint32_t;\n"
         "typedef unsigned long uint64_t, uintptr_t;\n";
-    static const char *const names[] = {"stdint.h", "cstdint", "stdio.h",       "cstdio",
-                                        "math.h",   "cmath",   "assert.h",      "cassert",
-                                        "stddef.h", "cstddef", "cuda_runtime.h"};
+    static const char *const names[] = {"stdint.h", "cstdint",  "stdio.h",       "cstdio",   "math.h",
+                                        "cmath",    "assert.h", "cassert",       "stddef.h", "cstddef",
+                                        "stdlib.h", "cstdlib",  "cuda_runtime.h"};
     const char *headers[MW_COUNT(names)];
     for (size_t k = 0; k < MW_COUNT(names); k++)
         headers[k] = strstr(names[k], "stdint") ? integers : "";
@@ -124,7 +129,7 @@ static char *compile(const mw_cuda_job *job, mw_error *error)
     if (list_options(job, &words, error) &&
         (!nvrtc.create(&p, job->text, "kernel.cu", MW_COUNT(names), headers, names) ||
          mw_fail(error, "NVRTC cannot start"))) {
-        ptx = result_of(p,
+        ptx = result_of(p, job->entry,
                         !(job->entry && nvrtc.instantiate(p, job->entry)) &&
                             !nvrtc.compile(p, (int)words.count, (const char *const *)words.names),
                         error);

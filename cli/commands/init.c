@@ -178,8 +178,8 @@ static bool run_job(init_job *job, const mw_arguments *arguments, mw_error *erro
     job->source = mw_read_text(job->kernel_path, error);
     char *folder = job->source ? folder_of(job->kernel_path, error) : NULL;
     job->signatures =
-        folder ? mw_signatures_read(
-                     &(mw_kernel_source){job->source, job->kernel_path, folder, options, entry}, error)
+        folder ? mw_signatures_read_for(&(mw_kernel_source){job->source, job->kernel_path, folder, options},
+                                        entry, error)
                : NULL;
     free(folder);
     if (job->source && !job->signatures &&

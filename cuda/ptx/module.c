@@ -121,6 +121,18 @@ static void read_function(parser *p, bool is_entry)
     p->function = PTX_NONE;
 }
 
+/* In place. Compilers write each byte beyond ASCII as three octal digits. */
+static const char *unescaped(char *path)
+{
+    for (char *at = path; (at = strchr(at, '\\')); at++) {
+        const size_t length = strspn(at + 1, "01234567") >= 3 ? 3 : at[1] != '\0';
+        if (length)
+            *at = (char)(length == 3 ? (at[1] - '0') * 64 + (at[2] - '0') * 8 + at[3] - '0' : at[1]);
+        memmove(at + 1, at + 1 + length, strlen(at + length));
+    }
+    return path;
+}
+
 static void read_file(parser *p)
 {
     ptx_module *m = p->module;
@@ -129,8 +141,9 @@ static void read_file(parser *p)
         mw_ptx_unexpected(p, "a file's name in quotes");
     const token quoted = mw_ptx_take(p);
     if (mw_ptx_room(p, &m->files, &p->file_capacity, m->file_count + 1, sizeof(ptx_file)))
-        m->files[m->file_count++] =
-            (ptx_file){number, mw_ptx_keep(p, (token){.text = quoted.text + 1, .length = quoted.length - 2})};
+        m->files[m->file_count++] = (ptx_file){
+            number,
+            unescaped((char *)mw_ptx_keep(p, (token){.text = quoted.text + 1, .length = quoted.length - 2}))};
     while (mw_ptx_accept(p, ","))
         mw_ptx_integer(p);
 }

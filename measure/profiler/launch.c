@@ -39,8 +39,7 @@ static char *compile_as_cuda(const mw_launch *launch, unsigned sm_arch, mw_error
     const mw_cuda_job job = {.text = source,
                              .own_folder = launch->include_directory,
                              .options = &(mw_cuda_options){0},
-                             .architecture = architecture,
-                             .debug_flag = "-lineinfo"};
+                             .architecture = architecture};
     char *ptx = mw_nvrtc.compile(&job, error);
     free(source);
     return ptx ? ptx

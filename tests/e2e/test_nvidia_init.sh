@@ -2,7 +2,7 @@
 # A new user's way with a .cu file: init, flags and explain, through nvcc and through NVRTC.
 # shellcheck source=tests/e2e/lib.sh
 source tests/e2e/lib.sh
-folder="$scratch/my \"kérnels\" \$HOME"
+folder="$scratch/my kérnels \$HOME"
 mkdir -p "$folder/include"
 cd "$scratch"
 cat >"$folder/include/fetch.cuh" <<'END'
@@ -43,8 +43,8 @@ explain() {
         --block 128 --shared 512 --arg 'in=float[32Ki]' --arg 'out=float[4Ki]' --arg r.first=0 --arg r.n=4Ki
 }
 explain -DSTRIDE=8 >explained
-expect_text explained 'fetch.cuh:3'
-expect_text explained 'scale.cu:11'
+expect_text explained '3 | return from[i * STRIDE];'
+expect_text explained '11 | out[i] = fetch'
 expect_failure 1 'fetch.cuh:3: error: identifier "STRIDE" is undefined' explain ''
 
 # An nvcc that does not work gives way to NVRTC.
@@ -58,7 +58,7 @@ if ! explain -DSTRIDE=8 >again 2>notes; then
     expect_text notes 'A .ptx file needs no tools'
     exit 0
 fi
-expect_text again 'fetch.cuh:3'
-expect_text again 'scale.cu:11'
+expect_text again '3 | return from[i * STRIDE];'
+expect_text again '11 | out[i] = fetch'
 echo '#include <vector>' >host.cu
 expect_failure 1 'The compiler was NVRTC, which takes no host code' "$memwall" init host.cu

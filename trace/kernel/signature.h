@@ -9,8 +9,6 @@ typedef struct {
     const char *path;              /* for messages */
     const char *include_directory; /* or NULL */
     const char *options;           /* build options */
-    const char
-        *entry; /* a kernel to list under this very name, even a template that the file never uses; or NULL */
 } mw_kernel_source;
 
 typedef struct {
@@ -44,6 +42,8 @@ typedef struct {
 
 /* Compiles the source, with its language's front end. */
 mw_signatures *mw_signatures_read(const mw_kernel_source *source, mw_error *error);
+/* The same, and where the language has templates, `entry` is instantiated and listed under that very name. */
+mw_signatures *mw_signatures_read_for(const mw_kernel_source *source, const char *entry, mw_error *error);
 void mw_signatures_free(mw_signatures *signatures);
 
 #endif

@@ -14,7 +14,7 @@ static void kernels_and_their_parameters(void)
 {
     test_tracer();
     mw_signatures *found =
-        mw_signatures_read(&(mw_kernel_source){source, "k.cl", NULL, "-DT=double", NULL}, &test_error);
+        mw_signatures_read(&(mw_kernel_source){source, "k.cl", NULL, "-DT=double"}, &test_error);
     REQUIRE(found && found->count == 2 && found->kernels[0].parameter_count == 5);
     const mw_signature *first = &found->kernels[0], *second = &found->kernels[1];
     const mw_parameter *p = first->parameters;
@@ -35,8 +35,7 @@ static void kernels_and_their_parameters(void)
 
 static void a_file_that_does_not_compile(void)
 {
-    CHECK_FAILS(mw_signatures_read(&(mw_kernel_source){source, "k.cl", NULL, "", NULL}, &test_error),
-                "k.cl:6:");
+    CHECK_FAILS(mw_signatures_read(&(mw_kernel_source){source, "k.cl", NULL, ""}, &test_error), "k.cl:6:");
 }
 
 const mw_test mw_tests[] = {TEST(kernels_and_their_parameters), TEST(a_file_that_does_not_compile), {0}};

@@ -10,4 +10,10 @@ static bool compile(const mw_launch *launch, const mw_codegen *codegen, mw_compi
     return result->kernel;
 }
 
-const mw_front_end mw_opencl_front_end = {compile, mw_module_signatures};
+static mw_signatures *read_signatures(const mw_kernel_source *source, const char *entry, mw_error *error)
+{
+    (void)entry; /* OpenCL C has no templates */
+    return mw_module_signatures(source, error);
+}
+
+const mw_front_end mw_opencl_front_end = {compile, read_signatures};

@@ -176,7 +176,7 @@ static ir_kernel *lower_kernel(LLVMValueRef function, const mw_launch *launch, m
 ir_kernel *mw_ir_of_opencl(const mw_launch *launch, mw_error *error)
 {
     const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
-                                     launch->options, NULL};
+                                     launch->options};
     LLVMModuleRef module = mw_module_compile(&source, NULL, error);
     LLVMValueRef function = module ? mw_module_entry(module, launch, error) : NULL;
     ir_kernel *kernel = NULL;

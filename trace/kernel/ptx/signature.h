@@ -5,6 +5,6 @@
 #include "trace/kernel/signature.h"
 
 /* A struct's members are parameters of their own, and so are the variables that a kernel uses. */
-mw_signatures *mw_cuda_signatures_read(const mw_kernel_source *source, mw_error *error);
+mw_signatures *mw_cuda_signatures_read(const mw_kernel_source *source, const char *entry, mw_error *error);
 
 #endif
