@@ -37,7 +37,7 @@ get_filename_component(llvm_library "${llvm_library}" REALPATH)
 string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
 message(STATUS "Tracing with LLVM ${llvm_version}")
 
-memwall_add_sources(mw_trace *.c)
+memwall_add_sources(mw_trace *.c nvptx/*.c)
 target_compile_definitions(mw_trace PRIVATE MEMWALL_HAS_LLVM MEMWALL_CLANG_PATH="${llvm_programs}/clang"
                                             MEMWALL_CLANG_NAME="clang-${llvm_major}" MEMWALL_LLVM_PATH="${llvm_library}")
 target_include_directories(mw_trace SYSTEM PRIVATE ${llvm_includes})

@@ -57,6 +57,8 @@
     X(PrintValueToString) X(RemoveEnumAttributeAtIndex) X(ReplaceAllUsesWith) X(RunPasses) \
     X(SetInitializer) X(SetLinkage) X(SetMetadata) X(StructGetTypeAtIndex) X(TemporaryMDNode) X(TypeOf) \
     X(ValueAsMetadata) X(ValueMetadataEntriesGetKind) X(ValueMetadataEntriesGetMetadata) \
+    X(ConstRealOfString) X(DISubprogramGetLine) X(GetLinkage) X(GetReturnType) X(GetSubprogram) \
+    X(IsAAtomicCmpXchgInst) X(IsConstant) X(IsGlobalConstant) X(IsInBounds) X(IsPackedStruct) \
     MW_VERSIONED_LLVM_FUNCTIONS(X)
 /* clang-format on */
 

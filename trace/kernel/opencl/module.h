@@ -49,6 +49,11 @@ bool mw_check_calls(LLVMValueRef kernel, const char *path, mw_error *error);
 /* Asks for each innermost loop with a small constant trip count to be unrolled, and counts them. */
 bool mw_mark_short_loops(LLVMValueRef kernel, size_t *marked, mw_error *error);
 
+/* Whether the loop that this branch closes has a property whose name starts so. If so, words[0] is its name,
+ * and words[1] is its value or NULL. */
+enum { MW_MAX_PROPERTIES = 16 };
+bool mw_loop_property(LLVMValueRef branch, const char *prefix, LLVMValueRef words[MW_MAX_PROPERTIES]);
+
 /* What a pragma asks of the loop that this branch closes: 1 for no unrolling, or 0 if it gives no number. */
 unsigned mw_requested_unroll(LLVMValueRef branch);
 

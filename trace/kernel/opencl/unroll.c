@@ -6,20 +6,19 @@
 
 #include <string.h>
 
-enum { MAX_TRIPS = 64, MAX_UNROLLED_INSTRUCTIONS = 1200, MAX_PROPERTIES = 16 };
+enum { MAX_TRIPS = 64, MAX_UNROLLED_INSTRUCTIONS = 1200 };
 
-static unsigned operands_of(LLVMValueRef node, LLVMValueRef operands[MAX_PROPERTIES])
+static unsigned operands_of(LLVMValueRef node, LLVMValueRef operands[MW_MAX_PROPERTIES])
 {
-    if (!node || !mw_llvm.IsAMDNode(node) || mw_llvm.GetMDNodeNumOperands(node) > MAX_PROPERTIES)
+    if (!node || !mw_llvm.IsAMDNode(node) || mw_llvm.GetMDNodeNumOperands(node) > MW_MAX_PROPERTIES)
         return 0;
     mw_llvm.GetMDNodeOperands(node, operands);
     return mw_llvm.GetMDNodeNumOperands(node);
 }
 
-/* Whether the loop has a property whose name starts so; if so, words[1] is its value or NULL. */
-static bool find_property(LLVMValueRef branch, const char *prefix, LLVMValueRef words[MAX_PROPERTIES])
+bool mw_loop_property(LLVMValueRef branch, const char *prefix, LLVMValueRef words[MW_MAX_PROPERTIES])
 {
-    LLVMValueRef properties[MAX_PROPERTIES];
+    LLVMValueRef properties[MW_MAX_PROPERTIES];
     const unsigned count =
         operands_of(mw_llvm.GetMetadata(branch, mw_metadata_kind(branch, "llvm.loop")), properties);
     for (unsigned k = 1; k < count; k++) {
@@ -35,11 +34,11 @@ static bool find_property(LLVMValueRef branch, const char *prefix, LLVMValueRef 
 
 unsigned mw_requested_unroll(LLVMValueRef branch)
 {
-    LLVMValueRef words[MAX_PROPERTIES];
-    if (find_property(branch, "llvm.loop.unroll.count", words) && words[1] &&
+    LLVMValueRef words[MW_MAX_PROPERTIES];
+    if (mw_loop_property(branch, "llvm.loop.unroll.count", words) && words[1] &&
         mw_llvm.IsAConstantInt(words[1]))
         return (unsigned)mw_llvm.ConstIntGetZExtValue(words[1]);
-    return find_property(branch, "llvm.loop.unroll.disable", words);
+    return mw_loop_property(branch, "llvm.loop.unroll.disable", words);
 }
 
 static bool small_constant(LLVMValueRef value, int64_t *number)
@@ -107,8 +106,8 @@ bool mw_mark_short_loops(LLVMValueRef kernel, size_t *marked, mw_error *error)
         if (flow.order.nodes[header].loop != header)
             continue;
         LLVMValueRef branch = mw_llvm.GetBasicBlockTerminator(block_at(&flow, flow.order.nodes[header].last));
-        LLVMValueRef words[MAX_PROPERTIES];
-        if (!find_property(branch, "llvm.loop.unroll.", words) &&
+        LLVMValueRef words[MW_MAX_PROPERTIES];
+        if (!mw_loop_property(branch, "llvm.loop.unroll.", words) &&
             is_short(&flow, header, estimate_trips(branch))) {
             ask_for_unrolling(branch);
             ++*marked;
