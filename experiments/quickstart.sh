@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds memwall, explains the double gather, and charts predicted against observed bandwidth.
+# Builds memwall, explains a CUDA kernel and the double gather, and charts predicted against observed bandwidth.
 # usage: experiments/quickstart.sh [OUTPUT_FOLDER]    (default: out/quickstart)
 # With MEMWALL set to a program, it uses that one, and installs and builds nothing.
 set -euo pipefail
@@ -18,10 +18,11 @@ step() {
     printf '\n== %s\n' "$*"
 }
 
-# The first GPU's index, memory, largest buffer and built-in profile; nothing if there is no GPU.
+# The index, memory, largest buffer and built-in profile of the first GPU that runs the patterns, if any does.
 first_gpu() {
     "$memwall" devices --format csv 2>/dev/null | "$memwall" query --bare "
-        select \"index\", memory_bytes, max_buffer_bytes, profile from devices where type = 'gpu' limit 1" \
+        select \"index\", memory_bytes, max_buffer_bytes, profile from devices
+        where type = 'gpu' and opencl = 'yes' limit 1" \
         devices=- 2>/dev/null || true
 }
 
@@ -51,7 +52,7 @@ use_gpu() {
 }
 
 use_recording() {
-    step "No GPU was found, so predicting for an H100, against times recorded on one"
+    step "OpenCL found no GPU, so predicting for an H100, against times recorded on one"
     echo "If there is a GPU, install its vendor's OpenCL driver; 'memwall devices' should then list it."
     patterns+=("${large_patterns[@]}")
     options+=(--profile h100 --observed "$root/experiments/results/h100/reference.csv")
@@ -63,6 +64,9 @@ if [ -z "${MEMWALL:-}" ]; then
     "$root/scripts/install-dependencies.sh"
     "$root/scripts/build.sh" "$root/build"
 fi
+
+step "What slows the CUDA kernel in examples/cuda/transpose.cu on an H100?"
+"$memwall" explain "$root/examples/cuda/transpose-ptx.ini" --profile h100
 
 step "Why does a double gather get a few percent of the peak on an RX 5700 XT?"
 "$memwall" explain double-gather --profile rx5700xt --set items=704000

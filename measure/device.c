@@ -62,6 +62,7 @@ static void find_devices(device_list *list)
             mw_device *device = entry_for(list, id, &found[k]);
             device->places[id] = k + 1;
             device->info.sm_arch = found[k].sm_arch;
+            device->info.runs_opencl = device->places[OPENCL];
         }
     }
 }

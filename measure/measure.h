@@ -17,6 +17,7 @@ typedef struct {
     bool has_doubles, has_coarse_svm, has_fine_svm;
     unsigned char uuid[16]; /* zeros if the driver gives none */
     unsigned sm_arch;       /* 90 for compute capability 9.0; 0 if it does not run CUDA */
+    bool runs_opencl;
 } mw_device_info;
 
 /* Every device, once, however many back ends reach it. Having none is no failure, but `error` then says what

@@ -23,6 +23,7 @@ static void add_row(mw_table *table, size_t index, const mw_device_info *info)
     mw_table_set_text(table, "doubles", info->has_doubles ? "yes" : "no");
     mw_table_set_text(table, "svm", info->has_fine_svm ? "fine" : info->has_coarse_svm ? "coarse" : "no");
     mw_table_set_text(table, "cuda", info->sm_arch ? "yes" : "no");
+    mw_table_set_text(table, "opencl", info->runs_opencl ? "yes" : "no");
     free(profile);
 }
 
