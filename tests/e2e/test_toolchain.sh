@@ -34,3 +34,10 @@ expect_text stderr "Predicting 2 points (2 already done)"
 
 succeed "${run[@]}" -p h100 --shard 2/2 -o equipped
 expect_failure 1 "no vendor's tools, and the other with ptxas 1.2.4" "$memwall" merge bare equipped -o merged
+
+# AMD's code needs libclc.
+MEMWALL_LIBCLC=absent succeed "${run[@]}" -p mi210 -o amd
+expect_text amd/manifest.json '"name": "LLVM"'
+MEMWALL_LIBCLC=fill.cl succeed "${run[@]}" -p mi210 -o amd
+expect_text amd/manifest.json '"name": "libclc"'
+if grep -q 'already done' stderr; then fail "it kept the predictions that were made without libclc"; fi
