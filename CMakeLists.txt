@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(memwall VERSION 0.1.0 LANGUAGES C DESCRIPTION "Explains the memory bandwidth that a GPU kernel gets")
 
 option(MEMWALL_LLVM "Trace OpenCL kernels (needs LLVM and clang)" ON)
-option(MEMWALL_OPENCL "Measure on real devices (needs OpenCL's headers)" ON)
+option(MEMWALL_OPENCL "Measure OpenCL kernels on real devices (needs OpenCL's headers)" ON)
 option(MEMWALL_TESTS "Build the tests (needs CUnit)" OFF)
 option(MEMWALL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MEMWALL_WERROR "Treat warnings as errors" OFF)

@@ -1,19 +1,22 @@
 #!/usr/bin/env bash
-# Rewrites the examples and the table of gains in docs/explain.md.
+# Rewrites the examples and the table of gains in docs/explain.md, and the example in the README, which needs
+# NVIDIA's tools.
 # usage: experiments/explain-docs.sh MEMWALL
 set -euo pipefail
 
 memwall=$(realpath "${1:?usage: experiments/explain-docs.sh MEMWALL}")
 cd "$(dirname "$0")/.."
 
-# example NAME LINES ARGUMENT...: the command, and the LINES of its output (a sed range).
+# example PAGE NAME LINES ARGUMENT...: the command, and the LINES of its output that this sed script prints.
 example() {
     local text
-    text=$("$memwall" explain "${@:3}" | sed -n "$2p")
-    printf '%s\n' '```console' "\$ memwall explain ${*:3}" "$text" '```' | scripts/splice.sh docs/explain.md "$1"
+    text=$("$memwall" explain "${@:4}" | sed -n "$3")
+    printf '%s\n' '```console' "\$ memwall explain ${*:4}" "$text" '```' | scripts/splice.sh "$1" "$2"
 }
 
-example example '1,$' double-gather --profile h100 --set items=704000
-example drawing '/^load samples.*, line/,$' fixes/stride-before --profile h100 --set stride=3 --no-advice --draw
+example README.md example '3p; 5p; /^Accesses/,/^The code/ { /Outside global/!p }' examples/cuda/transpose.ini --profile h100
+example docs/explain.md example p double-gather --profile h100 --set items=704000
+example docs/explain.md drawing '/^load samples.*, line/,$p' fixes/stride-before --profile h100 \
+    --set stride=3 --no-advice --draw
 table=$(experiments/fixes.sh "$memwall")
 scripts/splice.sh docs/explain.md fixes <<<"$table"

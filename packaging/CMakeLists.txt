@@ -38,9 +38,9 @@ install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 # The .deb. dpkg-shlibdeps finds the libraries; those that memwall loads or runs are named here.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The memwall developers")
-set(CPACK_PACKAGE_DESCRIPTION "memwall predicts a kernel's time from its memory accesses, measures it on a real
-OpenCL device, and charts one against the other. The package includes
-libmemwall and its header.")
+set(CPACK_PACKAGE_DESCRIPTION "memwall predicts the time of a CUDA, Triton or OpenCL kernel from its memory
+accesses, measures it on a real device, and charts one against the other.
+The package includes libmemwall and its header.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -48,11 +48,12 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, nvidia-cuda-toolkit, slurm-client")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-x11 | gnuplot-qt")
 get_directory_property(llvm_major DIRECTORY ${PROJECT_SOURCE_DIR}/trace/kernel/opencl DEFINITION llvm_major)
 if(llvm_major)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${llvm_major}")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libclc-${llvm_major})
 endif()
 if(MEMWALL_OPENCL)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ocl-icd-libopencl1 | libopencl1")

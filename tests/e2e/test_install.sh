@@ -16,6 +16,9 @@ memwall profiles >profiles.txt
 expect_text profiles.txt rx5700xt
 expect_text "$prefix/share/doc/memwall/CITATION.cff" "version: $(memwall --version | cut -d' ' -f2)"
 
+MEMWALL_CUDA=none memwall explain "$examples/cuda/transpose-ptx.ini" -p h100 --set n=1024 >transpose.txt
+expect_text transpose.txt 'load tile[x][y]'
+
 # The library exports its header's functions and nothing else, and needs neither LLVM nor OpenCL.
 diff <(nm -D --defined-only "$library" | awk '$2 == "T" { print $3 }' | sort) \
     <(grep '^MEMWALL_API' "$prefix/include/memwall.h" | grep -o 'memwall_[a-z_]*(' | tr -d '(' | sort)
