@@ -111,7 +111,7 @@ static void write_request(writer *w, ir_value value, request_plan request, mw_si
 
 /* One request for each space that the pointer may be in. `request` has its width and its offset in the
  * access. */
-static void write_piece(writer *w, ir_value value, request_plan request, bool is_in_global)
+static void write_piece(writer *w, ir_value value, request_plan request, const listed_request *listed)
 {
     const plan *p = w->p;
     const ir_instruction *access = &p->code[value];
@@ -130,9 +130,11 @@ static void write_piece(writer *w, ir_value value, request_plan request, bool is
     for (mw_space space = MW_GLOBAL; space <= MW_PRIVATE; space++) {
         request.space = space;
         request.is_one_space = access->target.spaces == 1U << space;
+        mw_site site =
+            describe_site(p, value, listed && listed->is_in_global ? MW_GLOBAL : space, width_bytes);
+        site.result_used |= listed && listed->is_awaited;
         if (access->target.spaces >> space & 1)
-            write_request(w, value, request,
-                          describe_site(p, value, is_in_global ? MW_GLOBAL : space, width_bytes));
+            write_request(w, value, request, site);
     }
 }
 
@@ -144,7 +146,7 @@ static void write_estimated(writer *w, ir_value value)
         write_piece(
             w, value,
             (request_plan){.offset = offset, .width_bytes = bytes - offset < piece ? bytes - offset : piece},
-            false);
+            NULL);
     }
 }
 
@@ -190,7 +192,7 @@ static void write_listed(writer *w, ir_value value, uint32_t first)
         if (listed->is_spill)
             write_spill(w, value, listed, request);
         else
-            write_piece(w, value, request, listed->is_in_global);
+            write_piece(w, value, request, listed);
     }
 }
 

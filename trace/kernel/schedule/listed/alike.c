@@ -8,7 +8,7 @@ static uint64_t key_of(uint32_t tag, mw_access access, mw_space space)
 }
 
 /* A spill has its neighbour's tag. In the stack frame, spills come after the arrays. */
-bool mw_is_listed_spill(const alignment *a, uint32_t index)
+static bool is_spill(const alignment *a, uint32_t index)
 {
     const listed_instruction *listed = &a->code[index];
     if (listed->kind != LISTED_ACCESS || !listed->has_frame_offset || !a->notes[index].is_kept)
@@ -24,7 +24,7 @@ bool mw_chain_accesses(alignment *a)
 {
     for (uint32_t k = a->count; k-- > 0;) {
         const listed_instruction *listed = &a->code[k];
-        if (listed->kind != LISTED_ACCESS || !a->notes[k].is_kept || mw_is_listed_spill(a, k))
+        if (listed->kind != LISTED_ACCESS || !a->notes[k].is_kept || is_spill(a, k))
             continue;
         const uint64_t key = key_of(listed->tag, listed->access, listed->space);
         a->notes[k].next_alike = (uint32_t)mw_id_map_get(&a->first_alike, key);
@@ -68,4 +68,20 @@ listed_copies mw_copies_of(const alignment *a, ir_value request)
     }
     found.key = 2 * found.first + (a->p->code[request].how.op == OP_STORE);
     return found;
+}
+
+/* The trace would lack that traffic. An atomic may load its word before it tries to swap it. */
+bool mw_check_all_requested(alignment *a)
+{
+    for (uint32_t k = 0; k < a->count; k++) {
+        const listed_instruction *listed = &a->code[k];
+        if (listed->kind != LISTED_ACCESS || listed->space != MW_GLOBAL || !a->notes[k].is_kept ||
+            a->notes[k].is_requested)
+            continue;
+        const uint32_t atomic = first_of(a, listed->tag, MW_ATOMIC, MW_GLOBAL);
+        if (!atomic || !a->notes[atomic - 1].is_requested)
+            a->p->program->why_estimated =
+                "the machine code has an access that cannot be traced to its source";
+    }
+    return true;
 }

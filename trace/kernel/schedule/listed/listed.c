@@ -18,23 +18,11 @@ static bool find_sources(alignment *a)
     return true;
 }
 
-/* Traffic that the trace would lack. */
-static bool check_all_requested(alignment *a)
-{
-    for (uint32_t k = 0; k < a->count; k++)
-        if (a->code[k].kind == LISTED_ACCESS && a->code[k].space == MW_GLOBAL &&
-            a->code[k].access != MW_ATOMIC && a->notes[k].is_kept && !a->notes[k].is_requested &&
-            a->p->code[a->notes[k].source].how.op != OP_ATOMIC)
-            a->p->program->why_estimated =
-                "the machine code has an access that cannot be traced to its source";
-    return true;
-}
-
 bool mw_plan_from_listing(plan *p, mw_error *error)
 {
-    static bool (*const steps[])(alignment *) = {find_sources,        mw_find_listed_loops, mw_find_levels,
-                                                 mw_chain_accesses,   mw_find_unrolling,    mw_match_requests,
-                                                 check_all_requested, mw_share_out_work,    mw_place_spills};
+    static bool (*const steps[])(alignment *) = {
+        find_sources,      mw_find_listed_loops,   mw_find_levels,    mw_chain_accesses, mw_find_unrolling,
+        mw_match_requests, mw_check_all_requested, mw_share_out_work, mw_place_spills};
     const size_t blocks = p->kernel->block_count;
     alignment a = {.p = p,
                    .code = p->listing->code,

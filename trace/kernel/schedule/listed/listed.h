@@ -42,8 +42,10 @@ typedef struct {
  */
 bool mw_find_listed_loops(alignment *a);
 bool mw_find_levels(alignment *a);
+bool mw_chain_accesses(alignment *a);
 bool mw_find_unrolling(alignment *a);
 bool mw_match_requests(alignment *a);
+bool mw_check_all_requested(alignment *a);
 bool mw_share_out_work(alignment *a);
 bool mw_place_spills(alignment *a);
 
@@ -53,9 +55,7 @@ typedef struct {
     uint64_t bytes;
     uint32_t key; /* `first`, but telling apart the halves of an asynchronous copy: below key_count */
 } listed_copies;
-bool mw_chain_accesses(alignment *a);
 listed_copies mw_copies_of(const alignment *a, ir_value request);
-bool mw_is_listed_spill(const alignment *a, uint32_t index);
 
 /* requests.c: its levels start out as NO_LEVEL. NULL on failure. */
 listed_request *mw_add_listed_request(alignment *a, ir_value value, listed_request request);

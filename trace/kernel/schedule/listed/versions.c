@@ -25,15 +25,20 @@ static uint32_t cut_blocks(alignment *a)
     return blocks;
 }
 
-/* A division or a root calls a routine for awkward operands, and branches around the call for the rest. */
+/* A division or a root branches around a call that serves awkward operands. An atomic on a generic address
+ * branches around the code for other spaces than global. */
 static bool skips_slow_path(const alignment *a, uint32_t block, uint32_t blocks)
 {
-    const uint32_t branch = a->starts[block + 1] - 1;
-    if (block + 1 == blocks || a->code[branch].kind != LISTED_BRANCH || a->code[branch].target <= branch)
+    const uint32_t end = a->starts[block + 1];
+    const listed_instruction *branch = &a->code[end - 1];
+    if (block + 1 == blocks || branch->kind != LISTED_BRANCH || branch->target < end)
         return false;
+    for (const listed_instruction *at = &a->code[a->starts[block]]; at < branch; at++)
+        if (at->is_generic && at->access == MW_ATOMIC && at->tag == branch->tag)
+            return true;
     const listed_instruction *call = &a->code[a->starts[block + 2] - 1];
-    const unsigned op = a->p->code[a->notes[branch].source].how.op;
-    return call->kind == LISTED_CALL && !a->code[call->target].tag && op != OP_END;
+    return call->kind == LISTED_CALL && !a->code[call->target].tag &&
+           a->p->code[a->notes[end - 1].source].how.op != OP_END;
 }
 
 /* The compiler's own routines have no tags, and stay out: their callers pay for them. */
