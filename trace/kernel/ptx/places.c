@@ -29,6 +29,8 @@ static uint32_t find_file(lowering *l, const char *path)
         return l->shows_ptx ? IR_NONE : 0;
     if (is_library(path))
         return IR_NONE;
+    if (!l->shows_ptx && !is_file(path) && strcmp(mw_file_name_of(path), mw_file_name_of(own)) == 0)
+        return 0; /* a driver's PTX, from the machine that measured it */
     if (!l->shows_ptx || (*path == '/' && is_file(path)))
         return is_file(path) ? mw_ir_file(l->b, path, strlen(path)) : IR_NONE;
     char *beside =
