@@ -16,7 +16,7 @@ example() {
 
 example README.md example '3p; 5p; /^Accesses/,/^The code/ { /Outside global/!p }' examples/cuda/transpose.ini --profile h100
 example docs/explain.md example p double-gather --profile h100 --set items=704000
-example docs/explain.md drawing '/^load samples.*, line/,$p' fixes/stride-before --profile h100 \
+example docs/explain.md drawing '/^load samples.*, line/,$ p' fixes/stride-before --profile h100 \
     --set stride=3 --no-advice --draw
 table=$(experiments/fixes.sh "$memwall")
 scripts/splice.sh docs/explain.md fixes <<<"$table"
