@@ -14,7 +14,7 @@ example() {
     printf '%s\n' '```console' "\$ memwall explain ${*:4}" "$text" '```' | scripts/splice.sh "$1" "$2"
 }
 
-example README.md example '3p; 5p; /^Accesses/,/^The code/ { /Outside global/!p }' examples/cuda/transpose.ini --profile h100
+example README.md example '3p; 5p; /^Accesses/,/^The code/ { /count is of passes/!p }' examples/cuda/transpose.ini --profile h100
 example docs/explain.md example p double-gather --profile h100 --set items=704000
 example docs/explain.md drawing '/^load samples.*, line/,$ p' fixes/stride-before --profile h100 \
     --set stride=3 --no-advice --draw

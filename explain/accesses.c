@@ -30,6 +30,11 @@ bool mw_spans_files(const mw_workload *workload)
     return false;
 }
 
+bool mw_counts_sectors(const mw_site *site)
+{
+    return site->space == MW_GLOBAL || site->space == MW_PRIVATE;
+}
+
 bool mw_is_spill(const mw_site *site)
 {
     return site->space == MW_PRIVATE && strcmp(site->name, MW_SPILL_NAME) == 0;
@@ -86,9 +91,9 @@ static mw_access_row row_of(const mw_site *sites, size_t first, const tally *t, 
 {
     const mw_site *site = &sites[t->busiest];
     const mw_site_cost *sum = &t->cost;
-    const bool is_global = site->space == MW_GLOBAL;
+    const bool has_sectors = mw_counts_sectors(site);
     const double unit_bytes =
-        is_global ? hardware->coalescer.sector_bytes : hardware->local.banks * hardware->local.bank_bytes;
+        has_sectors ? hardware->coalescer.sector_bytes : hardware->local.banks * hardware->local.bank_bytes;
     const double request_bytes = sum->useful_bytes / sum->requests / (site->access == MW_ATOMIC ? 2 : 1);
     mw_access_row row = {.site = site,
                          .first = &sites[first],
@@ -96,7 +101,7 @@ static mw_access_row row_of(const mw_site *sites, size_t first, const tally *t, 
                          .useful_bytes = sum->useful_bytes,
                          .time_share = sum->time_share,
                          .lanes = t->lane_accesses / sum->requests,
-                         .sectors = (is_global ? sum->sectors : sum->wavefronts) / sum->requests};
+                         .sectors = (has_sectors ? sum->sectors : sum->wavefronts) / sum->requests};
     row.ideal_sectors = fmin(fmax(request_bytes / unit_bytes, 1), row.sectors);
     for (mw_level level = 0; level < MW_LEVEL_COUNT; level++) {
         row.moved_bytes = fmax(row.moved_bytes, sum->level_bytes[level]);
@@ -213,7 +218,7 @@ void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows
                           const char *case_name, const char *label, const char *profile_name, mw_table *table)
 {
     for (const mw_access_row *row = rows; row < rows + count; row++) {
-        const bool is_global = row->site->space == MW_GLOBAL;
+        const bool has_sectors = mw_counts_sectors(row->site);
         mw_table_add_row(table);
         mw_table_set_text(table, "case", case_name);
         mw_table_set_text(table, "params", label);
@@ -222,8 +227,8 @@ void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows
         mw_table_set_text(table, "space", mw_space_names[row->site->space]);
         mw_table_set_text(table, "buffer", row->site->name);
         mw_table_set_number(table, "requests", round(row->requests));
-        mw_table_set_number(table, "sectors_per_request", is_global ? row->sectors : NAN);
-        mw_table_set_number(table, "wavefronts_per_request", is_global ? NAN : row->sectors);
+        mw_table_set_number(table, "sectors_per_request", has_sectors ? row->sectors : NAN);
+        mw_table_set_number(table, "wavefronts_per_request", has_sectors ? NAN : row->sectors);
         mw_table_set_number(table, "used_bytes", round(row->useful_bytes));
         mw_table_set_number(table, "moved_bytes", round(row->moved_bytes));
         mw_table_set_text(table, "served_by", mw_level_name(row->level));

@@ -12,7 +12,7 @@ typedef struct {
     const mw_site *first; /* in the program */
     double requests, useful_bytes, time_share;
     double lanes;                  /* active, in a request */
-    double sectors, ideal_sectors; /* a request; outside global memory, wavefronts */
+    double sectors, ideal_sectors; /* a request; in local or constant memory, wavefronts */
     double moved_bytes;            /* at the level where it moves most */
     mw_level level;                /* that served most of it */
     double level_share;
@@ -32,6 +32,7 @@ mw_short_text mw_access_spelling(const mw_access_row *rows, size_t count, size_t
 /* Whether the site's line has something like "name[i].x". */
 bool mw_names_a_field(const mw_site *site);
 
+bool mw_counts_sectors(const mw_site *site);
 bool mw_is_spill(const mw_site *site);
 
 /* Whether the sites lie in several files, so that a line's number is not enough. */

@@ -100,7 +100,7 @@ void mw_explain_summary(const mw_workload *workload, const mw_prediction *predic
 static const char *verdict(const mw_access_row *row)
 {
     const double excess = row->sectors / row->ideal_sectors;
-    if (row->site->space != MW_GLOBAL)
+    if (!mw_counts_sectors(row->site))
         return excess < 1.5 ? "" : row->site->space == MW_LOCAL ? "bank conflicts" : "lanes take turns";
     if (row->lanes < 1.5)
         return "one lane";
@@ -173,7 +173,7 @@ void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows,
     const mw_site *last = NULL;
     double hidden_share = 0, share = 0;
     const bool names_files = mw_spans_files(workload);
-    bool has_local = false;
+    bool has_passes = false;
     for (size_t k = 0; k < count; k++) {
         share += rows[k].time_share;
         if (mw_costlier_rows(rows, count, k) >= shown) {
@@ -187,7 +187,7 @@ void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows,
             print_source(site, out);
         last = site;
         print_access(workload->is_cuda, rows, count, k, out);
-        has_local |= last->space != MW_GLOBAL;
+        has_passes |= !mw_counts_sectors(site);
     }
     if (count > shown)
         fprintf(out, "  %zu more take %.0f%% of the time; --format csv lists them all.\n", count - shown,
@@ -195,8 +195,9 @@ void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows,
     if (share < 0.75)
         fprintf(out, "  The other %.0f%% of the time goes to instructions and to starting the work.\n",
                 100 * (1 - share));
-    if (has_local)
-        fputs("  Outside global memory, the count is of passes through the banks, not of sectors.\n", out);
+    if (has_passes)
+        fprintf(out, "  In %s or constant memory, the count is of passes, not of sectors.\n",
+                mw_space_word(workload->is_cuda, "local"));
 }
 
 static void print_code(const mw_workload *workload, FILE *out)
@@ -212,8 +213,11 @@ static void print_code(const mw_workload *workload, FILE *out)
     else if (code.spill_bytes == 0)
         fputs(" and no spills", out);
     fputs(".\n", out);
-    if (*code.why_estimated)
-        fprintf(out, "Why: %.*s.\n", (int)strcspn(code.why_estimated, "\r\n"), code.why_estimated);
+    if (!*code.why_estimated)
+        return;
+    char why[512];
+    snprintf(why, sizeof why, "Why: %.*s.", (int)strcspn(code.why_estimated, "\r\n"), code.why_estimated);
+    mw_print_wrapped(0, 2, why, out);
 }
 
 void mw_explain_footnote(const mw_workload *workload, const mw_prediction *prediction, FILE *out)

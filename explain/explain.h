@@ -41,6 +41,9 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
 void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
                        const char *case_name, const char *label, const char *profile_name, mw_table *table);
 
+/* Breaks the text into lines that fit a screen. */
+void mw_print_wrapped(int first_indent, int indent, const char *text, FILE *out);
+
 /* "1.25", "1.8" or "12": as many digits as the model can stand behind. */
 int mw_gain_decimals(double gain);
 

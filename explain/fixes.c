@@ -18,7 +18,7 @@ int mw_gain_decimals(double gain)
     return gain < 1.5 ? 2 : gain < 9.95;
 }
 
-static void print_wrapped(int first_indent, int indent, const char *text, FILE *out)
+void mw_print_wrapped(int first_indent, int indent, const char *text, FILE *out)
 {
     for (int margin = first_indent; *text; margin = indent) {
         const int room = SCREEN_COLUMNS - margin;
@@ -39,14 +39,14 @@ static void print_fix(const mw_workload *workload, const mw_fix *fix, size_t ran
     if (gain >= MW_WORTHWHILE_GAIN)
         snprintf(outcome, sizeof outcome, "%.*f times faster", mw_gain_decimals(gain), gain);
     snprintf(text, sizeof text, "%zu. %s: %s.", rank, fix->remedy, outcome);
-    print_wrapped(2, 5, text, out);
+    mw_print_wrapped(2, 5, text, out);
     if (fix->line && mw_spans_files(workload))
         snprintf(place, sizeof place, ", %.64s:%d", mw_file_name_of(fix->file), fix->line);
     else if (fix->line)
         snprintf(place, sizeof place, ", line %d", fix->line);
     snprintf(text, sizeof text, "%c%.39s%s: %s.", toupper((unsigned char)*name), name + 1, place,
              fix->evidence);
-    print_wrapped(5, 5, text, out);
+    mw_print_wrapped(5, 5, text, out);
 }
 
 static bool is_limited_by(const mw_prediction *prediction, const char *start)
@@ -54,15 +54,18 @@ static bool is_limited_by(const mw_prediction *prediction, const char *start)
     return strncmp(prediction->limiter, start, strlen(start)) == 0;
 }
 
-static void say_why_no_fix(const mw_advice *advice, const mw_prediction *p, mw_dialect dialect,
+static void say_why_no_fix(const mw_workload *workload, const mw_advice *advice, const mw_prediction *p,
                            mw_sentence *why)
 {
 #define SAY(...) mw_phrase(why->text, sizeof why->text, dialect, __VA_ARGS__)
+    const mw_dialect dialect = mw_dialect_of(workload);
     const bool is_saturated = mw_limiter_share(p) >= SATURATED_SHARE;
     const bool waits_on_caches =
         is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
     const mw_sentence limiter = mw_reword(dialect, p->limiter);
-    if (is_limited_by(p, "launch"))
+    if (mw_has_uncounted_spills(workload))
+        SAY("No fix was found, but the kernel spills registers, and their cost is not known.");
+    else if (is_limited_by(p, "launch"))
         SAY("Nothing in the accesses: the kernel is too short. Give each launch more work.");
     else if (is_limited_by(p, "dispatch"))
         SAY("Nothing in the accesses: launch fewer work-groups, and give each more work.");
@@ -106,7 +109,7 @@ static void print_others(const mw_advice *advice, size_t first, double seconds, 
                  mw_reword(dialect, mw_issue_name(advice->fixes[k].issue)).text, outcome,
                  k + 1 == advice->count ? "." : "");
     }
-    print_wrapped(2, 2, text, out);
+    mw_print_wrapped(2, 2, text, out);
 }
 
 static void print_scattered(const mw_advice *advice, FILE *out)
@@ -117,7 +120,7 @@ static void print_scattered(const mw_advice *advice, FILE *out)
         "Scattered accesses to %s take %.0f%% of the time. That is their cost on this hardware: only indices "
         "that lie closer together, or a smaller table, would lower it.",
         advice->scattered_names, fmin(100 * advice->scattered_share, 100));
-    print_wrapped(2, 2, text, out);
+    mw_print_wrapped(2, 2, text, out);
 }
 
 void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
@@ -137,8 +140,8 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
     }
     if (!shown) {
         mw_sentence why;
-        say_why_no_fix(advice, prediction, mw_dialect_of(workload), &why);
-        print_wrapped(2, 2, why.text, out);
+        say_why_no_fix(workload, advice, prediction, &why);
+        mw_print_wrapped(2, 2, why.text, out);
     }
     print_others(advice, shown, seconds, mw_dialect_of(workload), out);
     if (combine_well) {

@@ -149,6 +149,8 @@ static const char *caution(const mw_workload *workload, const mw_profile *profil
         return "the trace's warps are not as wide as the profile's";
     if (workload->steers_itself && sampled_share < 1)
         return "the kernel is steered by its own stores, most of which a sample misses; try --exact";
+    if (mw_has_uncounted_spills(workload))
+        return "the kernel spills registers, and the time leaves out that traffic";
     if (busy[MW_RESOURCE_ISSUE] > timing->seconds / 2 && busiest(timing) == MW_RESOURCE_ISSUE)
         return workload->has_vendor_code
                    ? "bound by instructions, which the model counts but does not schedule"

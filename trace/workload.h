@@ -152,4 +152,10 @@ static inline void mw_workload_close(mw_workload *workload)
         workload->ops->close(workload);
 }
 
+/* The compiler's totals tell of spills, but only its code says where they are. */
+static inline bool mw_has_uncounted_spills(const mw_workload *workload)
+{
+    return workload->spill_bytes && !workload->has_vendor_code;
+}
+
 #endif

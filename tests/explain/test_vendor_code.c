@@ -160,8 +160,8 @@ static void spills(void)
 
     kernel.workload.is_cuda = false;
     result = explain(kernel, SLOW_L1 " compiler.max_registers=35");
-    check_says(&result, "Hold 5 fewer values at once");
-    check_says(&result, "a work-item needs about 40 registers, and can have 35");
+    check_says(&result, "Hold up to 5 fewer values at once");
+    check_says(&result, "needs up to 40 registers, and in a group of 128 it can have 35");
 }
 
 static void uniform_index(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -206,6 +206,9 @@ static void only_the_vendors_figures_are_known(void)
     check_says(&result, "The code is estimated, with about 32 registers a thread.\nWhy: ptxas failed.\n");
     w->has_vendor_totals = true;
     CU_ASSERT(mw_code_of(w).registers == REGISTERS && strcmp(mw_code_of(w).kind, "estimated") == 0);
+    w->spill_bytes = 64;
+    const outcome spilling = explain(kernel, "");
+    check_says(&spilling, "Caution: the kernel spills registers, and the time leaves out that traffic.");
 }
 
 const mw_test mw_tests[] = {TEST(copies_share_a_row_and_so_do_spills),

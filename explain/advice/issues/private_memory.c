@@ -73,12 +73,17 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
         return true;
     }
     change->extra_registers = (unsigned)fmax(register_limit(kernel) - w->item_registers, 0);
-    mw_say(kernel, fix->remedy, "Hold %u fewer values at once, %s", lacking - change->extra_registers,
-           mw_dialect_of(w) == MW_TRITON_TERMS ? "with smaller blocks or a higher num_warps"
-                                               : "by unrolling less or splitting the kernel");
+    const bool is_triton = mw_dialect_of(w) == MW_TRITON_TERMS;
+    char allowance[48] = "";
+    if (change->extra_registers)
+        snprintf(allowance, sizeof allowance, ", and allow %u registers",
+                 w->item_registers + change->extra_registers);
+    mw_say(kernel, fix->remedy, "Hold up to %u fewer values at once, %s%s", lacking - change->extra_registers,
+           is_triton ? "with smaller blocks" : "by unrolling less or splitting the kernel", allowance);
     mw_say(kernel, fix->evidence,
-           "a work-item needs about %u registers, and can have %.0f. Any added work is not counted",
-           w->item_registers + lacking, register_limit(kernel));
+           "a work-item needs up to %u registers, and in a group of %u it can have %.0f. Any added work is "
+           "not counted",
+           w->item_registers + lacking, w->group_items, register_limit(kernel));
     return true;
 }
 
