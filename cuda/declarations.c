@@ -142,7 +142,7 @@ static bool add_leaves(mw_cuda_leaves *leaves, mw_cuda_leaf whole, mw_error *err
     if (type && is_pointer(type)) {
         whole.field.scalar = MW_ULONG;
         whole.field.is_pointer = true;
-    } else if (mw_cuda_type_scalar(type, &whole.field.scalar)) {
+    } else if (type && mw_cuda_type_scalar(type, &whole.field.scalar)) {
         whole.field.has_unknown_sign = type->tag == DWARF_ENUMERATION;
     } else if (type && type->tag == DWARF_ARRAY) {
         return add_elements(leaves, whole, type, error);

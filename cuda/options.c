@@ -62,10 +62,9 @@ static void put_macro(FILE *out, char letter, const char *text)
 
 static bool read_flag(mw_cuda_options *options, char *word, char **rest, mw_error *error)
 {
-    char *value = strchr(word, '=');
-    if (value)
-        *value++ = '\0';
-    const char *name = word + strspn(word, "-");
+    char *after_equals = word;
+    strsep(&after_equals, "=");
+    const char *name = word + strspn(word, "-"), *value = after_equals;
     const option_kind *kind = kinds;
     while (kind < kinds + MW_COUNT(kinds) && !is_one_of(kind->names, name))
         kind++;
@@ -75,16 +74,16 @@ static bool read_flag(mw_cuda_options *options, char *word, char **rest, mw_erro
             "memwall does not pass \"%s\" to the compiler. It takes -D, -U, -I, -std, -use_fast_math, "
             "-maxrregcount and the others in docs/cuda.md",
             word);
-    if (kind->values && !value && !(value = mw_next_word(rest)))
+    if (!value && !(value = kind->values ? mw_next_word(rest) : ""))
         return mw_fail(error, "the option %s needs a value", word);
-    if (kind->values && !is_one_of(kind->values, value))
+    if (kind->values ? !is_one_of(kind->values, value) : kind->how == PASSED && *value)
         return mw_fail(error, "memwall does not pass \"%s=%s\" to the compiler", word, value);
     if (kind->how == REGISTERS)
         options->max_registers = (unsigned)strtoul(value, NULL, 10);
     if (kind->how == ARCHITECTURE && is_one_of("*_+([0-9])a", value))
         options->specific_arch = (unsigned)strtoul(strrchr(value, '_') + 1, NULL, 10);
     char flag[64];
-    snprintf(flag, sizeof flag, "--%s%s%s", name, kind->values ? "=" : "", kind->values ? value : "");
+    snprintf(flag, sizeof flag, "--%s%s%s", name, *value ? "=" : "", value);
     return kind->how != PASSED || mw_names_add(&options->flags, flag, NULL, error);
 }
 
