@@ -66,13 +66,13 @@ bool mw_find_unrolling(alignment *a)
 {
     const plan *p = a->p;
     const ir_block *blocks = p->kernel->blocks;
-    /* The instructions of each statement, by its first in the IR. */
+    /* The instructions of each statement, by its first in the IR. Spills only borrow a neighbour's tag. */
     uint32_t *listed = mw_alloc(p->kernel->code_count, sizeof *listed, a->error),
              *estimated = mw_alloc(p->kernel->code_count, sizeof *estimated, a->error);
     const bool ok = listed && estimated && count_by_accesses(a);
     for (uint32_t k = 0; ok && k < a->count; k++)
-        listed[a->notes[k].source] +=
-            a->notes[k].is_kept && is_in_loop(a, k, blocks[source_block(a, k)].loop);
+        listed[a->notes[k].source] += a->notes[k].is_kept && !a->code[k].has_frame_offset &&
+                                      is_in_loop(a, k, blocks[source_block(a, k)].loop);
     for (ir_value v = 1; ok && v < p->kernel->code_count; v++)
         estimated[mw_id_map_get(&a->sources, tag_of(a, v))] += p->notes[v].cost.pipes[MW_PIPE_ISSUE];
     for (uint32_t k = 0; ok && k < p->kernel->block_count; k++) {
