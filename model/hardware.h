@@ -17,7 +17,7 @@ typedef struct {
         double max_registers;
     } compiler;
     struct {
-        double launch_us, group_ns, turnover_ns, warp_ns, drain_ns;
+        double launch_us, cuda_launch_share, group_ns, turnover_ns, warp_ns, drain_ns;
     } dispatch;
     struct {
         double lanes, strict, sector_bytes;

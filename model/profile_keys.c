@@ -45,6 +45,7 @@ const mw_key mw_profile_keys[] = {
     WHOLE(compiler.max_registers, 1, 1024, 255, "the most that a work-item may have; only advice uses it"),
 
     REAL(dispatch.launch_us, 0, 1e6, 5, "the time of an empty launch"),
+    REAL(dispatch.cuda_launch_share, 0, 10, 1, "that time through CUDA, over that time through OpenCL"),
     REAL(dispatch.group_ns, 0, 1e6, 1, "least time between two work-groups, over the whole device"),
     REAL(dispatch.turnover_ns, 0, 1e6, 200, "from one group's end to the start of the next in its place"),
     REAL(dispatch.warp_ns, 0, 1e6, 4, "added to that for each of its warps"),

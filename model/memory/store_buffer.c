@@ -2,6 +2,12 @@
 
 #include "model/memory/mapping.h"
 
+#include <math.h>
+
+/* These follow the sectors that an H100 and an H200 write to the L2 in kernels/probes/narrow-stores.ini. */
+#define SMOOTH_PIECES 5.0
+#define CONGESTION_EXPONENT 2.5
+
 static uint32_t tag_of(const mw_buffered_store *store)
 {
     return (uint32_t)(store->line.address >> 4);
@@ -26,6 +32,29 @@ static bool is_crowded_out(const mw_store_buffer *buffer, const mw_buffered_stor
     return !warps_share_it && (store->clock - entry->clock) * interleaved_warps > buffer->capacity;
 }
 
+/* Warps that fill their lines in many pieces issue stores faster than the L1 takes them. Many warps then
+ * queue, and part each other's stores, however few lines each has. The last warp stands for those others. */
+static bool is_parted_by_congestion(const mw_store_buffer *buffer, const mw_buffered_store *store)
+{
+    return store->pieces > 1 && buffer->earlier_pieces > SMOOTH_PIECES &&
+           mw_scramble(tag_of(store) ^ mw_scramble(store->request)) >
+               UINT32_MAX * pow(SMOOTH_PIECES / buffer->earlier_pieces, CONGESTION_EXPONENT);
+}
+
+static void count_pieces(mw_store_buffer *buffer, const mw_buffered_store *entry, mw_buffered_store *store)
+{
+    if (store->turn != buffer->turn) {
+        buffer->turn = store->turn;
+        buffer->earlier_pieces = buffer->pieces;
+        buffer->pieces = 0;
+    }
+    bool continues = entry && entry->turn == store->turn;
+    for (unsigned sector = 0; continues && sector < MW_MAX_SECTORS; sector++)
+        continues = !(entry->line.written[sector] & store->line.written[sector]);
+    store->pieces = continues ? entry->pieces + 1 : 1;
+    buffer->pieces = store->pieces > buffer->pieces ? store->pieces : buffer->pieces;
+}
+
 static void merge(mw_buffered_store *entry, const mw_buffered_store *store)
 {
     entry->line.sectors |= store->line.sectors;
@@ -35,6 +64,7 @@ static void merge(mw_buffered_store *entry, const mw_buffered_store *store)
     entry->turn = store->turn;
     entry->request = store->request;
     entry->clock = store->clock;
+    entry->pieces = store->pieces;
 }
 
 bool mw_store_buffer_put(mw_store_buffer *buffer, mw_buffered_store *store, bool is_strided)
@@ -43,7 +73,9 @@ bool mw_store_buffer_put(mw_store_buffer *buffer, mw_buffered_store *store, bool
         return true;
     store->clock = buffer->clock;
     mw_buffered_store *entry = find(buffer, store);
-    if (entry && (!is_strided || !is_crowded_out(buffer, entry, store))) {
+    count_pieces(buffer, entry, store);
+    if (entry &&
+        !(is_strided && (is_crowded_out(buffer, entry, store) || is_parted_by_congestion(buffer, store)))) {
         merge(entry, store);
         return false;
     }

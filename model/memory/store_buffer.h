@@ -12,11 +12,14 @@ typedef struct {
     uint16_t slice;
     uint32_t site;                 /* of its first store */
     uint32_t turn, request, clock; /* of its last */
+    uint32_t pieces;               /* stores of that turn which wrote different parts of it */
 } mw_buffered_store;
 
 typedef struct {
     unsigned capacity, count, oldest;
     uint32_t clock; /* counts the stores that did not merge */
+    uint32_t turn, pieces,
+        earlier_pieces; /* the most of any line: in this turn, and in the last that stored */
     uint32_t tags[MW_MAX_STORE_LINES];
     mw_buffered_store entries[MW_MAX_STORE_LINES];
 } mw_store_buffer;

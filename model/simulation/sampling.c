@@ -358,6 +358,7 @@ bool mw_simulate(mw_workload *workload, const mw_hardware *hardware, bool exact,
                  mw_error *error)
 {
     *traffic = (mw_traffic){.site_count = workload->site_count,
+                            .is_cuda = workload->is_cuda,
                             .groups = (double)workload->group_count,
                             .group_warps = workload->group_warps,
                             .channel_count = (size_t)hardware->dram.channels};

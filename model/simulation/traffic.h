@@ -11,6 +11,7 @@ typedef struct {
     size_t site_count;
     double work[MW_PIPE_COUNT];
 
+    bool is_cuda;
     double groups, group_warps;
     double barriers; /* in one group */
     mw_occupancy occupancy;

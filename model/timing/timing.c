@@ -142,7 +142,8 @@ static wave wave_of(const mw_hardware *h, const mw_traffic *traffic, group_path 
 
 mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic)
 {
-    mw_timing timing = {.launch_seconds = hardware->dispatch.launch_us * 1e-6};
+    const double launch_share = traffic->is_cuda ? hardware->dispatch.cuda_launch_share : 1;
+    mw_timing timing = {.launch_seconds = hardware->dispatch.launch_us * launch_share * 1e-6};
     for (mw_resource resource = 0; resource < MW_RESOURCE_COUNT; resource++)
         timing.busy_seconds[resource] = mw_busy_seconds(resource, hardware, traffic, &traffic->total);
     const demand all = demand_of(hardware, timing.busy_seconds);

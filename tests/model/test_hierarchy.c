@@ -187,6 +187,33 @@ static void other_warps_crowd_out_a_wide_store(void)
     CHECK_NEAR(writes_of_two_stores(8, false), 8, 0);
 }
 
+/* Each of many warps fills lines of its own with `pieces` stores of 4 bytes a lane, by two lanes. */
+static double writes_for_each_line(unsigned pieces)
+{
+    enum { WARPS = 1000 };
+    build("l1.store_lines=16");
+    for (uint64_t warp = 0; warp < WARPS; warp++, memory->turn++)
+        for (uint64_t piece = 0; piece < pieces; piece++) {
+            const mw_event request = {.kind = MW_REQUEST,
+                                      .site = STORE_SITE,
+                                      .mask = 3,
+                                      .is_affine = true,
+                                      .stride = 64,
+                                      .address = {128 * warp + 4 * piece}};
+            mw_hierarchy_access(memory, 0, &request, sites);
+        }
+    mw_hierarchy_flush_stores(memory, 0, sites);
+    return total(MW_N_L2_WRITES) / WARPS;
+}
+
+static void a_line_filled_in_many_pieces_is_sent_in_many(void)
+{
+    CHECK_NEAR(writes_for_each_line(4), 1, 0);
+    CHECK_NEAR(writes_for_each_line(5), 1, 0);
+    CHECK_NEAR(writes_for_each_line(8), 1 + 7 * (1 - 0.309), 0.03);
+    CHECK_NEAR(writes_for_each_line(16), 1 + 15 * (1 - 0.055), 0.03);
+}
+
 static void check_flits(uint32_t site, int64_t stride, double headers, double sectors)
 {
     build("");
@@ -315,6 +342,7 @@ const mw_test mw_tests[] = {
     TEST(a_partial_write_is_also_a_read),
     TEST(close_stores_merge_before_the_l2),
     TEST(other_warps_crowd_out_a_wide_store),
+    TEST(a_line_filled_in_many_pieces_is_sent_in_many),
     TEST(the_crossbar_carries_headers_and_written_sectors),
     TEST(sms_in_step_conflict_over_a_sector),
     TEST(a_line_cleaned_early_is_written_twice),

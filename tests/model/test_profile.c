@@ -33,6 +33,7 @@ static void format_2_names_a_vendors_compiler(void)
     CU_ASSERT_EQUAL(mw_profile_codegen(profile).gfx_arch, 0x90a);
     CU_ASSERT_EQUAL(mw_profile_codegen(profile).sm_arch, 0);
     CHECK_NEAR(mw_profile_get(profile, "compute.matrix_cycles"), 1, 0);
+    CHECK_NEAR(mw_profile_get(profile, "dispatch.cuda_launch_share"), 0.5, 0);
     char *text = mw_profile_text(profile, &test_error);
     REQUIRE(text);
     CU_ASSERT_PTR_NOT_NULL(strstr(text, "gfx_arch = 0x90a "));

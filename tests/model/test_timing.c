@@ -61,6 +61,16 @@ static void a_last_partial_wave_takes_a_whole_trip(void)
     CHECK_RESULT(1024 * 50 * NS, "dispatch");
 }
 
+static void a_cuda_launch_has_its_own_cost(void)
+{
+    scripted_workload work = scripted(stream, 16, 2);
+    predict_on("dispatch.launch_us=5 dispatch.cuda_launch_share=0.6", work, false);
+    CHECK_RESULT(5100 * NS, "launch");
+    work.workload.is_cuda = true;
+    predict_on("dispatch.launch_us=5 dispatch.cuda_launch_share=0.6", work, false);
+    CHECK_RESULT(3100 * NS, "launch");
+}
+
 static void gather(uint64_t group, unsigned warp, unsigned step, mw_event *event)
 {
     if (step == 0)
@@ -249,6 +259,7 @@ const mw_test mw_tests[] = {
     TEST(a_stream_fills_the_bus),
     TEST(the_last_launch_leaves_its_data_unless_cold),
     TEST(a_last_partial_wave_takes_a_whole_trip),
+    TEST(a_cuda_launch_has_its_own_cost),
     TEST(a_gather_wastes_bytes_or_runs_out_of_rows),
     TEST(dependent_loads_add_their_latencies),
     TEST(a_group_waits_for_its_stores),
