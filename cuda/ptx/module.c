@@ -163,6 +163,15 @@ static void read_heading(parser *p)
         mw_ptx_fail(p, "memwall reads only PTX with '.address_size 64'");
 }
 
+/* NVIDIA's OpenCL driver ends its PTX with the arguments' names and types, in blocks within a block. */
+static void skip_metadata(parser *p)
+{
+    mw_ptx_expect(p, "{");
+    while (mw_ptx_accept(p, ".metadata"))
+        mw_ptx_skip_past(p, "}");
+    mw_ptx_expect(p, "}");
+}
+
 static void read_directive(parser *p)
 {
     ptx_operand declared;
@@ -175,6 +184,8 @@ static void read_directive(parser *p)
         read_file(p);
     else if (mw_ptx_accept(p, ".section"))
         mw_ptx_skip_past(p, "}");
+    else if (mw_ptx_accept(p, ".metadata_section"))
+        skip_metadata(p);
     else if (mw_ptx_accept(p, ".pragma") || mw_ptx_accept(p, ".alias"))
         mw_ptx_skip_past(p, ";");
     else if (mw_ptx_declaration(p, false, &declared))

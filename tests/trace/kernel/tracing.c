@@ -28,10 +28,15 @@ mw_tracer *test_tracer(void)
     return tracer;
 }
 
+static const char *file_for(const char *source)
+{
+    return strstr(source, ".version") ? "k.ptx" : strstr(source, "__global__") ? "k.cu" : "k.cl";
+}
+
 mw_launch *launch_of(const char *source, const char *rest)
 {
-    test_file("k.cl", source);
-    char *text = mw_format(&test_error, "[case]\nkernel = k.cl\n%s\n", rest);
+    test_file(file_for(source), source);
+    char *text = mw_format(&test_error, "[case]\nkernel = %s\n%s\n", file_for(source), rest);
     mw_case *c = text ? mw_case_open(test_file("k.ini", text), &test_error) : NULL;
     mw_launch *launch = c ? mw_case_launch(c, 0, &test_error) : NULL;
     mw_case_free(c);

@@ -13,7 +13,7 @@ _Noreturn void skip_suite(const char *reason);
 /* One for the whole program. */
 mw_tracer *test_tracer(void);
 
-/* `source` becomes k.cl. `rest` follows the kernel's line in [case]. */
+/* `source` becomes k.cl, k.cu or k.ptx. `rest` follows the kernel's line in [case]. */
 mw_launch *launch_of(const char *source, const char *rest);
 
 /* A kernel and what it runs on, for end_trace to free. */

@@ -59,6 +59,7 @@
     X(ValueAsMetadata) X(ValueMetadataEntriesGetKind) X(ValueMetadataEntriesGetMetadata) \
     X(ConstRealOfString) X(DISubprogramGetLine) X(GetLinkage) X(GetReturnType) X(GetSubprogram) \
     X(IsAAtomicCmpXchgInst) X(IsConstant) X(IsGlobalConstant) X(IsInBounds) X(IsPackedStruct) \
+    X(IsAGetElementPtrInst) X(GetParamParent) X(IsAArgument) \
     MW_VERSIONED_LLVM_FUNCTIONS(X)
 /* clang-format on */
 

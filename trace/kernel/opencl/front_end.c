@@ -18,11 +18,10 @@ static const ptx_function *find_entry(const ptx_module *module, const char *name
     return mw_fail_null(error, "its PTX has no kernel %s", name);
 }
 
-static void take_ptx(const char *text, const mw_launch *launch, const mw_codegen *codegen,
-                     mw_compiled *result)
+static void take_ptx(const char *text, const mw_codegen *codegen, mw_compiled *result)
 {
     mw_error *why = &result->why_estimated;
-    ptx_module *module = mw_ptx_parse(text, launch->kernel_path, why);
+    ptx_module *module = mw_ptx_parse(text, "its PTX", why);
     const ptx_function *entry = module ? find_entry(module, result->kernel->name, why) : NULL;
     ir_kernel *kernel = entry ? mw_ir_of_opencl_ptx(module, entry, result->kernel, why) : NULL;
     if (kernel) {
@@ -37,11 +36,11 @@ static void ask_nvidia(const mw_launch *launch, const mw_codegen *codegen, mw_co
 {
     mw_error *why = &result->why_estimated;
     if (launch->driver_ptx) {
-        take_ptx(launch->driver_ptx, launch, codegen, result);
+        take_ptx(launch->driver_ptx, codegen, result);
     } else if (mw_cuda_tool_path(MW_PTXAS, why) && mw_cuda_tool_path(MW_NVDISASM, why)) {
         char *text = mw_opencl_ptx(launch, result->kernel->name, codegen->sm_arch, why);
         if (text)
-            take_ptx(text, launch, codegen, result);
+            take_ptx(text, codegen, result);
         free(text);
     }
 }

@@ -65,7 +65,7 @@ static char *compile(const char *kernel, const char *library, const mw_launch *l
 
 char *mw_opencl_ptx(const mw_launch *launch, const char *entry, unsigned sm_arch, mw_error *error)
 {
-    static const char *const flags[] = {DRIVER_FLAGS, NULL};
+    static const char *const flags[] = {DRIVER_FLAGS, "-Xclang", "-disable-lifetime-markers", NULL};
     const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
                                      launch->options};
     int versions[4];

@@ -37,7 +37,7 @@ static LLVMMetadataRef file_of(LLVMValueRef function)
     return mw_llvm.DIScopeGetFile(mw_llvm.GetSubprogram(function));
 }
 
-void mw_nvvm_place(writer *w, LLVMValueRef instruction)
+static void write_place(writer *w, LLVMValueRef instruction)
 {
     LLVMMetadataRef place = mw_llvm.InstructionGetDebugLoc(instruction);
     if (!place)
@@ -116,16 +116,17 @@ static void write_parameters(writer *w, LLVMValueRef function, bool only_types)
     fputc('(', w->out);
     for (unsigned k = 0; k < mw_llvm.CountParams(function); k++) {
         LLVMValueRef parameter = mw_llvm.GetParam(function, k);
-        LLVMTypeRef copied = mw_nvvm_by_value(function, k);
-        mw_nvvm_print(w, copied ? "$s$t*" : "$s$t", k ? ", " : "",
-                      copied ? copied : mw_llvm.TypeOf(parameter));
+        LLVMTypeRef pointee = mw_nvvm_pointee(parameter);
+        mw_nvvm_print(w, pointee ? "$s$p" : "$s$t", k ? ", " : "",
+                      pointee ? pointee : mw_llvm.TypeOf(parameter), parameter);
         if (only_types)
             continue;
         if (mw_parameter_attribute(function, k, "noalias"))
             fputs(" noalias", w->out);
         if (parameter_alignment(function, k))
             mw_nvvm_print(w, " align $u", parameter_alignment(function, k));
-        mw_nvvm_print(w, copied ? " byval $n.typed" : " $n", parameter);
+        mw_nvvm_print(w, "$s $n$s", mw_nvvm_by_value(function, k) ? " byval" : "", parameter,
+                      pointee ? ".typed" : "");
     }
     fputc(')', w->out);
 }
@@ -147,15 +148,15 @@ static void write_body(writer *w, LLVMValueRef function)
     for (LLVMBasicBlockRef block = entry; block; block = mw_llvm.GetNextBasicBlock(block)) {
         fprintf(w->out, "v%p:\n", (void *)mw_llvm.BasicBlockAsValue(block));
         for (unsigned k = 0; block == entry && k < mw_llvm.CountParams(function); k++)
-            if (mw_nvvm_by_value(function, k))
-                mw_nvvm_print(w, "$n = bitcast $t* $n.typed to i8*\n", mw_llvm.GetParam(function, k),
-                              mw_nvvm_by_value(function, k), mw_llvm.GetParam(function, k));
+            mw_nvvm_untype(w, mw_llvm.GetParam(function, k));
         FOR_EACH_INSTRUCTION_IN (instruction, block) {
             line = next_instruction_line(line);
             mw_nvvm_instruction(w, instruction, line);
+            write_place(w, instruction);
             if (pragma_of(instruction))
                 mw_nvvm_print(w, ", !llvm.loop !$u", node_of(w, pragma_of(instruction)));
             fputc('\n', w->out);
+            mw_nvvm_untype(w, instruction);
         }
     }
     mw_llvm.DisposeMessage(text);

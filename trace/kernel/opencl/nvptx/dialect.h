@@ -28,14 +28,15 @@ void mw_nvvm_print(writer *w, const char *format, ...);
 
 void mw_nvvm_refuse(writer *w, LLVMValueRef value);
 
-/* What a getelementptr's result points to. */
-LLVMTypeRef mw_nvvm_addressed_type(LLVMValueRef address);
+/* What a pointer is known to point to, or NULL. Such a pointer also has the name NAME.typed, which needs no
+ * cast. libnvvm's code depends on that a little, in how it steps through arrays. */
+LLVMTypeRef mw_nvvm_pointee(LLVMValueRef value);
+
+/* Defines such a pointer's NAME from its NAME.typed. Writes nothing for any other value. */
+void mw_nvvm_untype(writer *w, LLVMValueRef value);
 
 /* The type of a struct that is passed by value, or NULL. */
 LLVMTypeRef mw_nvvm_by_value(LLVMValueRef function, unsigned parameter);
-
-/* The metadata that says where the instruction was written. */
-void mw_nvvm_place(writer *w, LLVMValueRef instruction);
 
 /* `line` is how LLVM itself prints the instruction. */
 void mw_nvvm_instruction(writer *w, LLVMValueRef instruction, const char *line);

@@ -36,10 +36,16 @@ static void write_operands(writer *w, LLVMValueRef instruction, unsigned first)
         mw_nvvm_print(w, "$s$a", k ? ", " : "", operand(instruction, k));
 }
 
-/* Defines NAME.at, which is the pointer with the type that the instruction needs. */
-static void cast_pointer(writer *w, LLVMValueRef instruction, LLVMValueRef pointer, LLVMTypeRef type)
+static void cast_pointer(writer *w, LLVMValueRef user, LLVMValueRef pointer, LLVMTypeRef type)
 {
-    mw_nvvm_print(w, "$n.at = bitcast $a to $p\n", instruction, pointer, type, pointer);
+    if (mw_nvvm_pointee(pointer) != type)
+        mw_nvvm_print(w, "$n.at = bitcast $a to $p\n", user, pointer, type, pointer);
+}
+
+static void write_cast_pointer(writer *w, LLVMValueRef user, LLVMValueRef pointer, LLVMTypeRef type)
+{
+    const bool fits = mw_nvvm_pointee(pointer) == type;
+    mw_nvvm_print(w, fits ? "$p $n.typed" : "$p $n.at", type, pointer, fits ? pointer : user);
 }
 
 static void write_access(writer *w, LLVMValueRef access, const char *line)
@@ -49,32 +55,25 @@ static void write_access(writer *w, LLVMValueRef access, const char *line)
     LLVMTypeRef type = mw_llvm.TypeOf(data);
     cast_pointer(w, access, pointer, type);
     write_head(w, access, line);
-    if (is_load || is_store) {
+    if (is_load || is_store)
         mw_nvvm_print(w, is_load ? "$t, " : "$t $v, ", type, data);
-        mw_nvvm_print(w, "$p $n.at, align $u", type, pointer, access, mw_llvm.GetAlignment(access));
-        return;
+    write_cast_pointer(w, access, pointer, type);
+    if (is_load || is_store) {
+        mw_nvvm_print(w, ", align $u", mw_llvm.GetAlignment(access));
+    } else {
+        write_operands(w, access, 1);
+        fputs(mw_llvm.IsAAtomicCmpXchgInst(access) ? " seq_cst seq_cst" : " seq_cst", w->out);
     }
-    mw_nvvm_print(w, "$p $n.at", type, pointer, access);
-    write_operands(w, access, 1);
-    fputs(mw_llvm.IsAAtomicCmpXchgInst(access) ? " seq_cst seq_cst" : " seq_cst", w->out);
 }
 
 static void write_address(writer *w, LLVMValueRef address)
 {
     LLVMTypeRef source = mw_llvm.GetGEPSourceElementType(address);
     cast_pointer(w, address, operand(address, 0), source);
-    mw_nvvm_print(w, "$n.typed = getelementptr $s$t, $p $n.at", address,
-                  mw_llvm.IsInBounds(address) ? "inbounds " : "", source, source, address, address);
+    mw_nvvm_print(w, "$n.typed = getelementptr $s$t, ", address,
+                  mw_llvm.IsInBounds(address) ? "inbounds " : "", source);
+    write_cast_pointer(w, address, operand(address, 0), source);
     write_operands(w, address, 1);
-    mw_nvvm_place(w, address);
-    mw_nvvm_print(w, "\n$n = bitcast $p $n.typed to $t", address, mw_nvvm_addressed_type(address), address,
-                  address, mw_llvm.TypeOf(address));
-}
-
-LLVMTypeRef mw_nvvm_by_value(LLVMValueRef function, unsigned parameter)
-{
-    LLVMAttributeRef attribute = function ? mw_parameter_attribute(function, parameter, "byval") : NULL;
-    return attribute ? mw_llvm.GetTypeAttributeValue(attribute) : NULL;
 }
 
 static unsigned alignment_of(LLVMValueRef call, unsigned argument)
@@ -119,7 +118,11 @@ static void write_call(writer *w, LLVMValueRef call, const char *line)
             mw_nvvm_print(w, "align $u ", alignment_of(call, k));
         mw_nvvm_print(w, copied ? "$n.$u" : "$v", copied ? call : operand(call, k), k);
     }
-    fputs(callee ? ")" : ") convergent nounwind", w->out);
+    /* The driver's calls are convergent even where they only read an id. LLVM then leaves such a call where
+     * it is, and does not unroll a loop whose test it has moved into. */
+    const bool is_portable = callee && mw_starts_with(mw_value_name(callee), "llvm.") &&
+                             !mw_starts_with(mw_value_name(callee), "llvm.nvvm.");
+    fputs(is_portable ? ")" : ") convergent nounwind", w->out);
 }
 
 static void write_shuffle_mask(writer *w, LLVMValueRef shuffle)
@@ -188,9 +191,8 @@ void mw_nvvm_instruction(writer *w, LLVMValueRef i, const char *line)
 {
     switch (mw_llvm.GetInstructionOpcode(i)) {
     case LLVMAlloca:
-        mw_nvvm_print(w, "$n.typed = alloca $t, align $u\n$n = bitcast $t* $n.typed to i8*", i,
-                      mw_llvm.GetAllocatedType(i), mw_llvm.GetAlignment(i), i, mw_llvm.GetAllocatedType(i),
-                      i);
+        mw_nvvm_print(w, "$n.typed = alloca $t, align $u", i, mw_llvm.GetAllocatedType(i),
+                      mw_llvm.GetAlignment(i));
         break;
     case LLVMLoad:
     case LLVMStore:
@@ -214,5 +216,4 @@ void mw_nvvm_instruction(writer *w, LLVMValueRef i, const char *line)
         else
             write_computation(w, i, line);
     }
-    mw_nvvm_place(w, i);
 }

@@ -78,7 +78,7 @@ static void write_aggregate(writer *w, LLVMValueRef value)
     fputs(is_array ? "]" : is_vector ? ">" : mw_llvm.IsPackedStruct(type) ? "}>" : "}", w->out);
 }
 
-LLVMTypeRef mw_nvvm_addressed_type(LLVMValueRef address)
+static LLVMTypeRef addressed_type(LLVMValueRef address)
 {
     LLVMTypeRef type = mw_llvm.GetGEPSourceElementType(address);
     for (unsigned k = 2; k < (unsigned)mw_llvm.GetNumOperands(address); k++)
@@ -89,12 +89,51 @@ LLVMTypeRef mw_nvvm_addressed_type(LLVMValueRef address)
     return type;
 }
 
+LLVMTypeRef mw_nvvm_by_value(LLVMValueRef function, unsigned parameter)
+{
+    LLVMAttributeRef attribute = function ? mw_parameter_attribute(function, parameter, "byval") : NULL;
+    return attribute ? mw_llvm.GetTypeAttributeValue(attribute) : NULL;
+}
+
+/* Nothing calls the entry, so its pointers can take the types that it indexes them with. */
+static LLVMTypeRef parameter_pointee(LLVMValueRef parameter)
+{
+    LLVMValueRef function = mw_llvm.GetParamParent(parameter);
+    unsigned index = 0;
+    while (mw_llvm.GetParam(function, index) != parameter)
+        index++;
+    if (mw_nvvm_by_value(function, index) || mw_llvm.GetLinkage(function) != LLVMExternalLinkage)
+        return mw_nvvm_by_value(function, index);
+    for (LLVMUseRef use = mw_llvm.GetFirstUse(parameter); use; use = mw_llvm.GetNextUse(use)) {
+        LLVMValueRef address = mw_llvm.IsAGetElementPtrInst(mw_llvm.GetUser(use));
+        if (address && mw_llvm.GetOperand(address, 0) == parameter)
+            return mw_llvm.GetGEPSourceElementType(address);
+    }
+    return NULL;
+}
+
+LLVMTypeRef mw_nvvm_pointee(LLVMValueRef value)
+{
+    if (mw_llvm.IsAAllocaInst(value))
+        return mw_llvm.GetAllocatedType(value);
+    if (mw_llvm.IsAGetElementPtrInst(value))
+        return addressed_type(value);
+    return mw_llvm.IsAArgument(value) ? parameter_pointee(value) : NULL;
+}
+
+void mw_nvvm_untype(writer *w, LLVMValueRef value)
+{
+    if (mw_nvvm_pointee(value))
+        mw_nvvm_print(w, "$n = bitcast $p $n.typed to $t\n", value, mw_nvvm_pointee(value), value, value,
+                      mw_llvm.TypeOf(value));
+}
+
 static void write_constant_address(writer *w, LLVMValueRef address)
 {
     LLVMTypeRef source = mw_llvm.GetGEPSourceElementType(address);
-    mw_nvvm_print(w, "bitcast ($p getelementptr $s($t, $p bitcast ($a to $p)",
-                  mw_nvvm_addressed_type(address), address, mw_llvm.IsInBounds(address) ? "inbounds " : "",
-                  source, source, address, mw_llvm.GetOperand(address, 0), source, address);
+    mw_nvvm_print(w, "bitcast ($p getelementptr $s($t, $p bitcast ($a to $p)", addressed_type(address),
+                  address, mw_llvm.IsInBounds(address) ? "inbounds " : "", source, source, address,
+                  mw_llvm.GetOperand(address, 0), source, address);
     for (unsigned k = 1; k < (unsigned)mw_llvm.GetNumOperands(address); k++)
         mw_nvvm_print(w, ", $a", mw_llvm.GetOperand(address, k));
     mw_nvvm_print(w, ") to $t)", mw_llvm.TypeOf(address));
