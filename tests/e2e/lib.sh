@@ -32,3 +32,12 @@ needs_tracer() {
     expect_text "$scratch/stderr" 'built without LLVM'
     exit 77
 }
+
+# Skips the test unless all of NVIDIA's tools are at hand.
+needs_vendor_code() {
+    needs_tracer
+    "$memwall" explain size-copy --set bytes=4096 --profile h100 >"$scratch/stdout"
+    grep -qF "The code is the vendor's" "$scratch/stdout" && return
+    tr '\n' ' ' <"$scratch/stdout" | grep -qF "cannot find NVIDIA's" || fail "no vendor's code: $(cat "$scratch/stdout")"
+    exit 77
+}
