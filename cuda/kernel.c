@@ -21,8 +21,10 @@ bool mw_is_cuda_file(const char *path)
     return mw_ends_with(path, ".cu") || mw_ends_with(path, ".ptx");
 }
 
-static void free_kernel(mw_cuda_kernel *kernel)
+void mw_cuda_kernel_free(mw_cuda_kernel *kernel)
 {
+    if (!kernel)
+        return;
     for (size_t k = 0; k < kernel->slot_count; k++) {
         free(kernel->slots[k].name);
         free(kernel->slots[k].type_name);
@@ -55,14 +57,19 @@ static bool fill_kernel(mw_cuda_kernel *kernel, const mw_launch *launch, const m
                                : mw_cuda_slots_in_order(kernel, launch, error);
 }
 
+mw_cuda_kernel *mw_cuda_kernel_new(const mw_cuda_unit *unit, const mw_launch *launch, mw_error *error)
+{
+    mw_cuda_kernel *kernel = mw_alloc(1, sizeof *kernel, error);
+    if (!kernel || fill_kernel(kernel, launch, unit, error))
+        return kernel;
+    mw_cuda_kernel_free(kernel);
+    return NULL;
+}
+
 static void *make_kernel(const void *context, mw_error *error)
 {
     const request *wanted = context;
-    mw_cuda_kernel *kernel = mw_alloc(1, sizeof *kernel, error);
-    if (!kernel || fill_kernel(kernel, wanted->launch, wanted->unit, error))
-        return kernel;
-    free_kernel(kernel);
-    return NULL;
+    return mw_cuda_kernel_new(wanted->unit, wanted->launch, error);
 }
 
 /* All that the slots, or a message about them, depend on. */

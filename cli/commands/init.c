@@ -137,12 +137,16 @@ static bool save(const init_job *job, bool force, mw_error *error)
 
 static void list_guesses(const char *text)
 {
+    enum { MAX_SHOWN = 80 }; /* a struct may list thousands of numbers */
     for (int number = 1; *text; number++) {
         const size_t length = strcspn(text, "\n");
         const char *mark = strstr(text, MW_GUESS_MARK);
-        if (mark && mark < text + length)
-            fprintf(stderr, "  line %2d: %.*s%.*s\n", number, (int)(mark - text), text,
-                    (int)(text + length - mark) - (int)strlen(MW_GUESS_MARK), mark + strlen(MW_GUESS_MARK));
+        if (mark && mark < text + length) {
+            const int width = (int)(mark - text);
+            const char *guess = mark + strlen(MW_GUESS_MARK);
+            fprintf(stderr, "  line %2d: %.*s%s%.*s\n", number, width < MAX_SHOWN ? width : MAX_SHOWN, text,
+                    width > MAX_SHOWN ? "...  " : "", (int)(text + length - guess), guess);
+        }
         text += length + (text[length] == '\n');
     }
 }

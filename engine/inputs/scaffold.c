@@ -79,7 +79,7 @@ static scalar_role role_of(const mw_signature *kernel, size_t index)
 {
     const scalar_role role = role_by_name(&kernel->parameters[index], kernel->dimensions);
     size_t earlier_factors = 0;
-    for (size_t k = 0; k < index; k++)
+    for (size_t k = 0; role == ROLE_FACTOR && k < index && earlier_factors < MAX_FACTORS; k++)
         earlier_factors += role_by_name(&kernel->parameters[k], kernel->dimensions) == ROLE_FACTOR;
     return role == ROLE_FACTOR && earlier_factors >= MAX_FACTORS ? ROLE_OTHER : role;
 }

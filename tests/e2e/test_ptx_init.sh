@@ -21,5 +21,19 @@ expect_failure 1 'Arguments go in the PTX' \
     "${arguments[@]:2}" "${arguments[@]:0:2}" --format csv >row.csv
 expect_text row.csv ",$((4096 * 12)),"
 
+cat >table.ptx <<'END'
+.version 8.0
+.target sm_90
+.address_size 64
+.entry pick(.param .align 4 .b8 table[4000], .param .u64 out) {
+    .reg .b32 %r; .reg .b64 %a;
+    ld.param.u32 %r, [table+400]; ld.param.u64 %a, [out]; st.global.u32 [%a], %r;
+}
+END
+"$memwall" init table.ptx -o table.ini 2>guesses
+expect_text guesses ', ...  the value of this struct'
+"$memwall" predict table.ini --profile h100 --set items=256 --format csv >row.csv
+expect_text row.csv ',1024,'
+
 echo '__global__ void nothing() {}' >nothing.cu
 expect_failure 1 'Install the CUDA toolkit, or cuda-nvcc from conda-forge' "$memwall" init nothing.cu

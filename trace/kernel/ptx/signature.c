@@ -99,26 +99,37 @@ static bool is_multiplied(const reading *r, uint32_t value)
     return false;
 }
 
+static bool add_member(reading *r, const mw_cuda_member *member, size_t number)
+{
+    const mw_cuda_field *field = &member->field;
+    const bool is_used = member->loaded_into != PTX_NONE, is_null = !is_used && field->scalar == MW_LONG;
+    const mw_parameter like = {.is_pointer = field->is_pointer || is_null,
+                               .is_unused = is_null,
+                               .value_count = !field->is_pointer && !is_null};
+    const char *use = !is_used                                ? "unused"
+                      : field->is_pointer                     ? "buffer"
+                      : mw_scalar_is_real(field->scalar)      ? "value"
+                      : is_multiplied(r, member->loaded_into) ? "stride"
+                                                              : "size";
+    const char *type = like.is_pointer ? "" : mw_scalar_name(field->scalar);
+    return add_parameter(r, like, mw_format(r->error, "%s%zu", use, number), *type ? type : "any type", type);
+}
+
 static bool add_members(reading *r)
 {
     size_t count;
     mw_cuda_member *members = mw_cuda_members(r->unit->module, r->entry, &count, r->error);
     bool ok = members != NULL;
-    for (size_t k = 0; ok && k < count; k++) {
-        const mw_cuda_field *field = &members[k].field;
-        const bool is_used = members[k].loaded_into != PTX_NONE,
-                   is_null = !is_used && field->scalar == MW_LONG;
-        const mw_parameter like = {.is_pointer = field->is_pointer || is_null,
-                                   .is_unused = is_null,
-                                   .value_count = !field->is_pointer && !is_null};
-        const char *use = !is_used                                   ? "unused"
-                          : field->is_pointer                        ? "buffer"
-                          : mw_scalar_is_real(field->scalar)         ? "value"
-                          : is_multiplied(r, members[k].loaded_into) ? "stride"
-                                                                     : "size";
-        const char *type = like.is_pointer ? "" : mw_scalar_name(field->scalar);
-        ok =
-            add_parameter(r, like, mw_format(r->error, "%s%zu", use, k + 1), *type ? type : "any type", type);
+    for (size_t first = 0, end = 0; ok && first < count; first = end) {
+        bool is_plain = true;
+        for (; end < count && members[end].parameter == members[first].parameter; end++)
+            is_plain &= !members[end].field.is_pointer;
+        if (is_plain && end - first > MAX_SINGLE_MEMBERS)
+            ok = add_parameter(r, (mw_parameter){.value_count = end - first},
+                               mw_format(r->error, "struct%zu", r->out->parameter_count + 1), "struct", "");
+        else
+            for (size_t k = first; ok && k < end; k++)
+                ok = add_member(r, &members[k], r->out->parameter_count + 1);
     }
     free(members);
     return ok;
