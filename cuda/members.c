@@ -10,7 +10,7 @@ enum { MAX_PARAMETER_BYTES = 32764 }; /* CUDA's limit, for all of a kernel's tog
 
 typedef struct {
     const ptx_statement *first_reader;
-    bool is_address;
+    bool is_address, may_point;
     uint32_t stands_for; /* 1 more than the variable whose address it holds, or 0 */
 } register_use;
 
@@ -59,12 +59,52 @@ static void note_reads(survey *s, const ptx_statement *statement)
         const ptx_operand *operand = &s->module->operands[statement->first_operand + k];
         const bool is_address = operand->kind == PTX_ADDRESS && operand->count > 0;
         const ptx_operand *read = is_address ? &s->module->operands[operand->index] : operand;
-        if (read->kind != PTX_REGISTER || (k == 0 && !is_address) || s->registers[read->index].first_reader)
+        if (read->kind != PTX_REGISTER || (k == 0 && !is_address))
             continue;
-        s->registers[read->index].first_reader = statement;
-        s->registers[read->index].is_address =
-            is_address || mw_starts_with(statement->opcode, "cvta.to.global");
+        register_use *use = &s->registers[read->index];
+        use->first_reader = use->first_reader ? use->first_reader : statement;
+        use->is_address |= is_address || mw_starts_with(statement->opcode, "cvta.to.global");
     }
+}
+
+static register_use *use_of(const survey *s, const ptx_statement *statement, uint32_t k)
+{
+    const ptx_operand *operand = &s->module->operands[statement->first_operand + k];
+    return k < statement->operand_count && operand->kind == PTX_REGISTER ? &s->registers[operand->index]
+                                                                         : NULL;
+}
+
+/* The operands of a move or a sum that may be the pointer in its result: their number, and the last. */
+static unsigned count_bases(const survey *s, const ptx_statement *statement, register_use **base)
+{
+    const char *opcode = statement->opcode;
+    const bool multiplies = mw_starts_with(opcode, "mad.");
+    if (!multiplies && !mw_starts_with(opcode, "add.") && !mw_starts_with(opcode, "mov."))
+        return 0;
+    unsigned count = 0;
+    for (uint32_t k = multiplies ? 3 : 1; k < statement->operand_count; k++)
+        if (use_of(s, statement, k) && use_of(s, statement, k)->may_point) {
+            *base = use_of(s, statement, k);
+            count++;
+        }
+    return count;
+}
+
+/* Inline assembly, as in __ldcs, takes its address with no cvta to give the pointer away. So each address is
+ * followed back, as long as only one term of a sum can be the pointer. */
+static void follow_addresses(survey *s)
+{
+    const ptx_statement *statements = &s->module->statements[s->entry->first_statement];
+    register_use *base, *result;
+    for (uint32_t k = 0; k < s->entry->statement_count; k++)
+        if (statements[k].operand_count >= 2 && (result = use_of(s, &statements[k], 0)))
+            result->may_point |=
+                count_bases(s, &statements[k], &base) || mw_starts_with(statements[k].opcode, "cvta.") ||
+                s->module->operands[statements[k].first_operand + 1].kind == PTX_VARIABLE ||
+                (mw_starts_with(statements[k].opcode, "ld.") && mw_ends_with(statements[k].opcode, "64"));
+    for (uint32_t k = s->entry->statement_count; k-- > 0;)
+        if (count_bases(s, &statements[k], &base) == 1 && (result = use_of(s, &statements[k], 0)))
+            base->is_address |= result->is_address;
 }
 
 static void note_load(survey *s, const ptx_statement *statement)
@@ -177,6 +217,8 @@ mw_cuda_member *mw_cuda_members(const ptx_module *module, const ptx_function *en
         if (statement->operand_count >= 2)
             note_load(&s, statement);
     }
+    if (ok)
+        follow_addresses(&s);
     for (size_t k = 0; ok && k < entry->parameter_count; k++) {
         const ptx_variable *declared = ptx_parameter(module, entry, k);
         const load *loads = &s.loads[s.starts[declared - module->variables]];

@@ -35,5 +35,20 @@ expect_text guesses ', ...  the value of this struct'
 "$memwall" predict table.ini --profile h100 --set items=256 --format csv >row.csv
 expect_text row.csv ',1024,'
 
+# A pointer is found through sums and after a test for null, and an offset is not taken for one.
+cat >streaming.ptx <<'END'
+.version 8.0
+.target sm_90
+.address_size 64
+.entry copy(.param .u64 from, .param .u64 to, .param .u64 offset) {
+    .reg .b32 %r; .reg .b64 %a<9>; .reg .pred %p;
+    ld.param.u64 %a0, [from]; ld.param.u64 %a1, [to]; ld.param.u64 %a2, [offset];
+    mov.u32 %r, %tid.x; mul.wide.u32 %a3, %r, 4; add.s64 %a4, %a0, %a3; ld.global.cs.u32 %r, [%a4];
+    setp.ne.u64 %p, %a1, 0; cvta.to.global.u64 %a5, %a1; add.s64 %a6, %a2, %a5; @%p st.global.u32 [%a6], %r;
+}
+END
+"$memwall" init streaming.ptx &>/dev/null
+[ "$(grep -oE '^[a-z]+[0-9]' streaming.ini | xargs)" = 'buffer1 buffer2 size3' ] || fail "$(cat streaming.ini)"
+
 echo '__global__ void nothing() {}' >nothing.cu
 expect_failure 1 'Install the CUDA toolkit, or cuda-nvcc from conda-forge' "$memwall" init nothing.cu

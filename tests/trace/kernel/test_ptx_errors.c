@@ -40,6 +40,7 @@ static void instructions_are_refused_by_name(void)
         {"barrier.cluster.wait;", "thread block clusters are"},
         {"wgmma.fence.sync.aligned;", "warpgroup matrix instructions are"},
         {"bar.sync 1, 32;", "barriers for part of a block are"},
+        {"mov.u32 %r1, %reserved_smem_offset_1;", "barriers for part of a block are"},
         {"mov.u32 %r1, %envreg2;", "grid-wide barriers and other uses of %envreg are"},
         {"vadd2.u32.u32.u32 %r1, %r0, %r0, %r0;", "the PTX instruction vadd2.u32.u32.u32 is"},
         {"ld.global.novel.u32 %r1, [%a];", "the PTX instruction ld.global.novel.u32 is"}};

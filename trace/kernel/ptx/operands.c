@@ -103,6 +103,8 @@ static ir_value special_register(lowering *l, const char *name)
     for (size_t k = 0; k < MW_COUNT(unknowable); k++)
         if (mw_starts_with(name, unknowable[k]))
             return mw_ir_append(b, (ir_instruction){.how = {OP_UNKNOWN, 64, 64, 0}});
+    if (mw_starts_with(name, "%reserved_smem_offset")) /* where tiles of several warps wait for each other */
+        mw_refuse(l, "barriers for part of a block");
     if (strstr(name, "cluster"))
         mw_refuse(l, "thread block clusters");
     mw_ir_fail(b, "%.100s is not declared, or is a special register that is not supported", name);
