@@ -10,8 +10,9 @@ enum { MAX_PARAMETER_BYTES = 32764 }; /* CUDA's limit, for all of a kernel's tog
 
 typedef struct {
     const ptx_statement *first_reader;
-    bool is_address, may_point;
-    uint32_t stands_for; /* 1 more than the variable whose address it holds, or 0 */
+    bool is_address;                  /* to its first reader */
+    bool may_point, leads_to_address; /* at some time: a register may be used again for something else */
+    uint32_t stands_for;              /* 1 more than the variable whose address it holds, or 0 */
 } register_use;
 
 typedef struct {
@@ -62,8 +63,11 @@ static void note_reads(survey *s, const ptx_statement *statement)
         if (read->kind != PTX_REGISTER || (k == 0 && !is_address))
             continue;
         register_use *use = &s->registers[read->index];
-        use->first_reader = use->first_reader ? use->first_reader : statement;
-        use->is_address |= is_address || mw_starts_with(statement->opcode, "cvta.to.global");
+        use->leads_to_address |= is_address || mw_starts_with(statement->opcode, "cvta.to.global");
+        if (!use->first_reader) {
+            use->first_reader = statement;
+            use->is_address = use->leads_to_address;
+        }
     }
 }
 
@@ -104,7 +108,7 @@ static void follow_addresses(survey *s)
                 (mw_starts_with(statements[k].opcode, "ld.") && mw_ends_with(statements[k].opcode, "64"));
     for (uint32_t k = s->entry->statement_count; k-- > 0;)
         if (count_bases(s, &statements[k], &base) == 1 && (result = use_of(s, &statements[k], 0)))
-            base->is_address |= result->is_address;
+            base->leads_to_address |= result->leads_to_address;
 }
 
 static void note_load(survey *s, const ptx_statement *statement)
@@ -150,6 +154,7 @@ static void add_member(survey *s, size_t parameter, uint32_t offset, ptx_type ty
     mw_cuda_scalar_of(type, &m.field.scalar);
     const unsigned bytes = mw_scalar_bytes(m.field.scalar);
     m.field.is_pointer = bytes == 8 && (declared->pointee != PTX_GENERIC || use.is_address);
+    m.seems_pointer = m.field.is_pointer || (bytes == 8 && use.leads_to_address);
     m.may_be_real = !m.field.is_pointer && bytes > 1 && (declared->is_array || type.kind == PTX_BITS);
     if (m.may_be_real && use.first_reader && mw_cuda_opcode_scalar(use.first_reader->opcode, &used) &&
         mw_scalar_is_real(used) && mw_scalar_bytes(used) == bytes)

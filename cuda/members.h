@@ -8,6 +8,7 @@
 typedef struct {
     size_t parameter;
     mw_cuda_field field;  /* its offset is in the parameter */
+    bool seems_pointer;   /* a guess, where field.is_pointer is certain */
     bool may_be_real;     /* nothing shows that it is an integer */
     uint32_t loaded_into; /* a register, or PTX_NONE */
 } mw_cuda_member;

@@ -21,7 +21,7 @@ static mw_launch *launch_for(const ptx_module *module, const ptx_function *entry
     fuzz_require(mw_document_open(&text, error));
     fputs("[case]\nkernel = k.ptx\ngrid = 1\nblock = 32\nshared = 4Ki\n[args]\n", text.out);
     for (size_t k = 0; k < count; k++)
-        fprintf(text.out, "a%zu = %s\n", k, members[k].field.is_pointer ? "uint[64Ki] of 1" : "4");
+        fprintf(text.out, "a%zu = %s\n", k, members[k].seems_pointer ? "uint[64Ki] of 1" : "4");
     char *written = mw_document_finish(&text, true, error);
     mw_case *c = mw_case_parse_with_files(written, "absent/k.ini", &(mw_case_file){"k.ptx", "", 0}, 1, error);
     mw_launch *launch = c ? mw_case_launch(c, 0, error) : NULL;

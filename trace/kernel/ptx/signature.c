@@ -103,11 +103,11 @@ static bool add_member(reading *r, const mw_cuda_member *member, size_t number)
 {
     const mw_cuda_field *field = &member->field;
     const bool is_used = member->loaded_into != PTX_NONE, is_null = !is_used && field->scalar == MW_LONG;
-    const mw_parameter like = {.is_pointer = field->is_pointer || is_null,
+    const mw_parameter like = {.is_pointer = member->seems_pointer || is_null,
                                .is_unused = is_null,
-                               .value_count = !field->is_pointer && !is_null};
+                               .value_count = !member->seems_pointer && !is_null};
     const char *use = !is_used                                ? "unused"
-                      : field->is_pointer                     ? "buffer"
+                      : member->seems_pointer                 ? "buffer"
                       : mw_scalar_is_real(field->scalar)      ? "value"
                       : is_multiplied(r, member->loaded_into) ? "stride"
                                                               : "size";
@@ -123,7 +123,7 @@ static bool add_members(reading *r)
     for (size_t first = 0, end = 0; ok && first < count; first = end) {
         bool is_plain = true;
         for (; end < count && members[end].parameter == members[first].parameter; end++)
-            is_plain &= !members[end].field.is_pointer;
+            is_plain &= !members[end].seems_pointer;
         if (is_plain && end - first > MAX_SINGLE_MEMBERS)
             ok = add_parameter(r, (mw_parameter){.value_count = end - first},
                                mw_format(r->error, "struct%zu", r->out->parameter_count + 1), "struct", "");
