@@ -76,6 +76,8 @@ const mw_key mw_profile_keys[] = {
     REAL(l1.fill_cycles, 0, 1e3, 0.5, "an SM's time to receive one sector"),
     REAL(l1.store_cycles, 0, 1e3, 1, "an SM's time to send one sector"),
     WHOLE(l1.store_lines, 0, 64, 0, "lines in which an SM merges stores before it sends them"),
+    REAL(l1.store_pieces, 1, 128, 5,
+         "the most stores in which a warp can fill a line and still have them all merge"),
 
     WHOLE(cluster.bytes, 0, 4 * MIB, 0, "a read-only cache between L1 and L2, or 0"),
     WHOLE(cluster.units, 1, 1024, 1, "SMs that share one"),

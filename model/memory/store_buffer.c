@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-/* These follow the sectors that an H100 and an H200 write to the L2 in kernels/probes/narrow-stores.ini. */
-#define SMOOTH_PIECES 5.0
+/* It follows the sectors that an H100 and an H200 write to the L2 in kernels/probes/narrow-stores.ini. */
 #define CONGESTION_EXPONENT 2.5
 
 static uint32_t tag_of(const mw_buffered_store *store)
@@ -36,9 +35,9 @@ static bool is_crowded_out(const mw_store_buffer *buffer, const mw_buffered_stor
  * queue, and part each other's stores, however few lines each has. The last warp stands for those others. */
 static bool is_parted_by_congestion(const mw_store_buffer *buffer, const mw_buffered_store *store)
 {
-    return store->pieces > 1 && buffer->earlier_pieces > SMOOTH_PIECES &&
+    return store->pieces > 1 && buffer->earlier_pieces > buffer->smooth_pieces &&
            mw_scramble(tag_of(store) ^ mw_scramble(store->request)) >
-               UINT32_MAX * pow(SMOOTH_PIECES / buffer->earlier_pieces, CONGESTION_EXPONENT);
+               UINT32_MAX * pow(buffer->smooth_pieces / buffer->earlier_pieces, CONGESTION_EXPONENT);
 }
 
 static void count_pieces(mw_store_buffer *buffer, const mw_buffered_store *entry, mw_buffered_store *store)
