@@ -28,6 +28,7 @@ static void the_driver_splits_a_vector_of_halves(void)
     trace t = half_stores(mw_read_text("tests/data/listings/half-stores-driver.ptx", &test_error));
     CHECK_TEXT(describe_warp(t.workload, SHOW_WIDTHS), "L2 L2 L2 L2 L2 L2 L2 L2 S2 S2 S2 S2 S2 S2 S2 S2 end");
     CU_ASSERT_STRING_EQUAL(t.workload->sites[0].name, "in");
+    CU_ASSERT_EQUAL(t.workload->sites[0].line, 5);
     end_trace(t);
 }
 
