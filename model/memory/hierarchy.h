@@ -23,10 +23,11 @@ typedef struct {
     uint32_t store_requests;
 
     /* The caller sets these for each warp that runs. */
-    size_t frame;    /* its place among the device's resident warps */
-    uint32_t turn;   /* a new number */
-    bool is_in_step; /* it has never waited, so its stores reach the L2 with those of the neighbouring groups
-                      */
+    size_t frame;  /* its place among the device's resident warps */
+    uint32_t turn; /* a new number */
+    /* It has waited neither for memory nor at a barrier, so its stores reach the L2 with those of the
+     * neighbouring groups. */
+    bool is_in_step;
 
     mw_l2 l2;
     bool *is_read;  /* by site: some site loads from its buffer */

@@ -42,6 +42,7 @@ typedef struct {
     mw_group *group;
     warp *warps;
     unsigned sm, running, at_barrier;
+    bool has_met; /* at a barrier */
     double cycles;
 } slot;
 
@@ -114,6 +115,7 @@ static bool dispatch(mw_scheduler *scheduler, slot *s, mw_error *error)
     s->group = workload->ops->open_group(workload, scheduler->next_group++, error);
     s->running = workload->group_warps;
     s->at_barrier = 0;
+    s->has_met = false;
     s->cycles = 0;
     for (warp *w = s->warps; w < s->warps + workload->group_warps; w++) {
         w->state = RUNNING;
@@ -163,6 +165,7 @@ static void release_barrier(const mw_scheduler *scheduler, slot *s)
     for (warp *w = s->warps; w < s->warps + scheduler->workload->group_warps; w++)
         if (w->state == AT_BARRIER)
             w->state = RUNNING;
+    s->has_met = true;
     s->running = s->at_barrier;
     s->at_barrier = 0;
 }
@@ -216,7 +219,7 @@ static void start_turn(mw_scheduler *scheduler, const slot *s, const warp *w, mw
     scheduler->last_warp = w;
     scheduler->memory->frame = (size_t)(w - scheduler->warps);
     scheduler->memory->turn++;
-    scheduler->memory->is_in_step = w->waits == 0;
+    scheduler->memory->is_in_step = w->waits == 0 && !s->has_met;
 }
 
 static bool take_turn(mw_scheduler *scheduler, slot *s, warp *w, mw_tally *tally, mw_error *error)

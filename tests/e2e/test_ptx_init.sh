@@ -43,12 +43,13 @@ cat >streaming.ptx <<'END'
 .entry copy(.param .u64 from, .param .u64 to, .param .u64 offset) {
     .reg .b32 %r; .reg .b64 %a<9>; .reg .pred %p;
     ld.param.u64 %a0, [from]; ld.param.u64 %a1, [to]; ld.param.u64 %a2, [offset];
-    mov.u32 %r, %tid.x; mul.wide.u32 %a3, %r, 4; add.s64 %a4, %a0, %a3; ld.global.cs.u32 %r, [%a4];
+    mov.u32 %r, %tid.z; mov.u32 %r, %tid.x; mul.wide.u32 %a3, %r, 4; add.s64 %a4, %a0, %a3; ld.global.cs.u32 %r, [%a4];
     setp.ne.u64 %p, %a1, 0; cvta.to.global.u64 %a5, %a1; add.s64 %a6, %a2, %a5; @%p st.global.u32 [%a6], %r;
 }
 END
 "$memwall" init streaming.ptx &>/dev/null
 [ "$(grep -oE '^[a-z]+[0-9]' streaming.ini | xargs)" = 'buffer1 buffer2 size3' ] || fail "$(cat streaming.ini)"
+expect_text streaming.ini 'grid = items / 256' # reading %tid.z, as cooperative groups do, makes no third dimension
 
 echo '__global__ void nothing() {}' >nothing.cu
 expect_failure 1 'Install the CUDA toolkit, or cuda-nvcc from conda-forge' "$memwall" init nothing.cu

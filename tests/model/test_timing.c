@@ -71,6 +71,31 @@ static void a_cuda_launch_has_its_own_cost(void)
     CHECK_RESULT(3100 * NS, "launch");
 }
 
+static void flag_at_once(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    if (step == 0 && warp == 0)
+        *event = strided_request(STORE_SITE, 4 * group, 0);
+}
+
+static void flag_after_a_barrier(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    if (step == 0)
+        event->kind = MW_BARRIER;
+    else
+        flag_at_once(group, warp, step - 1, event);
+}
+
+/* As when each block of a reduction writes its own sum. */
+static void groups_that_have_met_at_a_barrier_do_not_conflict(void)
+{
+    predict_on("l2.conflict_ns=1000", scripted(flag_at_once, 1024, 2), true);
+    CU_ASSERT(result.seconds > 100 * 1000 * NS);
+    predict_on("l2.conflict_ns=0", scripted(flag_after_a_barrier, 1024, 2), true);
+    const double with_no_cost = result.seconds;
+    predict_on("l2.conflict_ns=1000", scripted(flag_after_a_barrier, 1024, 2), true);
+    CHECK_NEAR(result.seconds, with_no_cost, 0);
+}
+
 static void gather(uint64_t group, unsigned warp, unsigned step, mw_event *event)
 {
     if (step == 0)
@@ -260,6 +285,7 @@ const mw_test mw_tests[] = {
     TEST(the_last_launch_leaves_its_data_unless_cold),
     TEST(a_last_partial_wave_takes_a_whole_trip),
     TEST(a_cuda_launch_has_its_own_cost),
+    TEST(groups_that_have_met_at_a_barrier_do_not_conflict),
     TEST(a_gather_wastes_bytes_or_runs_out_of_rows),
     TEST(dependent_loads_add_their_latencies),
     TEST(a_group_waits_for_its_stores),

@@ -183,8 +183,8 @@ static bool note_operand(reading *r, const ptx_operand *operand, bool *seen)
     const ptx_module *m = r->unit->module;
     if (operand->kind == PTX_ADDRESS && operand->count)
         operand = &m->operands[operand->index];
-    if (operand->kind == PTX_NAME &&
-        (mw_starts_with(operand->name, "%ctaid.") || mw_starts_with(operand->name, "%tid."))) {
+    /* Not %tid: cooperative groups read all three of those, whatever the block's shape. */
+    if (operand->kind == PTX_NAME && mw_starts_with(operand->name, "%ctaid.")) {
         const unsigned dimensions = mw_ends_with(operand->name, "z")   ? 3
                                     : mw_ends_with(operand->name, "y") ? 2
                                                                        : 1;
