@@ -30,11 +30,11 @@ expect_text "$scratch/said" libgsl-dev
 stand_in id 'echo 0'
 
 install_with "cmake"
-expect_text "$scratch/calls" "llvm-18-dev clang-18 gnuplot-nox"
+expect_text "$scratch/calls" "llvm-18-dev clang-18 libclc-18 gnuplot-nox"
 if grep -E 'cmake|cunit|pocl' "$scratch/calls"; then fail "it installs more than the quickstart lacks"; fi
 
 install_with "clang-15" --tests
-expect_text "$scratch/calls" "llvm-15-dev gnuplot-nox libcunit1-dev"
+expect_text "$scratch/calls" "llvm-15-dev libclc-15 gnuplot-nox libcunit1-dev"
 
 stand_in llvm-config 'echo 16.0.6'
 install_with "llvm-18 llvm-16"
