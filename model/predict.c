@@ -100,7 +100,7 @@ static double sum_sites(const mw_workload *workload, const mw_traffic *traffic, 
         prediction->sites[k] = site_cost(&workload->sites[k], traffic->sites[k].n, sector_bytes);
         for (unsigned level = 0; level < MW_LEVEL_COUNT; level++)
             prediction->level_bytes[level] += cost->level_bytes[level];
-        if (workload->sites[k].space != MW_GLOBAL)
+        if (!mw_counts_as_useful(&workload->sites[k]))
             continue;
         prediction->useful_bytes += cost->useful_bytes;
         /* Bytes that one site fetches and its neighbour then uses are not wasted, so compare buffer by

@@ -24,7 +24,7 @@ void mw_request_find_stride(mw_event *request);
 static inline unsigned mw_request_useful_bytes(const mw_site *site, const mw_event *request)
 {
     const unsigned bytes = (unsigned)__builtin_popcountll(request->mask) * site->width_bytes;
-    return site->space != MW_GLOBAL ? 0 : bytes * (site->access == MW_ATOMIC ? 2 : 1);
+    return mw_counts_as_useful(site) ? bytes * (site->access == MW_ATOMIC ? 2 : 1) : 0;
 }
 
 /* The same for a whole launch. Exact for a launch of up to a million or so

@@ -38,8 +38,15 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): a kernel h
     int line, column;     /* 0 if unknown; the pieces of a split access share them */
     const char *text;     /* the source line, trimmed; for a trace, its opcode and address */
     mw_atomic_form atomic_form;
-    bool bypasses_l1; /* a global load that is volatile, or asks to be cached in the L2 alone */
+    bool bypasses_l1;          /* a global load that is volatile, or asks to be cached in the L2 alone */
+    bool is_declared_constant; /* but read as global memory */
 } mw_site;
+
+/* Constants are left out however they are read, so that a bandwidth does not depend on the compiler. */
+static inline bool mw_counts_as_useful(const mw_site *site)
+{
+    return site->space == MW_GLOBAL && !site->is_declared_constant;
+}
 
 typedef struct {
     const char *name;

@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "cuda/tools.h"
 #include "tests/trace/kernel/tracing.h"
+#include "trace/walk.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,9 @@ static void a_constant_argument_is_read_from_global_memory(void)
                                  "out[get_global_id(0)] = table[get_local_id(0) & 15]; }",
                                  "global = 32\n[args]\ntable = float[16]\nout = float[32]");
     CHECK_TEXT(describe_warp(t.workload, SHOW_WIDTHS), "L4 S4 end");
+    double useful_bytes = 0;
+    CU_ASSERT(mw_count_useful_bytes(t.workload, &useful_bytes, &test_error));
+    CHECK_NEAR(useful_bytes, 32 * 4, 0);
     end_trace(t);
 }
 

@@ -209,7 +209,7 @@ void mw_put_code(mw_bytes *out, const mw_workload *workload)
         mw_put_number(out, numbers[k]);
     mw_put_text(out, workload->why_estimated);
     for (size_t k = 0; k < workload->site_count; k++)
-        mw_put_number(out, workload->sites[k].bypasses_l1);
+        mw_put_number(out, workload->sites[k].bypasses_l1 + 2u * workload->sites[k].is_declared_constant);
 }
 
 void mw_get_code(mw_byte_reader *in, mw_workload *workload)
@@ -223,8 +223,11 @@ void mw_get_code(mw_byte_reader *in, mw_workload *workload)
     workload->private_bytes = mw_get_number(in, MW_ADDRESS_LIMIT);
     const char *why = mw_get_text(in);
     workload->why_estimated = *why ? why : NULL;
-    for (size_t k = 0; k < workload->site_count; k++)
-        sites[k].bypasses_l1 = mw_get_number(in, 1);
+    for (size_t k = 0; k < workload->site_count; k++) {
+        const uint64_t flags = mw_get_number(in, 3);
+        sites[k].bypasses_l1 = flags & 1;
+        sites[k].is_declared_constant = flags & 2;
+    }
 }
 
 void mw_put_shape(mw_bytes *out, const mw_workload *workload)

@@ -192,10 +192,11 @@ typedef struct {
     uint32_t parameter; /* or IR_NONE for a variable */
     uint64_t bytes;     /* 0 if the launch decides */
     unsigned element_bytes, alignment_bytes;
-    uint8_t *initial;    /* a program-scope variable's value, or NULL */
-    bool may_be_aliased; /* a global pointer without restrict */
-    bool is_dynamic;     /* CUDA's dynamic shared memory */
-    bool spans_space;    /* all of local memory, for an address whose array is not known; it comes last */
+    uint8_t *initial;          /* a program-scope variable's value, or NULL */
+    bool may_be_aliased;       /* a global pointer without restrict */
+    bool is_dynamic;           /* CUDA's dynamic shared memory */
+    bool is_declared_constant; /* an OpenCL argument that PTX holds in global memory */
+    bool spans_space; /* all of local memory, for an address whose array is not known; it comes last */
 } ir_region;
 
 /* Eight bytes of a variable's initial value, such as a pointer, which only the launch can fill in. */

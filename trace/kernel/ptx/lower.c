@@ -75,7 +75,7 @@ ir_kernel *mw_ir_of_cuda(const mw_cuda_kernel *kernel, const char *path, mw_erro
                                    .kind = s->kind,
                                    .bytes = s->bytes,
                                    .field_count = s->field_count};
-        ir_field *fields = add_parameter(&l, like, (slot){s->variable, s->offset, s->is_restrict});
+        ir_field *fields = add_parameter(&l, like, (slot){s->variable, s->offset, s->is_restrict, false});
         for (size_t j = 0; fields && j < s->field_count; j++)
             fields[j] =
                 (ir_field){s->fields[j].scalar, s->fields[j].offset, s->fields[j].has_unknown_sign, false};
@@ -97,9 +97,11 @@ ir_kernel *mw_ir_of_opencl_ptx(const ptx_module *module, const ptx_function *ent
     }
     for (uint32_t k = 0; k < original->parameter_count && !builder.failed; k++) {
         const ir_parameter *like = &original->parameters[k];
-        const bool is_restrict = like->region != IR_NONE && !original->regions[like->region].may_be_aliased;
-        ir_field *fields = add_parameter(
-            &l, *like, (slot){module->operands[entry->first_parameter + k].index, 0, is_restrict});
+        const ir_region *buffer = like->region == IR_NONE ? NULL : &original->regions[like->region];
+        const slot place = {.variable = module->operands[entry->first_parameter + k].index,
+                            .is_restrict = buffer && !buffer->may_be_aliased,
+                            .is_constant = buffer && buffer->space == MW_CONSTANT};
+        ir_field *fields = add_parameter(&l, *like, place);
         if (fields && like->field_count)
             memcpy(fields, like->fields, like->field_count * sizeof *fields);
     }

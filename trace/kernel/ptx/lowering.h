@@ -36,7 +36,7 @@ typedef struct {
 /* Where one of the kernel's arguments lies. */
 typedef struct {
     uint32_t variable, offset;
-    bool is_restrict;
+    bool is_restrict, is_constant;
 } slot;
 
 typedef struct {

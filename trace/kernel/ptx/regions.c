@@ -159,7 +159,8 @@ static void add_buffers(lowering *l)
                                   .parameter = k,
                                   .alignment_bytes =
                                       is_local ? SHARED_ALIGNMENT_BYTES : BUFFER_ALIGNMENT_BYTES,
-                                  .may_be_aliased = !is_local && !l->slots[k].is_restrict};
+                                  .may_be_aliased = !is_local && !l->slots[k].is_restrict,
+                                  .is_declared_constant = l->slots[k].is_constant};
         if (parameter->kind != MW_ARG_VALUE && l->module->variables[l->slots[k].variable].space == PTX_PARAM)
             parameter->region = add_region(l, buffer, parameter->name, strlen(parameter->name));
     }

@@ -133,6 +133,9 @@ static void write_piece(writer *w, ir_value value, request_plan request, const l
         mw_site site =
             describe_site(p, value, listed && listed->is_in_global ? MW_GLOBAL : space, width_bytes);
         site.result_used |= listed && listed->is_awaited;
+        site.is_declared_constant =
+            site.space != space ||
+            (request.region != IR_NONE && p->kernel->regions[request.region].is_declared_constant);
         if (access->target.spaces >> space & 1)
             write_request(w, value, request, site);
     }
