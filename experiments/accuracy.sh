@@ -4,11 +4,12 @@
 #   FOLDER   gets a results folder for each set, and points.csv with all their points; a second run resumes
 #   PROFILE  h100 or h200
 #   SET      calibration, patterns, validation, unseen, hard, cuda, cuda-held-out, triton or triton-held-out (default: all)
+# The column `code` is `estimated` if no point had the vendor's, as under MEMWALL_CUDA=none.
 set -euo pipefail
 export LC_ALL=C
 
 if [ $# -lt 3 ]; then
-    sed -n '2,6s/^# //p' "$0" >&2
+    sed -n '2,7s/^# //p' "$0" >&2
     exit 2
 fi
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -25,7 +26,7 @@ compare() {
     [ -z "$unrecorded" ] || { echo "no recorded time for $unrecorded" >&2 && exit 1; }
     "$memwall" query --format csv "
         select '$1' as subset, \"case\", params, limiter, useful_bytes, predicted_seconds, observed_seconds,
-            useful_bytes / peak_gbps / 1e9 as useful_seconds, l1_bytes / peak_gbps / 1e9 as coalesced_seconds
+            useful_bytes / peak_gbps / 1e9 as useful_seconds, l1_bytes / peak_gbps / 1e9 as coalesced_seconds, code
         from results" "$out/$1" >"$out/$1/points.csv"
 }
 
@@ -42,5 +43,6 @@ done
         printf('%.6f', bias(predicted_seconds, observed_seconds)) as bias,
         printf('%.6f', worst_error(predicted_seconds, observed_seconds)) as worst_error,
         printf('%.6f', mean_error(useful_seconds, observed_seconds)) as useful_mean_error,
-        printf('%.6f', mean_error(coalesced_seconds, observed_seconds)) as coalesced_mean_error
+        printf('%.6f', mean_error(coalesced_seconds, observed_seconds)) as coalesced_mean_error,
+        max(code) as code
     from points group by subset order by min(rowid)" "points=$out/points.csv"

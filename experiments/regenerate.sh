@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Rewrites the tables and figures of the docs from the recorded results. All parts take about 20 minutes of two cores.
+# Rewrites the tables and figures of the docs from the recorded results. All parts take about 45 minutes of two cores.
 # usage: experiments/regenerate.sh [--published FOLDER] [PART...]
 #   --published FOLDER  other people's measurements; without it, the tables that need them stay as they are
-#   PART                accuracy, counters, sampling, explain, harness, studies or published (default: all these);
+#   PART                accuracy, driver, counters, sampling, explain, harness, studies or published (default: all these);
 #                       profiles, which calibrates h100 and h200 again; or speed, which times this machine
 set -euo pipefail
 export LC_ALL=C
@@ -17,7 +17,7 @@ case ${1:-} in
 --published) published=$(realpath -e "${2:?--published needs a folder}") && shift 2 ;;
 esac
 parts=("$@")
-[ $# -gt 0 ] || parts=(accuracy counters sampling explain harness studies ${published:+published})
+[ $# -gt 0 ] || parts=(accuracy driver counters sampling explain harness studies ${published:+published})
 root=$(cd "$(dirname "$0")/.." && pwd)
 memwall=$(realpath "${MEMWALL:-$root/build/memwall}")
 export MEMWALL=$memwall
@@ -31,14 +31,17 @@ splice() {
 }
 
 tabulate_sets() {
-    echo "| card | set | points | mean error | within 20% | bias | worst | useful / peak | coalesced / peak |"
-    echo "|---|---|--:|--:|--:|--:|--:|--:|--:|"
+    echo "| card | set | points | mean error | within 20% | bias | worst | with estimated code | useful / peak | coalesced / peak |"
+    echo "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|"
     "$memwall" query --bare "
-        select printf('| %s | %s | %d | %.1f%% | %.0f%% | %+.1f%% | %.0f%% | %.0f%% | %.0f%% |', upper(profile),
-            replace(replace(\"set\", 'calibration', 'calibration (fitted)'), 'unseen', '**unseen**'), points,
-            100 * mean_error, 100 * within_20, 100 * bias, 100 * worst_error, 100 * useful_mean_error,
-            100 * coalesced_mean_error)
-        from accuracy" "$results/accuracy.csv"
+        select printf('| %s | %s | %d | %.1f%% | %.0f%% | %+.1f%% | %.0f%% | %s | %.0f%% | %.0f%% |', upper(profile),
+            case when \"set\" = 'calibration' then 'calibration (fitted)'
+                when \"set\" like '%held-out' then '**' || \"set\" || '**' else \"set\" end,
+            points, 100 * mean_error, 100 * within_20, 100 * bias, 100 * worst_error,
+            coalesce((select printf('%.1f%%', 100 * b.mean_error) from accuracy as b
+                where b.profile = a.profile and b.\"set\" = a.\"set\" and b.code = 'estimated'), ''),
+            100 * useful_mean_error, 100 * coalesced_mean_error)
+        from accuracy as a where code = 'vendor'" "$results/accuracy.csv"
 }
 
 tabulate_headline() {
@@ -48,15 +51,15 @@ tabulate_headline() {
         select printf('| %s | %d | %.1f%% (%.0f%%) | %.1f%% (%.0f%%) |',
             case \"set\" when 'patterns' then 'access patterns, used in development'
                 when 'validation' then 'application kernels, used in development'
-                when 'unseen' then '**application kernels, unseen**'
+                when 'unseen' then 'more application kernels, of which one led to a change'
                 when 'hard' then 'kernels that depend on the vendor''s code, used in development'
                 when 'cuda' then 'CUDA kernels, used in development'
                 when 'cuda-held-out' then '**CUDA kernels, unseen**'
                 when 'triton' then 'Triton kernels, used in development'
                 when 'triton-held-out' then '**Triton kernels, unseen**' end,
             a.points, 100 * a.mean_error, 100 * a.within_20, 100 * b.mean_error, 100 * b.within_20)
-        from accuracy as a join accuracy as b using (\"set\")
-        where a.profile = 'h100' and b.profile = 'h200' and \"set\" != 'calibration'
+        from accuracy as a join accuracy as b using (\"set\", code)
+        where code = 'vendor' and a.profile = 'h100' and b.profile = 'h200' and \"set\" != 'calibration'
         order by a.rowid" "$results/accuracy.csv"
 }
 
@@ -83,13 +86,17 @@ part_accuracy() {
     local card
     for card in h100 h200; do
         "$root/experiments/accuracy.sh" "$memwall" "$out/$card" $card >"$out/$card.csv"
+        MEMWALL_CUDA=none "$root/experiments/accuracy.sh" "$memwall" "$out/$card-estimated" $card \
+            patterns validation unseen hard triton triton-held-out >"$out/$card-estimated.csv"
     done
-    { cat "$out/h100.csv" && tail -n +2 "$out/h200.csv"; } >"$results/accuracy.csv"
+    awk 'NR == 1 || FNR > 1' "$out"/h{1,2}00.csv "$out"/h{1,2}00-estimated.csv >"$results/accuracy.csv"
     splice "$root/README.md" headline tabulate_headline
     splice "$docs/accuracy.md" sets tabulate_sets
     splice "$docs/accuracy.md" worst tabulate_worst
     for card in h100 h200; do
-        grep -v '^calibration,' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
+        # A chart has room for four sets.
+        sed -E '/^calibration,/d; s/^[a-z]+-held-out,/held out,/; s/^(cuda|triton),/CUDA and Triton,/
+            s/^(validation|unseen|hard),/OpenCL,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
         draw "$out/$card/not-fitted.csv" scatter "${card^^}: points that were not fitted" $card-scatter
         draw "$out/$card/not-fitted.csv" errors "${card^^}: points that were not fitted" $card-errors
     done
@@ -97,6 +104,10 @@ part_accuracy() {
         -o "$out/examples" --chart none >/dev/null
     draw "$out/examples" working-set "Random 4-byte reads, H100" working-set --where case=footprint-gather
     draw "$out/examples" waterfall "The double gather, H100" waterfall --where case=double-gather
+}
+
+part_driver() {
+    (cd "$root" && splice "$docs/vendor-code.md" driver experiments/driver-code/compare.sh "$(dirname "$memwall")")
 }
 
 part_counters() {

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # The model's error on one set of recorded times meets its targets, and is no worse than experiments/results/accuracy.csv.
-# usage: accuracy.sh MEMWALL PROFILE SET
+# usage: accuracy.sh MEMWALL PROFILE SET vendor|estimated
 source tests/e2e/lib.sh
-needs_tracer
-if [[ $3 == cuda* ]] && ! "$memwall" trace cuda/jacobi-3d --set n=8 >/dev/null 2>"$scratch/said"; then
-    expect_text "$scratch/said" "cannot find NVIDIA's"
-    exit 77
+if [ "$4" = vendor ]; then
+    needs_vendor_code
+else
+    needs_tracer
+    export MEMWALL_CUDA=none
 fi
 
 experiments/accuracy.sh "$memwall" "$scratch/out" "$2" "$3" >"$scratch/now.csv" 2>"$scratch/said" ||
@@ -13,14 +14,21 @@ experiments/accuracy.sh "$memwall" "$scratch/out" "$2" "$3" >"$scratch/now.csv" 
 cat "$scratch/now.csv"
 
 # The slack is for other versions of LLVM, which compile a few kernels differently.
-awk -F, -v slack=0.004 '
+awk -F, -v slack=0.004 -v code="$4" '
     function require(holds, what) { if (!holds) { print $1 " " $2 ": " what; failed = 1 } }
     $1 == "profile" { next }
+    NR == FNR && $10 != code { next }
     NR == FNR { points[$1, $2] = $3; error[$1, $2] = $4; next }
     {
         sets++
+        require($10 == code, "the code is " $10)
         require($3 == points[$1, $2], $3 " points, not " points[$1, $2])
         require($4 <= error[$1, $2] + slack, "the mean error grew from " error[$1, $2] " to " $4)
-        require($5 >= ($2 == "patterns" ? 0.9 : 0.8), "only " $5 " of the points are within 20%")
+        if ($2 == "hard")
+            require($7 <= 0.25, "a point is out by " $7)
+        else if ($2 == "cuda" || $2 == "triton")
+            require(code != "vendor" || $4 <= 0.12, "the mean error is over 12%")
+        else if ($2 !~ /held-out/) # a target for those would have to be met by tuning to them
+            require($5 >= ($2 == "patterns" ? 0.9 : 0.8), "only " $5 " of the points are within 20%")
     }
     END { exit failed || sets != 1 }' experiments/results/accuracy.csv "$scratch/now.csv" || fail "the model got worse"

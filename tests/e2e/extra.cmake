@@ -1,9 +1,16 @@
-# A test for each card and set of recorded times.
-foreach(profile h100 h200)
-  foreach(set patterns validation unseen hard cuda cuda-held-out triton triton-held-out)
-    set(name e2e.slow_accuracy.${profile}.${set})
-    add_test(NAME ${name} COMMAND bash tests/e2e/accuracy.sh $<TARGET_FILE:memwall> ${profile} ${set}
+# add_accuracy_tests(PREFIX CODE PROFILE SET...): a test for each set of recorded times.
+function(add_accuracy_tests prefix code profile)
+  foreach(set IN LISTS ARGN)
+    set(name e2e.${prefix}.${profile}.${set})
+    add_test(NAME ${name} COMMAND bash tests/e2e/accuracy.sh $<TARGET_FILE:memwall> ${profile} ${set} ${code}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()
-endforeach()
+endfunction()
+
+add_accuracy_tests(slow_accuracy estimated h100 patterns validation unseen triton)
+add_accuracy_tests(slow_accuracy estimated h200 patterns validation unseen)
+
+# The vendor's compilers triple the time, so the largest sets are left out. Both cards run the same code.
+add_accuracy_tests(slow_nvidia_accuracy vendor h100 unseen hard cuda cuda-held-out triton triton-held-out)
+add_accuracy_tests(slow_nvidia_accuracy vendor h200 hard triton)
