@@ -32,6 +32,35 @@ static void built_in_functions_are_inlined_and_options_count(void)
     }
 }
 
+static void add_instructions(void *total, uint64_t group, unsigned warp, const mw_event *event)
+{
+    (void)group, (void)warp;
+    *(double *)total += event->work[MW_PIPE_ISSUE];
+}
+
+/* The compiler unrolls the outer loop less for a wider type, and does the multiply-adds in pairs. */
+static void a_loop_of_arithmetic_is_counted_at_every_width(void)
+{
+    static const char source[] =
+        "kernel void k(global T *p, float f) { T s = p[get_global_id(0)], a = s, b = -s;\n"
+        "for (int round = 0; round < 16; round++) {\n#pragma unroll\n"
+        "for (int k = 0; k < 32; k++) {\na = mad(a, (T)f, s);\nb = mad(b, (T)f, s); } }\n"
+        "p[get_global_id(0)] = a * b; }";
+    mw_codegen codegen = like_amd;
+    codegen.gfx_arch = 0x90a;
+    for (unsigned width = 1; width <= 8; width *= 2) {
+        char rest[128];
+        snprintf(rest, sizeof rest, "options = -DT=float%.0u\nglobal = 64\n[args]\np = float[512]\nf = 1",
+                 width > 1 ? width : 0);
+        const trace t = begin_trace(source, rest, &codegen);
+        double instructions = 0;
+        CU_ASSERT(t.workload->has_vendor_code &&
+                  run_groups(t.workload, 0, 1, add_instructions, &instructions));
+        CHECK_NEAR(instructions, 16 * 32 * width, 0.1);
+        end_trace(t);
+    }
+}
+
 static void a_refusal_names_its_cause(void)
 {
     CHECK_FAILS(listing_of("kernel void k() {}", "", 0x9ff), "too old to compile for gfx9ff");
@@ -41,6 +70,7 @@ static void a_refusal_names_its_cause(void)
 
 const mw_test mw_tests[] = {
     TEST(built_in_functions_are_inlined_and_options_count),
+    TEST(a_loop_of_arithmetic_is_counted_at_every_width),
     TEST(a_refusal_names_its_cause),
     {0},
 };

@@ -47,6 +47,22 @@ static uint32_t count_by_arithmetic(const alignment *a, uint32_t loop, const uin
     return copies;
 }
 
+/* Where tags are places in the source, one may stand for many operations, and a packed instruction takes one
+ * of its two. So the loop's arithmetic on reals is compared as a whole. Returns 0 if it has none. */
+static uint32_t count_by_reals(const alignment *a, uint32_t loop)
+{
+    const ir_block *blocks = a->p->kernel->blocks;
+    uint32_t listed = 0, estimated = 0;
+    for (ir_value v = blocks[loop].first; v < blocks[blocks[loop].latch].end; v++)
+        if (a->p->code[v].how.op >= OP_FADD && a->p->code[v].how.op <= OP_POWER)
+            estimated += a->p->notes[v].cost.pipes[MW_PIPE_ISSUE];
+    for (uint32_t k = 0; k < a->count; k++)
+        if (a->code[k].kind == LISTED_PLAIN && !a->code[k].work[MW_PIPE_INTEGER] && a->notes[k].is_kept &&
+            is_in_loop(a, k, loop))
+            listed += a->code[k].work[MW_PIPE_ISSUE] * (1U + a->code[k].is_packed);
+    return estimated ? (listed + estimated / 2) / estimated : 0;
+}
+
 static uint32_t unroll_factor(const alignment *a, uint32_t loop, const uint32_t *listed,
                               const uint32_t *estimated)
 {
@@ -57,6 +73,8 @@ static uint32_t unroll_factor(const alignment *a, uint32_t loop, const uint32_t 
             return 1; /* only innermost loops are unrolled */
         copies = a->copies[k] > copies ? a->copies[k] : copies;
     }
+    if (!copies && !a->p->kernel->is_optimised)
+        copies = count_by_reals(a, loop);
     return copies > MAX_UNROLL ? MAX_UNROLL
            : copies            ? copies
                                : count_by_arithmetic(a, loop, listed, estimated);
