@@ -28,7 +28,8 @@ def open_device() -> tuple[ctypes.CDLL, c_void_p, c_void_p]:
     cl.clGetPlatformIDs(16, platforms, byref(count))
     for platform in map(c_void_p, platforms[: count.value]):
         cl.clGetPlatformInfo(platform, PLATFORM_NAME, c_size_t(256), name, None)
-        if b"NVIDIA" in name.value and not cl.clGetDeviceIDs(platform, c_ulong(DEVICE_TYPE_GPU), 1, byref(device), None):
+        is_nvidia = b"NVIDIA" in name.value
+        if is_nvidia and not cl.clGetDeviceIDs(platform, c_ulong(DEVICE_TYPE_GPU), 1, byref(device), None):
             return cl, device, c_void_p(cl.clCreateContext(None, 1, byref(device), None, None, None))
     raise RuntimeError("OpenCL has no NVIDIA GPU here")
 

@@ -1,8 +1,11 @@
 /* Listings from the installed clang and libclc. */
+#include "base/files.h"
 #include "tests/support/suite.h"
 #include "tests/trace/kernel/tracing.h"
 #include "trace/kernel/vendor/listing.h"
+#include "trace/walk.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static mw_listing *listing_of(const char *source, const char *options, unsigned gfx_arch)
@@ -61,6 +64,23 @@ static void a_loop_of_arithmetic_is_counted_at_every_width(void)
     }
 }
 
+/* For gfx1010, LLVM 14 leaves this loop as four rounds of four loads. */
+static void a_loop_that_only_the_tracer_unrolls_loses_no_loads(void)
+{
+    const mw_codegen codegen = {32, 16, false, 4, 0, 0x1010};
+    char *source = mw_read_text("kernels/random.cl", &test_error);
+    REQUIRE(source);
+    const trace t = begin_trace(source,
+                                "entry = gather\noptions = -DRUN=1\nglobal = 32\n[args]\n"
+                                "table = uint[1Ki] of 1\nout = uint[1]\ncount = 1Ki",
+                                &codegen);
+    double bytes = 0;
+    CU_ASSERT(mw_count_useful_bytes(t.workload, &bytes, &test_error));
+    CHECK_NEAR(bytes, 32 * 16 * 4, 0);
+    end_trace(t);
+    free(source);
+}
+
 static void a_refusal_names_its_cause(void)
 {
     CHECK_FAILS(listing_of("kernel void k() {}", "", 0x9ff), "too old to compile for gfx9ff");
@@ -71,6 +91,7 @@ static void a_refusal_names_its_cause(void)
 const mw_test mw_tests[] = {
     TEST(built_in_functions_are_inlined_and_options_count),
     TEST(a_loop_of_arithmetic_is_counted_at_every_width),
+    TEST(a_loop_that_only_the_tracer_unrolls_loses_no_loads),
     TEST(a_refusal_names_its_cause),
     {0},
 };

@@ -70,17 +70,27 @@ static bool encloses(const ir_kernel *kernel, uint32_t loop, uint32_t block)
     return loop == IR_NONE || (block >= loop && block <= kernel->blocks[loop].latch);
 }
 
+static uint32_t closing_branch(const alignment *a, uint32_t header)
+{
+    return a->starts[a->flow.nodes[a->flow.nodes[header].last].block + 1] - 1;
+}
+
+static bool has_several_tags(const alignment *a, uint32_t header)
+{
+    const flow_node *nodes = a->flow.nodes;
+    for (uint32_t n = header; n <= nodes[header].last; n++)
+        for (uint32_t k = a->starts[nodes[n].block]; k < a->starts[nodes[n].block + 1]; k++)
+            if (a->code[k].tag != a->code[closing_branch(a, header)].tag)
+                return true;
+    return false;
+}
+
 /* The IR loop that a listed one is a version of, going by the branch that closes it. A loop within one
  * statement, as around a compare-and-swap, is a version of none. */
 static uint32_t origin_of(const alignment *a, uint32_t header)
 {
-    const flow_node *nodes = a->flow.nodes;
-    const uint32_t branch = a->starts[nodes[nodes[header].last].block + 1] - 1;
-    bool has_several_tags = false;
-    for (uint32_t n = header; n <= nodes[header].last; n++)
-        for (uint32_t k = a->starts[nodes[n].block]; k < a->starts[nodes[n].block + 1]; k++)
-            has_several_tags |= a->code[k].tag != a->code[branch].tag;
-    if (!has_several_tags)
+    const uint32_t branch = closing_branch(a, header);
+    if (!has_several_tags(a, header))
         return IR_NONE;
     for (uint32_t k = branch + 1; k-- > 0 && flow_contains(&a->flow, header, a->notes[k].node);)
         if (a->notes[k].source && a->p->kernel->blocks[source_block(a, k)].loop != IR_NONE)
@@ -140,6 +150,15 @@ static bool drop_leftovers(alignment *a, const uint32_t *origins)
     return is_inside;
 }
 
+/* Only where the IR comes from another compiler than the listing does. One round of such a loop would stand
+ * for all of its iterations. */
+static bool is_unrolled_in_ir(const alignment *a, const uint32_t *origins, uint32_t n)
+{
+    const flow_node *node = &a->flow.nodes[n];
+    return !a->p->kernel->is_optimised && node->loop == n && has_several_tags(a, n) &&
+           origins[n] == (node->outer_loop == IR_NONE ? IR_NONE : origins[node->outer_loop]);
+}
+
 bool mw_find_listed_loops(alignment *a)
 {
     if (!find_flow(a))
@@ -151,8 +170,11 @@ bool mw_find_listed_loops(alignment *a)
     uint32_t *origins = mw_alloc(a->flow.count, sizeof *origins, a->error);
     if (!origins)
         return false;
-    for (uint32_t n = 0; n < a->flow.count; n++)
+    for (uint32_t n = 0; n < a->flow.count; n++) {
         origins[n] = a->flow.nodes[n].loop == n ? origin_of(a, n) : IR_NONE;
+        if (is_unrolled_in_ir(a, origins, n))
+            a->p->program->why_estimated = "the machine code keeps a loop that the tracer unrolled";
+    }
     choose_versions(a, origins);
     const bool ok = drop_leftovers(a, origins);
     free(origins);
