@@ -10,14 +10,12 @@
 /* What the driver reports. Sizes of caches in particular may be wrong. */
 typedef struct {
     char name[256], vendor[128], platform[128], driver[128];
-    bool is_gpu;
     unsigned compute_units, clock_mhz;
     unsigned warp_lanes; /* the preferred multiple of the work-group size; 0 until the device is open */
+    unsigned sm_arch;    /* 90 for compute capability 9.0; 0 if it does not run CUDA */
     uint64_t memory_bytes, max_buffer_bytes, local_bytes, cache_bytes, max_group_items;
-    bool has_doubles, has_coarse_svm, has_fine_svm;
+    bool is_gpu, runs_opencl, has_doubles, has_coarse_svm, has_fine_svm;
     unsigned char uuid[16]; /* zeros if the driver gives none */
-    unsigned sm_arch;       /* 90 for compute capability 9.0; 0 if it does not run CUDA */
-    bool runs_opencl;
 } mw_device_info;
 
 /* Every device, once, however many back ends reach it. Having none is no failure, but `error` then says what

@@ -83,8 +83,8 @@ typedef struct {
     /* Requests only. Global and constant addresses are absolute; local ones are offsets in the group's local
      * memory, and private ones in the work-item's own. */
     uint32_t site;
-    uint64_t mask;  /* active lanes; never empty */
     bool is_affine; /* lane k is at address[0] + k * stride, and the rest of `address` is not filled in */
+    uint64_t mask;  /* active lanes; never empty */
     int64_t stride;
     uint64_t address[MW_MAX_LANES];
 } mw_event;

@@ -42,6 +42,10 @@ static void instructions_are_refused_by_name(void)
         {"bar.sync 1, 32;", "barriers for part of a block are"},
         {"mov.u32 %r1, %reserved_smem_offset_1;", "barriers for part of a block are"},
         {"mov.u32 %r1, %envreg2;", "grid-wide barriers and other uses of %envreg are"},
+        {"mma.sync.aligned.m16n8k8.row.col.f32.b128.b128.f32 {%r1}, {%r0}, {%r0}, {%r0};",
+         "the PTX instruction mma.sync.aligned.m16n8k8.row.col.f32.b128.b128.f32 is"},
+        {"mma.sync.aligned.m16n8k8.row.col.b128.f16.f16.b128 {%r1}, {%r0}, {%r0}, {%r0};",
+         "the PTX instruction mma.sync.aligned.m16n8k8.row.col.b128.f16.f16.b128 is"},
         {"vadd2.u32.u32.u32 %r1, %r0, %r0, %r0;", "the PTX instruction vadd2.u32.u32.u32 is"},
         {"ld.global.novel.u32 %r1, [%a];", "the PTX instruction ld.global.novel.u32 is"}};
     CU_ASSERT(traces("st.global.u32 [%a], %r0;"));

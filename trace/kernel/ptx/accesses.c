@@ -56,8 +56,8 @@ location mw_displace(lowering *l, location where, ir_value bytes)
 }
 
 /* Only in shared memory does the back end make use of more alignment than an access states. */
-static ir_value access(lowering *l, ir_operation how, const location *where, unsigned offset, ir_value x,
-                       ir_value y)
+static ir_value emit_access(lowering *l, ir_operation how, const location *where, unsigned offset, ir_value x,
+                            ir_value y)
 {
     ir_builder *b = l->b;
     const unsigned zero_bits = b->kernel->code[where->address].zero_bits;
@@ -84,8 +84,8 @@ static ir_value access(lowering *l, ir_operation how, const location *where, uns
 
 ir_value mw_load(lowering *l, const location *where, unsigned offset, unsigned bits)
 {
-    return access(l, (ir_operation){OP_LOAD, (uint8_t)bits, (uint8_t)bits, 0}, where, offset, 0,
-                  where->guard);
+    return emit_access(l, (ir_operation){OP_LOAD, (uint8_t)bits, (uint8_t)bits, 0}, where, offset, 0,
+                       where->guard);
 }
 
 void mw_store(lowering *l, const location *where, unsigned offset, ir_value value)
@@ -95,7 +95,7 @@ void mw_store(lowering *l, const location *where, unsigned offset, ir_value valu
         where->target.region == IR_NONE ? NULL : &l->b->kernel->regions[where->target.region];
     if (only && only->initial && only->space != MW_GLOBAL)
         mw_refuse(l, "stores to parameters and constants");
-    access(l, (ir_operation){OP_STORE, bits, bits, 0}, where, offset, value, where->guard);
+    emit_access(l, (ir_operation){OP_STORE, bits, bits, 0}, where, offset, value, where->guard);
 }
 
 /* An L1 is not kept coherent, so a load that must see other SMs' stores goes past it. */
@@ -201,8 +201,8 @@ void mw_ptx_atomic(lowering *l)
         const ir_value packed = mw_read(l, mw_item(l, mw_operand(l, first + 1 + compares), k), type),
                        expected = compares ? input(l, first + 1) : 0;
         for (unsigned part = 0; part < type.count; part++) {
-            const ir_value old = access(l, how, &where, (k * type.count + part) * type.bits / 8,
-                                        bit_field(b, packed, part * type.bits, type.bits), expected);
+            const ir_value old = emit_access(l, how, &where, (k * type.count + part) * type.bits / 8,
+                                             bit_field(b, packed, part * type.bits, type.bits), expected);
             results[k] = part ? join_bits(b, results[k], old) : old;
         }
     }

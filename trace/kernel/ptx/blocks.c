@@ -194,10 +194,10 @@ static void leave_piece(converter *c, uint32_t position, unsigned side)
 
 static ir_value condition_of(lowering *l, const piece *p)
 {
-    if (p->test) {
-        mw_take_statement(l, p->frame, p->test);
-        mw_take_place(l);
-    }
+    if (!p->test)
+        return 0;
+    mw_take_statement(l, p->frame, p->test);
+    mw_take_place(l);
     if (p->exit != IR_BRANCH)
         return 0;
     const ir_value tested = mw_read(l, tested_operand(l, p), bits_type(p->choice == IR_NONE ? 1 : 32));

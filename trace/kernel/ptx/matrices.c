@@ -98,7 +98,7 @@ static unsigned register_bits(ptx_type type)
 
 static unsigned numbers_in_register(ptx_type type)
 {
-    return register_bits(type) / type.bits;
+    return type.bits == 8 ? 4 : type.bits == 16 ? 2 : 1;
 }
 
 static ir_value number_at(lowering *l, const fragment *f, unsigned index)
@@ -158,7 +158,13 @@ static shape shape_of(lowering *l)
 
 static bool fills_tiles(ptx_type type, unsigned k)
 {
-    return type.bits >= 8 && type.count == 1 && k % (LINE_LANES * numbers_in_register(type)) == 0;
+    return type.bits >= 8 && type.bits <= 64 && type.count == 1 &&
+           k % (LINE_LANES * numbers_in_register(type)) == 0;
+}
+
+static bool holds_sums(ptx_type type)
+{
+    return type.bits >= 16 && type.bits <= 64;
 }
 
 /* `types` are those of D, A, B and C. */
@@ -167,8 +173,11 @@ static void multiply(lowering *l, shape s, const ptx_type *types)
     ir_builder *b = l->b;
     const fragment d = {mw_operand(l, 0), types[0], s.m}, left = {mw_operand(l, 1), types[1], s.m},
                    right = {mw_operand(l, 2), types[2], s.n}, c = {mw_operand(l, 3), types[3], s.m};
-    if (!fills_tiles(left.type, s.k) || !fills_tiles(right.type, s.k) || c.type.bits < 16 || d.type.bits < 16)
+    if (!fills_tiles(left.type, s.k) || !fills_tiles(right.type, s.k) || !holds_sums(c.type) ||
+        !holds_sums(d.type)) {
         mw_refuse(l, NULL);
+        return;
+    }
     ir_value sums[MAX_SUMS] = {0};
     for (unsigned j = 0; !b->failed && j < s.m * s.n / WARP_LANES; j++) {
         const unsigned down = j / 2 % (s.m / TILE_LINES), across = j / 2 / (s.m / TILE_LINES);

@@ -131,9 +131,9 @@ static bool has_vanished(const alignment *a, ir_value value)
 static void count_sharers(const alignment *a, ir_value first, uint32_t key, sharers *group)
 {
     const plan *p = a->p;
-    *group = (sharers){0};
+    *group = (sharers){.count = 1, .bytes = p->notes[first].merged_bytes};
     /* A PTX statement's instructions lie together. */
-    for (ir_value v = first;
+    for (ir_value v = first + 1;
          v < p->kernel->code_count && (!p->kernel->is_optimised || tag_of(a, v) == tag_of(a, first)); v++)
         if (p->notes[v].leader == v && mw_copies_of(a, v).key == key) {
             group->count++;
