@@ -72,9 +72,19 @@ mw_sentence mw_reword(mw_dialect dialect, const char *text)
     return b.sentence;
 }
 
+/* Like a translation by gettext, the result takes the format's arguments. The attribute tells the compiler
+ * so. */
+__attribute__((format_arg(3))) static const char *reword_format(mw_sentence *held, mw_dialect dialect,
+                                                                const char *format)
+{
+    *held = mw_reword(dialect, format);
+    return held->text;
+}
+
 void mw_vphrase(char *out, size_t room, mw_dialect dialect, const char *format, va_list arguments)
 {
-    vsnprintf(out, room, mw_reword(dialect, format).text, arguments);
+    mw_sentence held;
+    vsnprintf(out, room, reword_format(&held, dialect, format), arguments);
 }
 
 void mw_phrase(char *out, size_t room, mw_dialect dialect, const char *format, ...)
