@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every benchmark that needs no GPU, and prints the figures as Markdown. Takes about ten minutes of two idle cores.
+# Runs every benchmark that needs no GPU, and prints the figures as Markdown. Takes up to half an hour of two idle cores.
 # usage: experiments/benchmark/run.sh MEMWALL
 set -euo pipefail
 
