@@ -180,7 +180,7 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
         if (options->useful_bytes)
             prediction->useful_bytes = (double)options->useful_bytes;
         prediction->useful_bytes = round(prediction->useful_bytes);
-        prediction->seconds = timing.seconds;
+        prediction->seconds = prediction->low_seconds = prediction->high_seconds = timing.seconds;
         prediction->site_count = workload->site_count;
         prediction->sampled_share = traffic.sampled_share;
         snprintf(prediction->warning, sizeof prediction->warning, "%s",

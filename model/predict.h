@@ -37,11 +37,19 @@ typedef struct {
     double busy_seconds;
 } mw_resource_load;
 
+/* One reason for which warps wait. */
+typedef struct {
+    const char *reason; /* static */
+    double share;       /* of the time that warps are resident */
+} mw_stall;
+
+#define MW_MAX_STALLS 12
 #define MW_WATERFALL_STEPS 8
 #define MW_MAX_RESOURCES 16
 
 typedef struct {
     double seconds;
+    double low_seconds, high_seconds; /* a 90% interval */
     double useful_bytes;
     const char *limiter;  /* a resource's name, "latency" or "launch"; static */
     double sampled_share; /* of all requests, those simulated in detail; 1 when exact */
@@ -52,6 +60,8 @@ typedef struct {
     size_t waterfall_count;
     mw_resource_load resources[MW_MAX_RESOURCES];
     size_t resource_count;
+    mw_stall stalls[MW_MAX_STALLS]; /* the largest first; their shares sum to 1 */
+    size_t stall_count;
 
     double level_bytes[MW_LEVEL_COUNT];
     double dram_read_bytes, dram_write_bytes, l2_hit_rate;
@@ -69,6 +79,10 @@ typedef struct {
 typedef struct {
     bool exact;            /* simulate every request */
     uint64_t useful_bytes; /* the user's own count, or 0 to count them */
+
+    /* May be NULL. It is called often, on the predicting thread, with how much of an activity is done. */
+    void (*progress)(void *context, const char *activity, double share);
+    void *progress_context;
 } mw_predict_options;
 
 /* The same input gives the same output. Several threads may predict at once, each on its own workload. */
