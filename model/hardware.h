@@ -28,7 +28,7 @@ typedef struct {
     } local;
     struct {
         double bytes, line_bytes, fetch_bytes, ways, tag_banks, wavefront_cycles, latency_cycles;
-        double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces;
+        double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces, lines_in_flight;
     } l1;
     struct {
         double bytes, units;

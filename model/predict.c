@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-_Static_assert(MW_RESOURCE_COUNT + 2 <= MW_MAX_RESOURCES,
-               "a prediction lists every resource, latency and launch");
+_Static_assert(MW_RESOURCE_COUNT + 3 <= MW_MAX_RESOURCES,
+               "a prediction lists every resource, latency, launch and a tail");
 
 const char *mw_level_name(mw_level level)
 {
@@ -60,14 +60,14 @@ static void share_time(const mw_hardware *hardware, const mw_traffic *traffic, c
     const bool has_sites = resource != MW_RESOURCE_ISSUE && resource != MW_RESOURCE_DISPATCH;
     const double busy = timing->busy_seconds[resource],
                  waiting = fmax(timing->seconds - timing->launch_seconds - busy, 0);
-    const double all_waits = mw_wait_seconds(hardware, &traffic->total);
+    const double all_waits = mw_wait_seconds(hardware, &traffic->all.total);
     double all_loads = 0;
     for (size_t k = 0; has_sites && k < traffic->site_count; k++)
-        all_loads += mw_busy_seconds(resource, hardware, traffic, &traffic->sites[k]);
+        all_loads += mw_busy_seconds(resource, hardware, &traffic->all, &traffic->sites[k]);
     for (size_t k = 0; k < traffic->site_count; k++) {
         if (all_loads > 0)
             costs[k].time_share += busy / timing->seconds *
-                                   mw_busy_seconds(resource, hardware, traffic, &traffic->sites[k]) /
+                                   mw_busy_seconds(resource, hardware, &traffic->all, &traffic->sites[k]) /
                                    all_loads;
         if (all_waits > 0)
             costs[k].time_share +=
@@ -83,6 +83,8 @@ static void list_resources(const mw_timing *timing, mw_prediction *prediction)
             (mw_resource_load){mw_resource_name(resource), timing->busy_seconds[resource]};
     loads[prediction->resource_count++] = (mw_resource_load){"latency", timing->latency_seconds};
     loads[prediction->resource_count++] = (mw_resource_load){"launch", timing->launch_seconds};
+    if (timing->tail_seconds > 0)
+        loads[prediction->resource_count++] = (mw_resource_load){"long tail", timing->tail_seconds};
     const mw_resource_load *limiter = loads;
     for (size_t k = 1; k < prediction->resource_count; k++)
         if (loads[k].busy_seconds > limiter->busy_seconds)
@@ -122,7 +124,7 @@ static double sum_sites(const mw_workload *workload, const mw_traffic *traffic, 
 
 static void describe_device(const mw_hardware *hardware, mw_traffic *traffic, mw_prediction *prediction)
 {
-    const double *n = traffic->total.n;
+    const double *n = traffic->all.total.n;
     const double hits = n[MW_N_SERVED + MW_FROM_L2] + n[MW_N_SERVED + MW_FROM_FAR_L2];
     prediction->l2_hit_rate = hits > 0 ? hits / (hits + n[MW_N_SERVED + MW_FROM_DRAM]) : 0;
     prediction->dram_read_bytes = n[MW_N_DRAM_READ_BYTES];
@@ -132,8 +134,8 @@ static void describe_device(const mw_hardware *hardware, mw_traffic *traffic, mw
     prediction->resident_warps = traffic->occupancy.sm_groups * traffic->group_warps;
     prediction->occupancy = prediction->resident_warps / hardware->compute.max_warps;
     prediction->occupancy_limit = traffic->occupancy.limit;
-    prediction->slice_skew = fmax(traffic->slice_skew, traffic->atomic_skew);
-    prediction->channel_skew = traffic->channel_skew;
+    prediction->slice_skew = fmax(traffic->all.slice_skew, traffic->all.atomic_skew);
+    prediction->channel_skew = traffic->all.channel_skew;
     prediction->channel_count = traffic->channel_count;
     prediction->channel_shares = traffic->channel_shares;
     traffic->channel_shares = NULL;
@@ -170,7 +172,7 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
     mw_traffic traffic;
     *prediction = (mw_prediction){0};
     if (!mw_hardware_check(hardware, &culprit, error) ||
-        !mw_simulate(workload, hardware, options->exact, &traffic, error))
+        !mw_simulate(workload, hardware, options, &traffic, error))
         return false;
     prediction->sites = mw_alloc(workload->site_count, sizeof *prediction->sites, error);
     if (prediction->sites) {

@@ -78,6 +78,7 @@ const mw_key mw_profile_keys[] = {
     WHOLE(l1.store_lines, 0, 64, 0, "lines in which an SM merges stores before it sends them"),
     REAL(l1.store_pieces, 1, 128, 5,
          "the most stores in which a warp can fill a line and still have them all merge"),
+    WHOLE(l1.lines_in_flight, 1, 65536, 256, "the most misses and stores that an SM has under way"),
 
     WHOLE(cluster.bytes, 0, 4 * MIB, 0, "a read-only cache between L1 and L2, or 0"),
     WHOLE(cluster.units, 1, 1024, 1, "SMs that share one"),

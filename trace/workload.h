@@ -48,6 +48,12 @@ static inline bool mw_counts_as_useful(const mw_site *site)
     return site->space == MW_GLOBAL && !site->is_declared_constant;
 }
 
+/* An atomic both loads and stores. */
+static inline unsigned mw_lane_bytes(const mw_site *site)
+{
+    return site->width_bytes * (site->access == MW_ATOMIC ? 2 : 1);
+}
+
 typedef struct {
     const char *name;
     uint64_t base, bytes; /* in the global address space, which ends below 2^48 */
@@ -67,7 +73,15 @@ typedef enum {
     MW_PIPE_COUNT
 } mw_pipe;
 
-typedef enum { MW_REQUEST, MW_BARRIER, MW_WARP_END } mw_event_kind;
+/* MW_WORK only reports instructions, and comes only while loops are sampled. */
+typedef enum { MW_REQUEST, MW_BARRIER, MW_WARP_END, MW_WORK } mw_event_kind;
+
+/* A workload that samples no loops leaves this as its caller set it. */
+typedef struct {
+    float skipped;  /* further events like this one, with their work, that it stands for */
+    bool is_guess;  /* those may differ from it in more than their addresses */
+    uint32_t steps; /* what it cost to produce, in about the time of one instruction on uniform values */
+} mw_sampling;
 
 typedef struct {
     mw_event_kind kind;
@@ -79,6 +93,8 @@ typedef struct {
      * than MW_DEPTH_WINDOW from the highest so far. A barrier or the warp's end carries the depth it waits
      * for. */
     uint32_t depth;
+
+    mw_sampling sampling;
 
     /* Requests only. Global and constant addresses are absolute; local ones are offsets in the group's local
      * memory, and private ones in the work-item's own. */
@@ -127,6 +143,20 @@ typedef struct {
     void (*rewind)(mw_workload *workload);
 
     void (*close)(mw_workload *workload);
+
+    /* The rest may be NULL. */
+
+    /* From now on a counted loop that would make many more than `allowance` requests in one warp runs only
+     * some of its iterations. So does any whose iterations are all alike and place no request. An allowance
+     * of 0 turns that off, as it is at first. No group is open. */
+    void (*sample_loops)(mw_workload *workload, double allowance);
+
+    /* The same launch, but cheaper: only global atomics have their true addresses. It has stores of its own,
+     * and must be closed first. */
+    mw_workload *(*open_outline)(mw_workload *workload, mw_error *error);
+
+    /* How many groups from `first` on are certain to have the same outline; at least 1. */
+    uint64_t (*count_alike)(mw_workload *workload, uint64_t first);
 } mw_workload_ops;
 
 /* An implementation embeds this as its first member. Nothing in it changes once the workload is open. */
@@ -139,6 +169,7 @@ struct mw_workload {
     bool has_barriers;
     bool cold_cache;
     bool steers_itself; /* what one group stores may decide another's addresses or branches */
+    bool is_regular;    /* no loop depends on data, so a sample cannot miss one that is far longer */
     const mw_site *sites;
     size_t site_count;
     const mw_buffer *buffers;
@@ -157,6 +188,17 @@ static inline void mw_workload_close(mw_workload *workload)
 {
     if (workload)
         workload->ops->close(workload);
+}
+
+static inline void mw_sample_loops(mw_workload *workload, double allowance)
+{
+    if (workload->ops->sample_loops)
+        workload->ops->sample_loops(workload, allowance);
+}
+
+static inline uint64_t mw_count_alike(mw_workload *workload, uint64_t first)
+{
+    return workload->ops->count_alike ? workload->ops->count_alike(workload, first) : 1;
 }
 
 /* The compiler's totals tell of spills, but only its code says where they are. */

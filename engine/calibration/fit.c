@@ -95,7 +95,7 @@ static bool simulate_probe(void *context, size_t index, mw_error *error)
         mw_occupancy occupancy;
         /* A group that is too large for the profile says nothing about its rates. */
         ok = workload && (!mw_occupancy_of(hardware, workload, &occupancy, error) ||
-                          mw_simulate(workload, hardware, false, &probe->traffic, error));
+                          mw_simulate(workload, hardware, &(mw_predict_options){0}, &probe->traffic, error));
         mw_workload_close(workload);
     }
     pthread_mutex_lock(&all->lock);

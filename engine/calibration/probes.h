@@ -4,7 +4,7 @@
 
 #include "case/launch.h"
 #include "engine/calibration/calibration.h"
-#include "model/simulation/traffic.h"
+#include "model/sampling/traffic.h"
 
 /* The parameters by which every case in kernels/calibration scales. */
 typedef struct {

@@ -215,7 +215,7 @@ bool mw_fit_rates(const mw_probes *probes, mw_profile *profile, double *mean_err
     if (!p.probes)
         return false;
     for (size_t k = 0; k < probes->count; k++)
-        if (probes->items[k].seconds > 0 && probes->items[k].traffic.groups > 0)
+        if (probes->items[k].seconds > 0 && probes->items[k].traffic.all.groups > 0)
             p.probes[p.probe_count++] = &probes->items[k];
     for (size_t k = 0; k < MW_COUNT(rates); k++) {
         if (mw_is_published(profile, rates[k].key))

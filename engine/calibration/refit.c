@@ -49,8 +49,8 @@ static bool simulate(void *context, size_t index, mw_error *error)
         return true;
     mw_point *point = mw_points_get(all->points, index, error);
     mw_workload *workload = point ? mw_point_workload(point, error) : NULL;
-    const bool ok =
-        workload && mw_simulate(workload, mw_profile_hardware(point->profile), false, &probe->traffic, error);
+    const bool ok = workload && mw_simulate(workload, mw_profile_hardware(point->profile),
+                                            &(mw_predict_options){0}, &probe->traffic, error);
     mw_workload_close(workload);
     mw_point_free(point);
     return ok;

@@ -41,10 +41,13 @@ static bool next_of_member(const merged_group *group, unsigned index, unsigned w
     return true;
 }
 
-/* Requests go before barriers, and barriers before ends. Among requests, the earliest in the program. */
+/* Work goes before requests, those before barriers, and those before ends. Among requests, the earliest in
+ * the program. */
 static bool goes_before(const mw_event *a, const mw_event *b)
 {
-    return a->kind != b->kind ? a->kind < b->kind : a->kind == MW_REQUEST && a->site < b->site;
+    if (a->kind == b->kind)
+        return a->kind == MW_REQUEST && a->site < b->site;
+    return a->kind == MW_WORK || (b->kind != MW_WORK && a->kind < b->kind);
 }
 
 static void join_lanes(mw_event *event, const mw_event *part, unsigned first_lane)
@@ -68,7 +71,7 @@ static bool next_of_shared_warp(merged_group *group, unsigned warp, mw_event *ev
         members[k].has_head = true;
         leader = goes_before(members[k].head, leader) ? members[k].head : leader;
     }
-    *event = (mw_event){.kind = leader->kind, .site = leader->site};
+    *event = (mw_event){.kind = leader->kind, .sampling = leader->sampling, .site = leader->site};
     memcpy(event->work, leader->work, sizeof event->work);
     for (unsigned k = 0; k < sharing; k++) {
         if (goes_before(event, members[k].head))
@@ -135,9 +138,30 @@ static void close_workload(mw_workload *workload)
     free(workload);
 }
 
+static void sample_loops(mw_workload *workload, double allowance)
+{
+    mw_sample_loops(((merged *)workload)->inner, allowance);
+}
+
+static mw_workload *open_outline(mw_workload *workload, mw_error *error)
+{
+    const merged *owner = (const merged *)workload;
+    return mw_merged_workload(owner->inner->ops->open_outline(owner->inner, error), owner->merging, error);
+}
+
+static uint64_t count_alike(mw_workload *workload, uint64_t first)
+{
+    const merged *owner = (const merged *)workload;
+    const uint64_t alike = mw_count_alike(owner->inner, first * owner->merging) / owner->merging;
+    return alike > 0 ? alike : 1;
+}
+
 mw_workload *mw_merged_workload(mw_workload *inner, unsigned merging, mw_error *error)
 {
-    static const mw_workload_ops ops = {open_group, next, close_group, rewind_workload, close_workload};
+    static const mw_workload_ops plain = {open_group,     next,         close_group, rewind_workload,
+                                          close_workload, sample_loops, NULL,        count_alike},
+                                 outlined = {open_group,     next,         close_group,  rewind_workload,
+                                             close_workload, sample_loops, open_outline, count_alike};
     merged *outer = inner ? mw_alloc(1, sizeof *outer, error) : NULL;
     if (!outer) {
         mw_workload_close(inner);
@@ -147,7 +171,7 @@ mw_workload *mw_merged_workload(mw_workload *inner, unsigned merging, mw_error *
         inner->group_items < inner->warp_lanes ? inner->warp_lanes / inner->group_items : 1;
     *outer = (merged){*inner, inner, merging, sharing};
     mw_workload *workload = &outer->workload;
-    workload->ops = &ops;
+    workload->ops = inner->ops->open_outline ? &outlined : &plain;
     workload->group_count = (inner->group_count + merging - 1) / merging;
     workload->group_items *= merging;
     workload->group_warps = (inner->group_warps * merging + sharing - 1) / sharing;

@@ -133,7 +133,7 @@ static bool next_kept(rewritten_group *group, unsigned warp, mw_event *event, mw
                 event->work[pipe] = UINT32_MAX;
         if (event->kind != MW_REQUEST || group->owner->change->sites[event->site].kind != MW_DROP)
             return true;
-        progress->requests++;
+        progress->requests += 1 + (uint64_t)event->sampling.skipped;
         memcpy(carried, event->work, sizeof carried);
         carried[MW_PIPE_ISSUE] -= carried[MW_PIPE_ISSUE] > 0;
     }
@@ -151,7 +151,7 @@ static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *err
     if (change->parts && group->warps[warp].requests >= change->part_requests)
         event->kind = MW_WARP_END;
     if (event->kind == MW_REQUEST) {
-        group->warps[warp].requests++;
+        group->warps[warp].requests += 1 + (uint64_t)event->sampling.skipped;
         rewrite_request(group, warp, event);
     }
     return true;
@@ -192,9 +192,31 @@ static void close_workload(mw_workload *workload)
     free(workload);
 }
 
+static void sample_loops(mw_workload *workload, double allowance)
+{
+    mw_sample_loops(((rewritten *)workload)->inner, allowance);
+}
+
+static mw_workload *open_outline(mw_workload *workload, mw_error *error)
+{
+    const rewritten *owner = (const rewritten *)workload;
+    return mw_rewritten_workload(owner->inner->ops->open_outline(owner->inner, error), owner->change, error);
+}
+
+static uint64_t count_alike(mw_workload *workload, uint64_t first)
+{
+    mw_workload *inner = ((rewritten *)workload)->inner;
+    const uint64_t alike = mw_count_alike(inner, first % inner->group_count),
+                   left = workload->group_count - first;
+    return alike < left ? alike : left;
+}
+
 mw_workload *mw_rewritten_workload(mw_workload *inner, const mw_change *change, mw_error *error)
 {
-    static const mw_workload_ops ops = {open_group, next, close_group, rewind_workload, close_workload};
+    static const mw_workload_ops plain = {open_group,     next,         close_group, rewind_workload,
+                                          close_workload, sample_loops, NULL,        count_alike},
+                                 outlined = {open_group,     next,         close_group,  rewind_workload,
+                                             close_workload, sample_loops, open_outline, count_alike};
     rewritten *outer = inner ? mw_alloc(1, sizeof *outer, error) : NULL;
     mw_site *sites = outer ? mw_alloc(inner->site_count, sizeof *sites, error) : NULL;
     if (!sites) {
@@ -214,7 +236,7 @@ mw_workload *mw_rewritten_workload(mw_workload *inner, const mw_change *change, 
             sites[k].space = MW_GLOBAL;
     }
     *outer = (rewritten){*inner, inner, change};
-    outer->workload.ops = &ops;
+    outer->workload.ops = inner->ops->open_outline ? &outlined : &plain;
     outer->workload.sites = sites;
     outer->workload.local_bytes += change->extra_local_bytes;
     outer->workload.item_registers += change->extra_registers;

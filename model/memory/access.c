@@ -176,20 +176,23 @@ static unsigned search_l1(const memory_access *access, const routes *to, mw_line
 static mw_outcome load_through_l1(const memory_access *access, const routes *to)
 {
     const mw_transactions *lines = &access->memory->transactions;
-    const uint16_t round = access->memory->l2.round;
+    const mw_clock *clock = &access->memory->l2.clock;
     mw_line *entries[MW_MAX_TRANSACTIONS];
     mw_packet misses[MW_MAX_TRANSACTIONS + 1];
     const unsigned miss_count = search_l1(access, to, entries, misses);
-    mw_outcome outcome = {MW_FROM_L1, 0, lines->count, send_packets(access, misses, miss_count)};
+    mw_outcome outcome = {
+        .wait = MW_FROM_L1, .lines = lines->count, .lines_sent = send_packets(access, misses, miss_count)};
     misses[miss_count].line = NULL;
     const mw_packet *miss = misses;
     for (unsigned k = 0; k < outcome.lines; k++) {
         mw_line *entry = entries[k];
         if (miss->line == &lines->lines[k]) {
+            outcome.sectors_moved += mw_sector_count(miss->sectors);
             entry->fill_source = miss++->reply.wait;
-            entry->fill_round = round;
+            entry->fill_tick = mw_fill_tick(clock, (mw_source)entry->fill_source);
         }
-        wait_for(&outcome, entry->fill_round == round ? (mw_source)entry->fill_source : MW_FROM_L1, 1);
+        wait_for(&outcome,
+                 mw_is_on_its_way(clock, entry->fill_tick) ? (mw_source)entry->fill_source : MW_FROM_L1, 1);
     }
     return outcome;
 }
@@ -202,7 +205,10 @@ static mw_outcome bypass_l1(const memory_access *access, const routes *to)
     mw_packet packets[MW_MAX_TRANSACTIONS];
     for (unsigned k = 0; k < count; k++)
         packets[k] = address_packet(access, to, k, lines->lines[k].sectors, lines->lines[k].sectors);
-    mw_outcome outcome = {MW_FROM_L1, 0, count, send_packets(access, packets, count)};
+    mw_outcome outcome = {.wait = MW_FROM_L1,
+                          .lines = count,
+                          .lines_sent = send_packets(access, packets, count),
+                          .sectors_moved = lines->sectors};
     for (unsigned k = 0; k < count; k++)
         wait_for(&outcome, (mw_source)packets[k].reply.wait, 1);
     return outcome;
@@ -224,7 +230,9 @@ static void send_store(mw_hierarchy *memory, unsigned sm, const mw_buffered_stor
 static mw_outcome store_lines(const memory_access *access, const routes *to, bool is_strided)
 {
     mw_hierarchy *memory = access->memory;
-    mw_outcome outcome = {.wait = MW_FROM_L1, .lines = memory->transactions.count};
+    mw_outcome outcome = {.wait = MW_FROM_L1,
+                          .lines = memory->transactions.count,
+                          .sectors_moved = memory->transactions.sectors};
     memory->store_requests++;
     for (unsigned k = 0; k < outcome.lines; k++) {
         const mw_packet packet = address_packet(access, to, k, 0, 0);
@@ -263,10 +271,8 @@ void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned sm, mw_counts *sit
 static void widen_span(mw_span *span, const mw_transactions *lines)
 {
     mw_span seen = *span;
-    for (unsigned k = 0; k < lines->count; k++) {
-        const uint64_t address = lines->addresses[k];
-        seen = (mw_span){address < seen.low ? address : seen.low, address > seen.high ? address : seen.high};
-    }
+    for (unsigned k = 0; k < lines->count; k++)
+        seen = mw_span_over(seen, (mw_span){lines->addresses[k], lines->addresses[k]});
     *span = seen;
 }
 
@@ -284,13 +290,19 @@ static mw_outcome access_lines(const memory_access *access, const mw_site *site,
     const unsigned tags = mw_tag_wavefronts(&memory->banks, lines),
                    data = mw_l1_data_wavefronts(&memory->banks, site, request, words_differ);
     access->n[MW_N_SECTORS] += lines->sectors;
-    access->n[MW_N_L1_WAVEFRONTS] += tags > data ? tags : data;
     routes to;
     mw_l2_locate(&memory->l2, lines->addresses, lines->count, to.sets, to.slices);
+    mw_outcome outcome;
     if (site->access == MW_STORE)
-        return is_private ? store_private_lines(access, &to) : store_lines(access, &to, request->is_affine);
-    return site->access == MW_LOAD && access->l1->sets && !site->bypasses_l1 ? load_through_l1(access, &to)
-                                                                             : bypass_l1(access, &to);
+        outcome =
+            is_private ? store_private_lines(access, &to) : store_lines(access, &to, request->is_affine);
+    else if (site->access == MW_LOAD && access->l1->sets && !site->bypasses_l1)
+        outcome = load_through_l1(access, &to);
+    else
+        outcome = bypass_l1(access, &to);
+    outcome.wavefronts = tags > data ? tags : data;
+    access->n[MW_N_L1_WAVEFRONTS] += outcome.wavefronts;
+    return outcome;
 }
 
 /* Each word of a wide access lies in another line. */
@@ -306,6 +318,8 @@ static mw_outcome access_frame(const memory_access *access, const mw_site *site,
         wait_for(&all, outcome.wait, outcome.slow_lines);
         all.lines += outcome.lines;
         all.lines_sent += outcome.lines_sent;
+        all.wavefronts += outcome.wavefronts;
+        all.sectors_moved += outcome.sectors_moved;
     }
     return all;
 }
@@ -315,14 +329,15 @@ static mw_outcome access_in_sm(const mw_hierarchy *memory, const mw_site *site, 
                                double *n)
 {
     if (site->space == MW_LOCAL) {
-        n[site->access == MW_ATOMIC ? MW_N_LOCAL_ATOMIC_WAVEFRONTS : MW_N_LOCAL_WAVEFRONTS] +=
-            mw_data_wavefronts(&memory->banks, site, request);
+        const unsigned wavefronts = mw_data_wavefronts(&memory->banks, site, request);
+        n[site->access == MW_ATOMIC ? MW_N_LOCAL_ATOMIC_WAVEFRONTS : MW_N_LOCAL_WAVEFRONTS] += wavefronts;
         n[MW_N_SERVED + MW_FROM_LOCAL]++;
-        return (mw_outcome){.wait = MW_FROM_LOCAL};
+        return (mw_outcome){.wait = MW_FROM_LOCAL, .wavefronts = wavefronts};
     }
-    n[MW_N_L1_WAVEFRONTS] += mw_distinct_addresses(request);
+    const unsigned wavefronts = mw_distinct_addresses(request);
+    n[MW_N_L1_WAVEFRONTS] += wavefronts;
     n[MW_N_SERVED + MW_FROM_L1]++;
-    return (mw_outcome){.wait = MW_FROM_L1};
+    return (mw_outcome){.wait = MW_FROM_L1, .wavefronts = wavefronts};
 }
 
 mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites)
@@ -330,8 +345,7 @@ mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned sm, const mw_event
     const mw_site *site = &memory->workload->sites[request->site];
     double *n = sites[request->site].n;
     n[MW_N_REQUESTS]++;
-    n[MW_N_USEFUL_BYTES] +=
-        (double)mw_lane_count(request->mask) * site->width_bytes * (site->access == MW_ATOMIC ? 2 : 1);
+    n[MW_N_USEFUL_BYTES] += (double)mw_lane_count(request->mask) * mw_lane_bytes(site);
     if (site->space == MW_LOCAL || site->space == MW_CONSTANT)
         return access_in_sm(memory, site, request, n);
     const memory_access access = start_access(memory, sm, request->site, sites);

@@ -6,14 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool mw_balance_init(mw_balance *balance, unsigned servers, mw_error *error)
+bool mw_balance_init(mw_balance *balance, unsigned servers, mw_clock *clock, mw_error *error)
 {
-    *balance = (mw_balance){.servers = servers, .load = mw_alloc(servers, sizeof(double), error)};
-    return balance->load != NULL;
+    *balance = (mw_balance){.servers = servers,
+                            .clock = clock,
+                            .free_ns = mw_alloc(servers, sizeof(double), error),
+                            .load = mw_alloc(servers, sizeof(double), error)};
+    return balance->free_ns && balance->load;
 }
 
 void mw_balance_release(mw_balance *balance)
 {
+    free(balance->free_ns);
     free(balance->load);
 }
 
@@ -33,6 +37,11 @@ void mw_balance_end_round(mw_balance *balance)
     balance->sum += sum;
     balance->round_squares = 0;
     memset(balance->load, 0, balance->servers * sizeof *balance->load);
+}
+
+void mw_balance_drain(mw_balance *balance)
+{
+    memset(balance->free_ns, 0, balance->servers * sizeof *balance->free_ns);
 }
 
 void mw_balance_restart(mw_balance *balance)

@@ -20,7 +20,7 @@ typedef uint8_t mw_way_bytes __attribute__((vector_size(MW_MAX_WAYS), aligned(1)
 typedef struct {
     uint8_t valid, dirty, partial; /* a bit for each sector */
     uint8_t fill_source;           /* the mw_source of the latest fill */
-    uint16_t fill_round;           /* when that was: until the round ends, its data is still on the way */
+    uint16_t fill_tick;            /* until then its data counts as still on the way */
 } mw_line;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool mw_dram_init(mw_dram *dram, const mw_hardware *hardware, mw_error *error)
+bool mw_dram_init(mw_dram *dram, const mw_hardware *hardware, mw_clock *clock, mw_error *error)
 {
     const unsigned channels = (unsigned)hardware->dram.channels, banks = (unsigned)hardware->dram.banks;
     *dram = (mw_dram){.channels = mw_interleave_of(channels),
@@ -13,11 +13,13 @@ bool mw_dram_init(mw_dram *dram, const mw_hardware *hardware, mw_error *error)
                       .interleave_shift = mw_log2(hardware->dram.interleave_bytes),
                       .row_shift = mw_log2(hardware->dram.row_bytes),
                       .hashed = hardware->dram.hashed != 0,
+                      .byte_ns = channels / (hardware->dram.peak_gbps * hardware->dram.read_efficiency),
+                      .activate_ns = hardware->dram.activate_ns,
                       .open_rows = mw_alloc((size_t)channels * banks, sizeof(uint32_t), error),
                       .written_rows = mw_alloc((size_t)channels * banks, sizeof(uint32_t), error),
                       .channel_bytes = mw_alloc(channels, sizeof(double), error)};
     return dram->open_rows && dram->written_rows && dram->channel_bytes &&
-           mw_balance_init(&dram->balance, channels, error);
+           mw_balance_init(&dram->balance, channels, clock, error);
 }
 
 void mw_dram_release(mw_dram *dram)
@@ -34,25 +36,21 @@ void mw_dram_restart_counts(mw_dram *dram)
     mw_balance_restart(&dram->balance);
 }
 
-static uint32_t load_channel(mw_dram *dram, uint64_t address, unsigned bytes)
-{
-    const uint32_t block = (uint32_t)(address >> dram->interleave_shift);
-    const uint32_t channel = dram->hashed ? mw_index(dram->channels, block) : block % dram->channels.count;
-    dram->channel_bytes[channel] += bytes;
-    mw_balance_add(&dram->balance, channel, bytes);
-    return channel;
-}
-
 /* Returns whether the access had to open its row. */
 static bool transfer(mw_dram *dram, uint32_t *open_rows, uint64_t address, unsigned bytes)
 {
-    const uint32_t channel = load_channel(dram, address, bytes);
-    const uint64_t stripe = mw_stripe(dram->channels, (uint32_t)(address >> dram->interleave_shift));
+    const uint32_t block = (uint32_t)(address >> dram->interleave_shift);
+    const uint32_t channel = dram->hashed ? mw_index(dram->channels, block) : block % dram->channels.count;
+    const uint64_t stripe = mw_stripe(dram->channels, block);
     const uint64_t in_block = address & ((UINT64_C(1) << dram->interleave_shift) - 1);
     const uint32_t row = (uint32_t)((stripe << dram->interleave_shift | in_block) >> dram->row_shift);
     uint32_t *open_row = &open_rows[channel * dram->banks.count + mw_index(dram->banks, row)];
     const bool opens = *open_row != row + 1;
     *open_row = row + 1;
+    const double bus_ns = bytes * dram->byte_ns;
+    dram->channel_bytes[channel] += bytes;
+    mw_balance_add(&dram->balance, channel, bytes,
+                   opens && dram->activate_ns > bus_ns ? dram->activate_ns : bus_ns);
     return opens;
 }
 

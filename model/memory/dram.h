@@ -11,12 +11,13 @@ typedef struct {
     mw_interleave channels, banks;
     unsigned interleave_shift, row_shift;
     bool hashed;
+    double byte_ns, activate_ns;        /* of one channel */
     uint32_t *open_rows, *written_rows; /* for each bank of each channel: the row plus one */
     double *channel_bytes;
     mw_balance balance;
 } mw_dram;
 
-bool mw_dram_init(mw_dram *dram, const mw_hardware *hardware, mw_error *error);
+bool mw_dram_init(mw_dram *dram, const mw_hardware *hardware, mw_clock *clock, mw_error *error);
 void mw_dram_release(mw_dram *dram);
 void mw_dram_restart_counts(mw_dram *dram);
 

@@ -32,7 +32,7 @@ static void survey_sites(mw_hierarchy *memory)
     const mw_workload *workload = memory->workload;
     for (size_t k = 0; k < workload->site_count; k++) {
         const int buffer = workload->sites[k].buffer;
-        memory->spans[k] = (mw_span){UINT64_MAX, 0};
+        memory->spans[k] = MW_EMPTY_SPAN;
         memory->is_read[k] = buffer < 0;
         for (size_t other = 0; other < workload->site_count && !memory->is_read[k]; other++)
             memory->is_read[k] =

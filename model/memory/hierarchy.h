@@ -12,6 +12,13 @@ typedef struct {
     uint64_t low, high;
 } mw_span;
 
+#define MW_EMPTY_SPAN ((mw_span){UINT64_MAX, 0})
+
+static inline mw_span mw_span_over(mw_span a, mw_span b)
+{
+    return (mw_span){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
 typedef struct {
     const mw_workload *workload;
     mw_coalescer coalescer;
@@ -39,6 +46,7 @@ typedef struct {
     mw_source wait;
     unsigned slow_lines; /* lines that come from that source */
     unsigned lines, lines_sent;
+    unsigned wavefronts, sectors_moved; /* through the SM's data pipe, and through its port */
 } mw_outcome;
 
 /* `l1_bytes` is what local memory leaves of each SM's L1. */

@@ -31,8 +31,8 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error)
                   .slices = mw_interleave_of(slices),
                   .partition_slices = mw_interleave_of(slices / partitions),
                   .has_l1_lines = line_bytes == hardware->l1.line_bytes,
-                  .cleans_early = hardware->l2.cleans_early != 0,
-                  .round = 1};
+                  .cleans_early = hardware->l2.cleans_early != 0};
+    mw_clock_init(&l2->clock, hardware);
     count_passes(l2, (unsigned)fmax(fmin(hardware->l2.port_bytes, line_bytes) / sector_bytes, 1));
     for (unsigned k = 0; k < partitions; k++) {
         mw_cache *cache = &l2->caches[k];
@@ -45,8 +45,9 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error)
             return false;
     }
     l2->recent = mw_alloc(slices, sizeof *l2->recent, error);
-    return l2->recent && mw_balance_init(&l2->pipelines, slices, error) &&
-           mw_balance_init(&l2->atomic_units, slices, error) && mw_dram_init(&l2->dram, hardware, error);
+    return l2->recent && mw_balance_init(&l2->pipelines, slices, &l2->clock, error) &&
+           mw_balance_init(&l2->atomic_units, slices, &l2->clock, error) &&
+           mw_dram_init(&l2->dram, hardware, &l2->clock, error);
 }
 
 void mw_l2_release(mw_l2 *l2)
@@ -69,10 +70,18 @@ void mw_l2_clear(mw_l2 *l2)
 
 void mw_l2_end_round(mw_l2 *l2)
 {
-    l2->round = l2->round == UINT16_MAX ? 1 : (uint16_t)(l2->round + 1);
     mw_balance_end_round(&l2->pipelines);
     mw_balance_end_round(&l2->atomic_units);
     mw_balance_end_round(&l2->dram.balance);
+}
+
+void mw_l2_settle(mw_l2 *l2)
+{
+    mw_l2_end_round(l2);
+    mw_balance_drain(&l2->pipelines);
+    mw_balance_drain(&l2->atomic_units);
+    mw_balance_drain(&l2->dram.balance);
+    mw_clock_advance(&l2->clock, l2->clock.now_ns + MW_LONGEST_FILL_TICKS * l2->clock.tick_ns);
 }
 
 void mw_l2_restart_counts(mw_l2 *l2)
@@ -137,12 +146,13 @@ static void charge_lookup(mw_l2 *l2, const visit *v, unsigned slice, unsigned se
 {
     const double passes = l2->passes[sectors];
     v->counts->n[MW_N_L2_LOOKUPS] += passes;
-    mw_balance_add(&l2->pipelines, slice, passes * l2->hardware->l2.request_ns);
+    const double ns = passes * l2->hardware->l2.request_ns;
+    mw_balance_add(&l2->pipelines, slice, ns, ns);
 }
 
 static mw_source wait_on(const mw_l2 *l2, const mw_line *line, mw_source if_arrived)
 {
-    const bool on_its_way = line->fill_round == l2->round && line->fill_source > if_arrived;
+    const bool on_its_way = mw_is_on_its_way(&l2->clock, line->fill_tick) && line->fill_source > if_arrived;
     return on_its_way ? (mw_source)line->fill_source : if_arrived;
 }
 
@@ -151,7 +161,7 @@ static void fill(const mw_l2 *l2, mw_line *line, unsigned sectors, mw_source sou
     line->valid |= (uint8_t)sectors;
     line->partial &= (uint8_t)~sectors;
     line->fill_source = (uint8_t)source;
-    line->fill_round = l2->round;
+    line->fill_tick = mw_fill_tick(&l2->clock, source);
 }
 
 /* Makes the sectors valid at home, fetching `block` at a time. Returns those that were missing. */
@@ -283,9 +293,9 @@ static mw_l2_reply write_line(mw_l2 *l2, const visit *v)
     v->counts->n[MW_N_L2_WRITE_SECTORS] += count;
     v->counts->n[MW_N_L2_PARTIAL_SECTORS] += partial;
     v->counts->n[MW_N_L2_CONFLICTS] += conflicts;
-    mw_balance_add(&l2->pipelines, v->home_slice,
-                   h->l2.write_ns + count * h->l2.write_sector_ns + partial * h->l2.partial_ns +
-                       conflicts * h->l2.conflict_ns);
+    const double ns = h->l2.write_ns + count * h->l2.write_sector_ns + partial * h->l2.partial_ns +
+                      conflicts * h->l2.conflict_ns;
+    mw_balance_add(&l2->pipelines, v->home_slice, ns, ns);
     if (v->near_slice != v->home_slice)
         charge_lookup(l2, v, v->near_slice, 0);
     return reply_of(MW_FROM_L2, 0, make_dirty(l2, v, entry));
@@ -357,7 +367,8 @@ static void serve_packets(mw_l2 *l2, const mw_l2_client *client, mw_access acces
     for (mw_packet *p = packets; p < packets + count; p++) {
         if (access == MW_ATOMIC) {
             client->sites[client->site].n[MW_N_L2_ATOMIC_PASSES] += p->line->atomic_passes;
-            mw_balance_add(&l2->atomic_units, p->slice, p->line->atomic_passes);
+            mw_balance_add(&l2->atomic_units, p->slice, p->line->atomic_passes,
+                           p->line->atomic_passes * l2->hardware->l2.atomic_ns);
         }
         const visit v =
             visit_to(l2, client, p->line->address, p->set, p->slice, p->sectors, p->line->written);

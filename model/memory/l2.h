@@ -32,7 +32,7 @@ typedef struct {
     mw_recent_writes *recent;                      /* by slice */
     mw_balance pipelines, atomic_units;
     mw_dram dram;
-    uint16_t round;
+    mw_clock clock;
     bool has_l1_lines, cleans_early;
     bool is_missing; /* the latest packets were not all in their own partition; only prefetching depends on it
                       */
@@ -70,6 +70,9 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error);
 void mw_l2_release(mw_l2 *l2);
 void mw_l2_clear(mw_l2 *l2);
 void mw_l2_end_round(mw_l2 *l2);
+
+/* Empties the queues, and moves the clock past every fill. */
+void mw_l2_settle(mw_l2 *l2);
 void mw_l2_restart_counts(mw_l2 *l2);
 
 /* Lines brought in since it was cleared, as a multiple of its capacity. */

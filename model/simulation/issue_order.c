@@ -73,6 +73,7 @@ bool mw_next_event(mw_issue_order *order, mw_warp_queue *queue, mw_group *group,
     *event = queue->count > 0 ? take_set_aside(queue, last_depth) : NULL;
     while (!*event) {
         if (!queue->holds_newest) {
+            queue->newest.sampling = (mw_sampling){0};
             if (!order->workload->ops->next(group, warp, &queue->newest, error))
                 return false;
             if (newest->kind == MW_REQUEST)

@@ -20,13 +20,13 @@ static void charge(const mw_round_trip *trip, double sign, mw_counts *sites)
             sign * expected_excess(trip->slow_lines);
 }
 
-bool mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,
+void mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,
                         mw_counts *sites)
 {
     mw_round_trip *trip = &round_trips->open[load->depth % MW_OPEN_ROUND_TRIPS];
     const bool is_new = trip->depth != load->depth + 1;
     if (!is_new && outcome.wait < trip->source)
-        return false;
+        return;
     if (!is_new)
         charge(trip, -1, sites);
     if (is_new || outcome.wait > trip->source)
@@ -34,5 +34,4 @@ bool mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_ou
     const unsigned lines = trip->slow_lines + outcome.slow_lines;
     trip->slow_lines = lines < UINT16_MAX ? (uint16_t)lines : UINT16_MAX;
     charge(trip, 1, sites);
-    return is_new;
 }

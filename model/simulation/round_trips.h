@@ -19,8 +19,7 @@ typedef struct {
     mw_round_trip open[MW_OPEN_ROUND_TRIPS];
 } mw_round_trips;
 
-/* Returns whether the load began a new round trip. */
-bool mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,
+void mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,
                         mw_counts *sites);
 
 #endif

@@ -2,60 +2,64 @@
 
 #include "base/alloc.h"
 #include "model/simulation/issue_order.h"
+#include "model/simulation/pipes.h"
 #include "model/simulation/round_trips.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A warp that never waits still gives way, as it would when the queues to the L2 fill. */
-enum { TURN_EVENTS = 256, TURN_LINES = 128 };
-enum { STAGGER_REQUESTS = 48 };
+/* A warp that never leaves its SM still gives way, in case it is waiting for another. */
+enum { TURN_EVENTS = 256 };
 
-/* A round is one wait for memory, in which an L1 makes about this many passes. Schedulers favour the same
- * warps each time, so the groups that come after that starve, and leave the cache to the others. */
-#define ROUND_WAVEFRONTS 1000
-
-/* What each thing costs to simulate, relative to the others. A request without a stride goes lane by lane,
- * and so did the instructions that made its addresses. */
-#define EVENT_EFFORT 1.0
-#define INSTRUCTION_EFFORT 0.15
+/* A request without a stride goes lane by lane, and so did the instructions that made its addresses. */
 #define LANES_EFFORT 3.0
 #define LANE_INSTRUCTION_EFFORT 0.3
 #define L1_LINE_EFFORT 0.4
 #define L2_LINE_EFFORT 1.2
 
-/* Typical cycles of each mw_step; only for comparing one group's length with another's. */
-static const double step_cycles[MW_STEP_COUNT] = {400, 30, 4};
-
-typedef enum { RUNNING, AT_BARRIER, ENDED } warp_state;
+#define AT_BARRIER 1e300
+#define ENDED INFINITY
 
 typedef struct {
-    warp_state state;
-    unsigned waits;              /* turns that ended in a wait for memory */
-    double steps[MW_STEP_COUNT]; /* since the last barrier */
+    unsigned waits; /* turns that ended in a wait for memory */
     mw_round_trips round_trips;
     mw_warp_queue queue;
 } warp;
 
 typedef struct {
-    mw_group *group;
-    warp *warps;
+    double ready_ns; /* the earliest of its warps' */
     unsigned sm, running, at_barrier;
-    bool has_met; /* at a barrier */
-    double cycles;
+    uint32_t first_warp;
+    uint32_t seed;
+    bool has_met;      /* at a barrier */
+    float skipped;     /* barriers that its next one stands for */
+    double stopped_ns; /* when the last warp reached a barrier or its end */
+    mw_group *group;
+    mw_tally *tally;
 } slot;
 
 struct mw_scheduler {
     mw_workload *workload;
     mw_hierarchy *memory;
+    const mw_hardware *hardware;
+    mw_clock *clock;
+    mw_pipe_costs costs;
     mw_issue_order order;
-    slot *slots; /* the busy ones first */
-    warp *warps;
-    const warp *last_warp; /* to have had a turn */
+    mw_dispatch groups; /* those that are left */
+
+    slot *slots; /* the busy ones first, from the oldest */
+    slot *emptied;
     size_t slot_count, busy_count;
-    double *sm_wavefronts; /* in this round */
-    uint64_t next_group, end_group;
+    warp *warps;
+    double *ready_ns; /* by warp, or AT_BARRIER or ENDED */
+    mw_sm_pipes *sms;
+    double dispatch_ns; /* when the next group can start */
+
+    const warp *last_warp; /* to have had a turn */
+    mw_counts *counts;     /* to which its stores are charged */
+    size_t round_turns;
+    double effort;
 };
 
 mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsigned sm_groups,
@@ -64,13 +68,19 @@ mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsi
     mw_scheduler *scheduler = mw_alloc(1, sizeof *scheduler, error);
     if (!scheduler)
         return NULL;
-    *scheduler =
-        (mw_scheduler){.workload = workload, .memory = memory, .slot_count = (size_t)sm_groups * memory->sms};
-    scheduler->slots = mw_alloc(scheduler->slot_count, sizeof *scheduler->slots, error);
-    scheduler->warps =
-        mw_alloc_lines((scheduler->slot_count * workload->group_warps + 1) * sizeof(warp), error);
-    scheduler->sm_wavefronts = mw_alloc(memory->sms, sizeof(double), error);
-    if (scheduler->slots && scheduler->warps && scheduler->sm_wavefronts &&
+    const size_t slots = (size_t)sm_groups * memory->sms, warps = slots * workload->group_warps;
+    *scheduler = (mw_scheduler){.workload = workload,
+                                .memory = memory,
+                                .hardware = memory->l2.hardware,
+                                .clock = &memory->l2.clock,
+                                .costs = mw_pipe_costs_of(memory->l2.hardware),
+                                .slots = mw_alloc(slots, sizeof(slot), error),
+                                .emptied = mw_alloc(slots, sizeof(slot), error),
+                                .slot_count = slots,
+                                .warps = mw_alloc_lines((warps + 1) * sizeof(warp), error),
+                                .ready_ns = mw_alloc(warps, sizeof(double), error),
+                                .sms = mw_alloc(memory->sms, sizeof(mw_sm_pipes), error)};
+    if (scheduler->slots && scheduler->emptied && scheduler->warps && scheduler->ready_ns && scheduler->sms &&
         mw_issue_order_init(&scheduler->order, workload, error))
         return scheduler;
     mw_scheduler_free(scheduler);
@@ -84,7 +94,7 @@ static void close_group(const mw_scheduler *scheduler, slot *s)
     s->group = NULL;
 }
 
-static void drop_groups(mw_scheduler *scheduler)
+void mw_scheduler_stop(mw_scheduler *scheduler)
 {
     while (scheduler->busy_count > 0)
         close_group(scheduler, &scheduler->slots[--scheduler->busy_count]);
@@ -94,14 +104,21 @@ void mw_scheduler_free(mw_scheduler *scheduler)
 {
     if (!scheduler)
         return;
-    drop_groups(scheduler);
+    mw_scheduler_stop(scheduler);
     for (size_t k = 0; scheduler->warps && k < scheduler->slot_count * scheduler->workload->group_warps; k++)
         mw_warp_queue_release(&scheduler->warps[k].queue);
     mw_issue_order_release(&scheduler->order);
     free(scheduler->slots);
+    free(scheduler->emptied);
     free(scheduler->warps);
-    free(scheduler->sm_wavefronts);
+    free(scheduler->ready_ns);
+    free(scheduler->sms);
     free(scheduler);
+}
+
+double mw_scheduler_effort(const mw_scheduler *scheduler)
+{
+    return scheduler->effort;
 }
 
 bool mw_scheduler_is_idle(const mw_scheduler *scheduler)
@@ -109,151 +126,194 @@ bool mw_scheduler_is_idle(const mw_scheduler *scheduler)
     return scheduler->busy_count == 0;
 }
 
-static bool dispatch(mw_scheduler *scheduler, slot *s, mw_error *error)
+/* Starts the next group as the youngest, in a place that is free from `ns`. */
+static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, double ns, mw_error *error)
 {
     mw_workload *workload = scheduler->workload;
-    s->group = workload->ops->open_group(workload, scheduler->next_group++, error);
-    s->running = workload->group_warps;
-    s->at_barrier = 0;
-    s->has_met = false;
-    s->cycles = 0;
-    for (warp *w = s->warps; w < s->warps + workload->group_warps; w++) {
-        w->state = RUNNING;
+    mw_dispatch *groups = &scheduler->groups;
+    const uint64_t index = groups->list ? *groups->list++ : groups->first++;
+    groups->count--;
+    scheduler->dispatch_ns =
+        mw_later(scheduler->dispatch_ns, scheduler->clock->now_ns) + scheduler->hardware->dispatch.group_ns;
+    slot *s = &scheduler->slots[scheduler->busy_count++];
+    *s = (slot){.ready_ns = mw_later(ns + scheduler->hardware->dispatch.turnover_ns, scheduler->dispatch_ns),
+                .sm = sm,
+                .running = workload->group_warps,
+                .first_warp = first_warp,
+                .seed = mw_scramble((uint32_t)index),
+                .group = workload->ops->open_group(workload, index, error),
+                .tally = groups->tally_of(groups->context, index)};
+    for (uint32_t k = first_warp; k < first_warp + workload->group_warps; k++) {
+        warp *w = &scheduler->warps[k];
+        scheduler->ready_ns[k] = s->ready_ns;
         w->waits = 0;
         mw_warp_queue_clear(&w->queue);
         w->round_trips = (mw_round_trips){0};
-        for (unsigned step = 0; step < MW_STEP_COUNT; step++)
-            w->steps[step] = 0;
     }
     return s->group != NULL;
 }
 
-bool mw_scheduler_start(mw_scheduler *scheduler, uint64_t first, uint64_t count, mw_error *error)
+bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *error)
 {
-    drop_groups(scheduler);
-    scheduler->next_group = first;
-    scheduler->end_group = first + count;
+    mw_scheduler_stop(scheduler);
+    mw_l2_settle(&scheduler->memory->l2);
+    memset(scheduler->sms, 0, scheduler->memory->sms * sizeof *scheduler->sms);
+    scheduler->groups = groups;
+    scheduler->effort = scheduler->dispatch_ns = 0;
+    scheduler->round_turns = 0;
     /* Consecutive groups go to different SMs, but no stride of groups keeps meeting in one. */
     const mw_interleave sms = mw_interleave_of(scheduler->memory->sms);
-    for (size_t k = 0; k < scheduler->slot_count && k < count; k++) {
-        slot *s = &scheduler->slots[scheduler->busy_count++];
-        *s = (slot){.warps = scheduler->warps + k * scheduler->workload->group_warps,
-                    .sm = mw_index(sms, (uint32_t)k)};
-        if (!dispatch(scheduler, s, error))
+    for (uint32_t k = 0; k < scheduler->slot_count && k < groups.count; k++)
+        if (!dispatch(scheduler, mw_index(sms, k), k * scheduler->workload->group_warps,
+                      scheduler->clock->now_ns, error))
             return false;
-    }
     return true;
 }
 
-/* Ends a phase between barriers: all the group's warps have stopped. */
-static void close_phase(const mw_scheduler *scheduler, slot *s, mw_tally *tally)
+static void flush_stores(const mw_scheduler *scheduler, const slot *s)
 {
-    for (unsigned step = 0; step < MW_STEP_COUNT; step++) {
-        double slowest = 0;
-        for (warp *w = s->warps; w < s->warps + scheduler->workload->group_warps; w++) {
-            tally->warp_steps[step] += w->steps[step];
-            slowest = w->steps[step] > slowest ? w->steps[step] : slowest;
-            w->steps[step] = 0;
-        }
-        tally->slowest_steps[step] += slowest;
-        s->cycles += slowest * step_cycles[step];
-    }
+    if (scheduler->memory->stores.count > 0)
+        mw_hierarchy_flush_stores(scheduler->memory, s->sm, scheduler->counts);
 }
 
-static void release_barrier(const mw_scheduler *scheduler, slot *s)
+/* A warp's progress within its turn. */
+typedef struct {
+    slot *slot;
+    warp *warp;
+    unsigned index;      /* in its group */
+    double ns;           /* of its next instruction */
+    double arrival_ns;   /* of all that it has asked for */
+    uint32_t depth;      /* of its latest load */
+    uint32_t last_depth; /* later depths wait for a miss */
+    mw_source slowest;
+} turn;
+
+static void count_effort(mw_scheduler *scheduler, mw_tally *tally, const mw_event *event, double effort)
 {
-    for (warp *w = s->warps; w < s->warps + scheduler->workload->group_warps; w++)
-        if (w->state == AT_BARRIER)
-            w->state = RUNNING;
-    s->has_met = true;
-    s->running = s->at_barrier;
-    s->at_barrier = 0;
+    scheduler->effort += effort;
+    tally->effort += effort * (1 + event->sampling.skipped);
 }
 
-static void stop_warp(slot *s, warp *w, const mw_event *event)
+static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
 {
-    w->state = event->kind == MW_BARRIER ? AT_BARRIER : ENDED;
-    s->at_barrier += w->state == AT_BARRIER;
-    s->running--;
-}
-
-static bool next_event(mw_scheduler *scheduler, slot *s, warp *w, uint32_t last_depth, const mw_event **event,
-                       mw_error *error)
-{
-    return mw_next_event(&scheduler->order, &w->queue, s->group, (unsigned)(w - s->warps), last_depth, event,
-                         error);
-}
-
-static void count_work(warp *w, const mw_event *event, mw_tally *tally)
-{
+    mw_tally *tally = t->slot->tally;
+    mw_sm_pipes *sm = &scheduler->sms[t->slot->sm];
+    const double weight = 1 + (double)event->sampling.skipped, instructions = event->work[MW_PIPE_ISSUE];
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
-        tally->work[pipe] += event->work[pipe];
-    w->steps[MW_STEP_INSTRUCTION] += event->work[MW_PIPE_ISSUE];
-    tally->effort += EVENT_EFFORT + INSTRUCTION_EFFORT * event->work[MW_PIPE_ISSUE];
+        tally->work[pipe] += weight * event->work[pipe];
+    tally->events += weight;
+    count_effort(scheduler, tally, event, MW_EVENT_EFFORT + MW_INSTRUCTION_EFFORT * instructions);
+    if (event->depth > t->depth && event->depth <= t->last_depth)
+        t->ns = mw_later(t->ns, t->arrival_ns);
+    t->ns = mw_later(t->ns + instructions * scheduler->costs.dependent_issue,
+                     mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
 }
 
-static mw_outcome issue(const mw_scheduler *scheduler, const slot *s, warp *w, const mw_event *request,
-                        mw_tally *tally)
+/* Returns how many lines left the SM. */
+static unsigned issue(mw_scheduler *scheduler, turn *t, const mw_event *request)
 {
-    const double *wavefronts = &tally->sites[request->site].n[MW_N_L1_WAVEFRONTS], before = *wavefronts;
-    mw_outcome outcome = mw_hierarchy_access(scheduler->memory, s->sm, request, tally->sites);
-    scheduler->sm_wavefronts[s->sm] += *wavefronts - before;
-    tally->effort += L1_LINE_EFFORT * outcome.lines + L2_LINE_EFFORT * outcome.lines_sent;
-    if (!request->is_affine)
-        tally->effort += LANES_EFFORT + LANE_INSTRUCTION_EFFORT * request->work[MW_PIPE_ISSUE];
-    if (scheduler->workload->sites[request->site].result_used)
-        w->steps[outcome.wait == MW_FROM_LOCAL ? MW_STEP_LOCAL : MW_STEP_GLOBAL] +=
-            mw_round_trips_add(&w->round_trips, request, outcome, tally->sites);
-    else
-        outcome.wait = MW_FROM_LOCAL;
-    return outcome;
+    const slot *s = t->slot;
+    mw_counts *counts = request->sampling.skipped > 0 ? s->tally->sampled_sites : s->tally->sites;
+    if (counts != scheduler->counts)
+        flush_stores(scheduler, s);
+    scheduler->counts = counts;
+    scheduler->clock->served_ns = scheduler->clock->now_ns;
+    const mw_outcome outcome = mw_hierarchy_access(scheduler->memory, s->sm, request, counts);
+    const double arrival_ns =
+        mw_time_request(&scheduler->sms[s->sm], &scheduler->costs, scheduler->clock, &outcome, t->ns);
+    s->tally->skipped[request->site] += request->sampling.skipped;
+    count_effort(
+        scheduler, s->tally, request,
+        L1_LINE_EFFORT * outcome.lines + L2_LINE_EFFORT * outcome.lines_sent +
+            (request->is_affine ? 0 : LANES_EFFORT + LANE_INSTRUCTION_EFFORT * request->work[MW_PIPE_ISSUE]));
+    if (!scheduler->workload->sites[request->site].result_used)
+        return outcome.lines_sent;
+    mw_round_trips_add(&t->warp->round_trips, request, outcome, counts);
+    t->arrival_ns = mw_later(t->arrival_ns, arrival_ns);
+    t->depth = request->depth;
+    t->slowest = outcome.wait > t->slowest ? outcome.wait : t->slowest;
+    /* A hit in the L1 takes its turn too, since the lines may be evicted meanwhile. */
+    const bool is_late =
+        outcome.lines > 1 && arrival_ns > scheduler->clock->now_ns + scheduler->clock->tick_ns;
+    if ((outcome.wait >= MW_FROM_L2 || is_late) && request->depth < t->last_depth)
+        t->last_depth = request->depth;
+    return outcome.lines_sent;
 }
 
 /* Stores merge only while warps are in step. A group's warps start so, come back from their first wait about
  * two at a time, and then drift apart. */
-static void start_turn(mw_scheduler *scheduler, const slot *s, const warp *w, mw_tally *tally)
+static turn start_turn(mw_scheduler *scheduler, slot *s, unsigned index)
 {
-    const bool follows_partner = (w - s->warps) % 2 == 1 && w->waits == 1 && scheduler->last_warp == w - 1;
+    warp *w = &scheduler->warps[s->first_warp + index];
+    const bool follows_partner = index % 2 == 1 && w->waits == 1 && scheduler->last_warp == w - 1;
     if (w->waits > 0 && !follows_partner)
-        mw_hierarchy_flush_stores(scheduler->memory, s->sm, tally->sites);
+        flush_stores(scheduler, s);
     scheduler->last_warp = w;
-    scheduler->memory->frame = (size_t)(w - scheduler->warps);
+    scheduler->round_turns++;
+    scheduler->memory->frame = s->first_warp + index;
     scheduler->memory->turn++;
     scheduler->memory->is_in_step = w->waits == 0 && !s->has_met;
+    return (turn){.slot = s,
+                  .warp = w,
+                  .index = index,
+                  .ns = mw_later(scheduler->ready_ns[s->first_warp + index], scheduler->clock->now_ns),
+                  .last_depth = UINT32_MAX};
 }
 
-static bool take_turn(mw_scheduler *scheduler, slot *s, warp *w, mw_tally *tally, mw_error *error)
+/* When the warp has all its data. The random part of the latency is uniform, and common to a pair of warps.
+ */
+static double wake_ns(const mw_scheduler *scheduler, const turn *t)
 {
-    start_turn(scheduler, s, w, tally);
-    uint32_t last_depth = UINT32_MAX; /* later depths wait for a miss */
-    for (unsigned events = 0, lines_sent = 0; events < TURN_EVENTS && lines_sent < TURN_LINES; events++) {
-        const mw_event *event;
-        if (!next_event(scheduler, s, w, last_depth, &event, error))
+    const uint32_t draw = mw_scramble(t->slot->seed + mw_scramble(t->warp->waits * 64 + t->index / 2));
+    return mw_later(t->ns, t->arrival_ns + scheduler->clock->spread_ns[t->slowest] * (draw * 0x1p-31 - 1));
+}
+
+static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_event *event)
+{
+    slot *s = t->slot;
+    s->stopped_ns = mw_later(s->stopped_ns, wake_ns(scheduler, t));
+    s->running--;
+    if (event->kind == MW_WARP_END)
+        return ENDED;
+    s->at_barrier++;
+    s->skipped = event->sampling.skipped;
+    return AT_BARRIER;
+}
+
+static bool take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *error)
+{
+    turn t = start_turn(scheduler, s, index);
+    const unsigned most_lines = (unsigned)scheduler->hardware->l1.lines_in_flight / 2;
+    const mw_event *event = NULL;
+    bool stops = false;
+    for (unsigned events = 0, lines_sent = 0; !stops && events < TURN_EVENTS && lines_sent <= most_lines;
+         events++) {
+        if (!mw_next_event(&scheduler->order, &t.warp->queue, s->group, index, t.last_depth, &event, error))
             return false;
         if (!event)
             break;
-        count_work(w, event, tally);
-        if (event->kind != MW_REQUEST) {
-            stop_warp(s, w, event);
-            break;
-        }
-        const mw_outcome outcome = issue(scheduler, s, w, event, tally);
-        lines_sent += outcome.lines_sent;
-        if (outcome.wait >= MW_FROM_L2 && event->depth < last_depth)
-            last_depth = event->depth;
+        do_work(scheduler, &t, event);
+        if (event->kind == MW_REQUEST)
+            lines_sent += issue(scheduler, &t, event);
+        stops = event->kind == MW_BARRIER || event->kind == MW_WARP_END;
     }
-
-    w->waits += last_depth != UINT32_MAX;
+    scheduler->ready_ns[s->first_warp + index] =
+        stops ? stop_warp(scheduler, &t, event) : wake_ns(scheduler, &t);
+    t.warp->waits += t.slowest >= MW_FROM_L2;
     return true;
 }
 
-static bool finish_group(mw_scheduler *scheduler, slot *s, mw_tally *tally, mw_error *error)
+static void release_barrier(const mw_scheduler *scheduler, slot *s)
 {
-    tally->groups++;
-    tally->group_cycles += s->cycles;
-    tally->longest_group_cycles = fmax(tally->longest_group_cycles, s->cycles);
-    close_group(scheduler, s);
-    return scheduler->next_group == scheduler->end_group || dispatch(scheduler, s, error);
+    s->ready_ns = s->stopped_ns +
+                  scheduler->hardware->compute.barrier_cycles * 1e3 / scheduler->hardware->compute.clock_mhz;
+    for (uint32_t k = s->first_warp; k < s->first_warp + scheduler->workload->group_warps; k++)
+        if (scheduler->ready_ns[k] < ENDED)
+            scheduler->ready_ns[k] = s->ready_ns;
+    s->tally->barriers += 1 + s->skipped;
+    s->has_met = true;
+    s->running = s->at_barrier;
+    s->at_barrier = 0;
 }
 
 /* Thousands of warps take turns, so that the host's caches have long forgotten the next one. */
@@ -263,68 +323,82 @@ static inline __attribute__((always_inline)) void prefetch_warp(const warp *w)
         __builtin_prefetch((const char *)w + at, 1);
 }
 
-static bool run_slot(mw_scheduler *scheduler, slot *s, mw_tally *tally, mw_error *error)
+/* Warps that have not yet waited for memory stay in step, so a busy pipe does not part them. */
+static bool run_slot(mw_scheduler *scheduler, slot *s, double end_ns, mw_error *error)
 {
-    for (warp *w = s->warps; w < s->warps + scheduler->workload->group_warps; w++) {
-        prefetch_warp(w + 1);
-        if (w->state == RUNNING && !take_turn(scheduler, s, w, tally, error))
-            return false;
+    const double *ready_ns = scheduler->ready_ns + s->first_warp;
+    const warp *warps = scheduler->warps + s->first_warp;
+    const mw_sm_pipes *sm = &scheduler->sms[s->sm];
+    s->ready_ns = ENDED;
+    for (unsigned k = 0; k < scheduler->workload->group_warps; k++) {
+        if (ready_ns[k] < end_ns &&
+            (sm->all_ns < end_ns || warps[k].waits == 0 ||
+             (k % 2 == 1 && warps[k].waits == 1 && scheduler->last_warp == &warps[k - 1]))) {
+            prefetch_warp(&warps[k + 1]);
+            if (!take_turn(scheduler, s, k, error))
+                return false;
+        }
+        s->ready_ns = ready_ns[k] < s->ready_ns ? ready_ns[k] : s->ready_ns;
     }
-    mw_hierarchy_flush_stores(scheduler->memory, s->sm, tally->sites);
+    flush_stores(scheduler, s);
     if (s->running > 0)
         return true;
-    close_phase(scheduler, s, tally);
-    if (s->at_barrier == 0)
-        return finish_group(scheduler, s, tally, error);
-    tally->barriers++;
-    release_barrier(scheduler, s);
+    if (s->at_barrier > 0) {
+        release_barrier(scheduler, s);
+    } else {
+        s->tally->groups++;
+        close_group(scheduler, s);
+    }
     return true;
 }
 
-static void drop_idle_slots(mw_scheduler *scheduler)
+static bool replace_ended_groups(mw_scheduler *scheduler, double *next_ns, mw_error *error)
 {
-    size_t kept = 0;
-    for (size_t k = 0; k < scheduler->busy_count; k++)
-        if (scheduler->slots[k].group)
-            scheduler->slots[kept++] = scheduler->slots[k];
+    size_t kept = 0, emptied = 0;
+    for (const slot *s = scheduler->slots; s < scheduler->slots + scheduler->busy_count; s++)
+        *(s->group ? &scheduler->slots[kept++] : &scheduler->emptied[emptied++]) = *s;
     scheduler->busy_count = kept;
-}
-
-bool mw_scheduler_run(mw_scheduler *scheduler, mw_tally *tally, double effort, mw_error *error)
-{
-    while (scheduler->busy_count > 0 && tally->effort < effort) {
-        memset(scheduler->sm_wavefronts, 0, scheduler->memory->sms * sizeof(double));
-        for (slot *s = scheduler->slots; s < scheduler->slots + scheduler->busy_count; s++)
-            if (scheduler->sm_wavefronts[s->sm] < ROUND_WAVEFRONTS && !run_slot(scheduler, s, tally, error))
-                return false;
-        drop_idle_slots(scheduler);
-        mw_l2_end_round(&scheduler->memory->l2);
+    for (const slot *s = scheduler->emptied; s < scheduler->emptied + emptied && scheduler->groups.count > 0;
+         s++) {
+        if (!dispatch(scheduler, s->sm, s->first_warp, s->stopped_ns, error))
+            return false;
+        *next_ns = fmin(*next_ns, scheduler->slots[scheduler->busy_count - 1].ready_ns);
     }
     return true;
 }
 
-static bool skip_requests(mw_scheduler *scheduler, slot *s, unsigned count, mw_error *error)
+static bool run_tick(mw_scheduler *scheduler, mw_error *error)
 {
-    for (unsigned k = 0; k < count && s->running > 0; k++) {
-        for (warp *w = s->warps; w < s->warps + scheduler->workload->group_warps; w++) {
-            if (w->state != RUNNING)
-                continue;
-            const mw_event *event;
-            if (!next_event(scheduler, s, w, UINT32_MAX, &event, error))
+    mw_clock *clock = scheduler->clock;
+    const double end_ns = clock->now_ns + clock->tick_ns;
+    double next_ns = INFINITY;
+    bool has_ended_group = false;
+    for (slot *s = scheduler->slots; s < scheduler->slots + scheduler->busy_count; s++) {
+        const mw_sm_pipes *sm = &scheduler->sms[s->sm];
+        if (mw_later(s->ready_ns, sm->all_ns) < end_ns) {
+            if (!run_slot(scheduler, s, end_ns, error))
                 return false;
-            if (event->kind != MW_REQUEST)
-                stop_warp(s, w, event);
+            has_ended_group |= !s->group;
         }
-        if (s->running == 0)
-            release_barrier(scheduler, s);
+        const double ready_ns = mw_later(s->ready_ns, sm->all_ns);
+        next_ns = ready_ns < next_ns ? ready_ns : next_ns;
     }
+    if (has_ended_group && !replace_ended_groups(scheduler, &next_ns, error))
+        return false;
+    if (scheduler->busy_count == 0 ||
+        scheduler->round_turns >= scheduler->busy_count * scheduler->workload->group_warps) {
+        mw_l2_end_round(&scheduler->memory->l2);
+        scheduler->round_turns = 0;
+    }
+    if (scheduler->busy_count > 0)
+        mw_clock_advance(clock, next_ns);
     return true;
 }
 
-bool mw_scheduler_stagger(mw_scheduler *scheduler, mw_error *error)
+bool mw_scheduler_run(mw_scheduler *scheduler, double effort, mw_error *error)
 {
-    for (slot *s = scheduler->slots; s < scheduler->slots + scheduler->busy_count; s++)
-        if (!skip_requests(scheduler, s, s->sm * STAGGER_REQUESTS / scheduler->memory->sms, error))
+    while (scheduler->busy_count > 0 && scheduler->effort < effort)
+        if (!run_tick(scheduler, error))
             return false;
     return true;
 }

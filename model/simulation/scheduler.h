@@ -1,28 +1,42 @@
-/* Holds work-groups on SMs (CUs, to AMD) as the device would, and interleaves their warps. In each round
- * every warp runs until it needs data from beyond its L1, so a round is about one trip to memory. There is no
- * clock: only the order of requests matters here. */
+/* Holds work-groups on SMs (CUs, to AMD) as the device would, and interleaves their warps by the clock. A
+ * warp is ready once its data has arrived, and has a turn when its SM's pipes are free. It then runs until it
+ * must wait again. The oldest ready warp goes first: greedy-then-oldest (Rogers and others, 2012). So when an
+ * SM is saturated its younger warps starve, and leave the L1 to the older ones. */
 #ifndef MEMWALL_MODEL_SIMULATION_SCHEDULER_H
 #define MEMWALL_MODEL_SIMULATION_SCHEDULER_H
 
 #include "model/memory/hierarchy.h"
 #include "model/simulation/tally.h"
 
+/* What an event and an instruction cost to simulate. Budgets count this effort and not time, so that the same
+ * input always gets the same sample. A million takes about a tenth of a second. */
+#define MW_EVENT_EFFORT 1.0
+#define MW_INSTRUCTION_EFFORT 0.15
+
 typedef struct mw_scheduler mw_scheduler;
+
+/* The groups to dispatch, and where to count each. */
+typedef struct {
+    uint64_t first, count;
+    const uint64_t *list; /* or NULL, for consecutive groups from `first` */
+    mw_tally *(*tally_of)(void *context, uint64_t group);
+    void *context;
+} mw_dispatch;
 
 mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsigned sm_groups,
                                mw_error *error);
 void mw_scheduler_free(mw_scheduler *scheduler);
 
-/* Drops whatever is running, and dispatches `count` groups from `first`. */
-bool mw_scheduler_start(mw_scheduler *scheduler, uint64_t first, uint64_t count, mw_error *error);
+/* Drops whatever is running. */
+void mw_scheduler_stop(mw_scheduler *scheduler);
 
-/* Moves each SM's warps ahead by a different number of requests, uncounted. A short look at a long loop
- * then sees all its phases, as it would once the SMs of a real device had drifted apart. */
-bool mw_scheduler_stagger(mw_scheduler *scheduler, mw_error *error);
+/* The same, and then fills the device. */
+bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *error);
 
-/* Runs whole rounds until no group is left, or the tally's effort has reached `effort`. */
-bool mw_scheduler_run(mw_scheduler *scheduler, mw_tally *tally, double effort, mw_error *error);
+/* Runs whole ticks until no group is left, or the effort since the start has reached `effort`. */
+bool mw_scheduler_run(mw_scheduler *scheduler, double effort, mw_error *error);
 
+double mw_scheduler_effort(const mw_scheduler *scheduler);
 bool mw_scheduler_is_idle(const mw_scheduler *scheduler);
 
 #endif

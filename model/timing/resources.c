@@ -38,10 +38,10 @@ static double issue_cycles(const mw_hardware *h, const double *work)
 }
 
 /* Barriers, and accesses with no active lane, take their turn in the same pipe as those that do something. */
-static double siteless_local_cycles(const mw_hardware *h, const mw_traffic *traffic)
+static double siteless_local_cycles(const mw_hardware *h, const mw_stratum *stratum)
 {
-    return traffic->work[MW_PIPE_MASKED] * h->local.wavefront_cycles +
-           traffic->groups * traffic->barriers * h->local.barrier_cycles;
+    return stratum->work[MW_PIPE_MASKED] * h->local.wavefront_cycles +
+           stratum->groups * stratum->barriers * h->local.barrier_cycles;
 }
 
 /* Requests and stores go one way, and data that was read comes the other. */
@@ -80,7 +80,7 @@ static double host_ns(const mw_hardware *h, const double *n)
                 fmax(n[MW_N_HOST_READ_BYTES], n[MW_N_HOST_WRITE_BYTES]) / h->host.gbps);
 }
 
-double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const mw_traffic *traffic,
+double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const mw_stratum *stratum,
                        const mw_counts *counts)
 {
     const mw_hardware *h = hardware;
@@ -88,35 +88,35 @@ double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const 
     const double sm_cycle = 1 / (h->compute.clock_mhz * 1e6 * h->compute.units);
     switch (resource) {
     case MW_RESOURCE_ISSUE:
-        return sm_cycle * issue_cycles(h, traffic->work);
+        return sm_cycle * issue_cycles(h, stratum->work);
     case MW_RESOURCE_L1:
         return sm_cycle * n[MW_N_L1_WAVEFRONTS] * h->l1.wavefront_cycles;
     case MW_RESOURCE_LOCAL:
         return sm_cycle * (n[MW_N_LOCAL_WAVEFRONTS] * h->local.wavefront_cycles +
                            n[MW_N_LOCAL_ATOMIC_WAVEFRONTS] * h->local.atomic_cycles +
-                           (counts == &traffic->total ? siteless_local_cycles(h, traffic) : 0));
+                           (counts == &stratum->total ? siteless_local_cycles(h, stratum) : 0));
     case MW_RESOURCE_PORT:
         return sm_cycle * port_cycles(h, n);
     case MW_RESOURCE_CROSSBAR:
         return NANO * (n[MW_N_SENT_HEADERS] + n[MW_N_SENT_SECTORS]) * h->l2.crossbar_ns / h->l2.slices;
     case MW_RESOURCE_L2:
-        return NANO * traffic->slice_skew * slice_ns(h, n) / h->l2.slices;
+        return NANO * stratum->slice_skew * slice_ns(h, n) / h->l2.slices;
     case MW_RESOURCE_ATOMICS:
-        return NANO * traffic->atomic_skew *
+        return NANO * stratum->atomic_skew *
                (n[MW_N_L2_ATOMIC_PASSES] * h->l2.atomic_ns +
                 n[MW_N_L2_ATOMIC_MISSES] * h->l2.atomic_miss_ns) /
                h->l2.slices;
     case MW_RESOURCE_LINK:
         return NANO * n[MW_N_LINK_SECTORS] * h->coalescer.sector_bytes / h->l2.link_gbps;
     case MW_RESOURCE_DRAM_BUS:
-        return NANO * traffic->channel_skew * bus_ns(h, n);
+        return NANO * stratum->channel_skew * bus_ns(h, n);
     case MW_RESOURCE_DRAM_ROWS:
-        return NANO * traffic->channel_skew * activation_ns(h, n);
+        return NANO * stratum->channel_skew * activation_ns(h, n);
     case MW_RESOURCE_TLB:
         return NANO * n[MW_N_PAGE_WALKS] * h->tlb.walk_ns;
     case MW_RESOURCE_HOST:
         return NANO * host_ns(h, n);
     default:
-        return NANO * traffic->groups * h->dispatch.group_ns;
+        return NANO * stratum->groups * h->dispatch.group_ns;
     }
 }

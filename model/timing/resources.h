@@ -2,7 +2,7 @@
 #ifndef MEMWALL_MODEL_TIMING_RESOURCES_H
 #define MEMWALL_MODEL_TIMING_RESOURCES_H
 
-#include "model/simulation/traffic.h"
+#include "model/sampling/traffic.h"
 
 typedef enum {
     /* In each SM; the time is that of an even spread over all the SMs. */
@@ -25,9 +25,9 @@ typedef enum {
 
 const char *mw_resource_name(mw_resource resource);
 
-/* `counts` is the traffic's total or one of its sites. Issue and dispatch belong to no site, and are always
- * those of the whole launch. */
-double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const mw_traffic *traffic,
+/* `counts` is the stratum's total or one site's. Issue and dispatch belong to no site, and are always
+ * the whole stratum's. */
+double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const mw_stratum *stratum,
                        const mw_counts *counts);
 
 /* The time of two activities that overlap imperfectly: their sum at 1, and the longer one in the limit. */

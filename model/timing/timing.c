@@ -1,164 +1,176 @@
+/* Groups start in order, each as soon as a place is free: list scheduling (Graham, 1966). Equal groups thus
+ * run in waves. Unequal ones are followed through time as a fluid. Each step solves the network for the
+ * mixture that is resident, ages every cohort at its stratum's pace, and gives the places of those that end
+ * to the next in the queue. */
 #include "model/timing/timing.h"
 
 #include <math.h>
 
-#define NANO 1e-9
+/* The steps that a launch is cut into, and the most cohorts that are resident. */
+enum { STEPS = 512, MOST_COHORTS = 2048 };
 
-enum { BISECTIONS = 48 };
+/* Short groups are strung together into cohorts that last this many steps, so that none is stepped over. */
+#define COHORT_STEPS 4.0
 
-/* One group's life on an idle device, and what its visits are. */
+/* A device that holds less than this share of the groups that it began with is running a tail. */
+#define TAIL_SHARE 0.1
+
+/* Groups that start together. */
 typedef struct {
-    double memory_seconds; /* dispatch, and waits for the L2 and beyond */
-    double sm_seconds;     /* instructions, barriers, and waits inside the SM */
-    double l2_visits, dram_visits;
-} group_path;
+    double places;
+    double lives; /* left to run in each, in the stratum's mean lives */
+    unsigned stratum;
+} cohort;
 
-/* What the whole launch keeps busy, with the parts of one server merged. */
-typedef struct {
-    double sm, l2, dram, other;
-} demand;
-
-static double sm_wait_cycles(const mw_hardware *h, const double *n, double local_weight, double global_weight)
-{
-    return local_weight * n[MW_N_ROUND_TRIPS + MW_FROM_LOCAL] * h->local.latency_cycles +
-           global_weight * n[MW_N_ROUND_TRIPS + MW_FROM_L1] * h->l1.latency_cycles;
-}
-
-static double memory_wait_ns(const mw_hardware *h, const double *n)
-{
-    const double *round_trips = n + MW_N_ROUND_TRIPS;
-    return round_trips[MW_FROM_L2] * h->l2.latency_ns +
-           round_trips[MW_FROM_FAR_L2] * (h->l2.latency_ns + h->l2.far_ns) +
-           round_trips[MW_FROM_DRAM] * h->dram.latency_ns + round_trips[MW_FROM_HOST] * h->host.latency_ns +
-           n[MW_N_L2_SPREAD] * h->l2.spread_ns + n[MW_N_DRAM_SPREAD] * h->dram.spread_ns;
-}
-
-double mw_wait_seconds(const mw_hardware *hardware, const mw_counts *counts)
-{
-    return sm_wait_cycles(hardware, counts->n, 1, 1) / (hardware->compute.clock_mhz * 1e6) +
-           NANO * memory_wait_ns(hardware, counts->n);
-}
-
-/* A group waits for its unluckiest warp. Over s trips between barriers, the largest of w sums of random
- * delays exceeds their mean by about ln(w) sqrt(s) delays. */
-static double unluckiest_warp(const mw_traffic *traffic, double trips)
-{
-    const double phases = fmin(traffic->barriers + 1, trips);
-    return log(traffic->group_warps) * sqrt(trips * phases);
-}
-
-static double lone_warp_cycles(const mw_hardware *h, const double *work)
-{
-    return work[MW_PIPE_ISSUE] * h->compute.dependent_cycles +
-           work[MW_PIPE_DOUBLE] * h->compute.double_delay_cycles +
-           work[MW_PIPE_SPECIAL] * h->compute.special_delay_cycles;
-}
-
-static group_path path_of(const mw_hardware *h, const mw_traffic *traffic)
-{
-    const double *n = traffic->total.n, *straggle = traffic->straggle;
-    const double warps = traffic->groups * traffic->group_warps, global = straggle[MW_STEP_GLOBAL] / warps;
-    const double dram_trips = global * n[MW_N_ROUND_TRIPS + MW_FROM_DRAM];
-    const double l2_trips =
-        global * (n[MW_N_ROUND_TRIPS + MW_FROM_L2] + n[MW_N_ROUND_TRIPS + MW_FROM_FAR_L2]);
-    const double storing_share = fmin(n[MW_N_PORT_WRITE_SECTORS] / traffic->groups, 1);
-    const double memory_ns = h->dispatch.turnover_ns + traffic->group_warps * h->dispatch.warp_ns +
-                             storing_share * h->dispatch.drain_ns + global * memory_wait_ns(h, n) +
-                             unluckiest_warp(traffic, dram_trips) * h->dram.spread_ns +
-                             unluckiest_warp(traffic, l2_trips) * h->l2.spread_ns;
-    const double sm_cycles = sm_wait_cycles(h, n, straggle[MW_STEP_LOCAL] / warps, global) +
-                             straggle[MW_STEP_INSTRUCTION] * lone_warp_cycles(h, traffic->work) / warps +
-                             traffic->barriers * (h->compute.barrier_cycles +
-                                                  traffic->group_warps * h->compute.barrier_warp_cycles);
-    return (group_path){NANO * memory_ns, sm_cycles / (h->compute.clock_mhz * 1e6), l2_trips + dram_trips,
-                        dram_trips};
-}
-
-static demand demand_of(const mw_hardware *h, const double *busy)
-{
-    /* Where local memory is carved from the L1, both go through one pipe. */
-    const double data = h->local.shares_l1 != 0 ? busy[MW_RESOURCE_L1] + busy[MW_RESOURCE_LOCAL]
-                                                : fmax(busy[MW_RESOURCE_L1], busy[MW_RESOURCE_LOCAL]);
-    return (demand){
-        .sm = mw_overlap(mw_overlap(data, busy[MW_RESOURCE_ISSUE], h->compute.overlap),
-                         busy[MW_RESOURCE_PORT], h->compute.overlap),
-        .l2 = fmax(fmax(busy[MW_RESOURCE_L2], busy[MW_RESOURCE_ATOMICS]),
-                   fmax(busy[MW_RESOURCE_CROSSBAR], busy[MW_RESOURCE_LINK])),
-        .dram = mw_overlap(busy[MW_RESOURCE_DRAM_BUS], busy[MW_RESOURCE_DRAM_ROWS], h->dram.overlap),
-        .other = fmax(fmax(busy[MW_RESOURCE_TLB], busy[MW_RESOURCE_HOST]), busy[MW_RESOURCE_DISPATCH])};
-}
-
-/* Groups that are resident together. */
 typedef struct {
     const mw_hardware *hardware;
-    group_path path;
-    demand busy;      /* for these groups alone; `sm` is for the fullest SM */
-    double customers; /* that take turns in that SM */
-} wave;
+    const mw_traffic *traffic;
+    mw_group_cost costs[MW_MOST_STRATA];
+    mw_life lone[MW_MOST_STRATA], crowded[MW_MOST_STRATA], lives[MW_MOST_STRATA];
+    double places, step_seconds;
 
-/* The mean length of a queue whose server is busy for `busy` out of `seconds`. */
-static double queue_length(double busy, double seconds)
+    size_t next_cell;
+    double cell_groups; /* that are left of it */
+    cohort cohorts[MOST_COHORTS];
+    size_t cohort_count;
+} schedule;
+
+static void add_stalls(mw_timing *timing, const mw_life *life, double lives)
 {
-    return busy < seconds ? busy / (seconds - busy) : INFINITY;
+    for (unsigned k = 0; k < MW_STALL_COUNT; k++)
+        timing->stall_seconds[k] += lives * life->stall_seconds[k];
 }
 
-/* How long a group lives if the wave takes `seconds`. It falls as `seconds` grows. */
-static double life_seconds(const wave *w, double seconds)
+static void run_waves(const mw_hardware *hardware, const mw_traffic *traffic, double places,
+                      mw_timing *timing)
 {
-    const mw_hardware *h = w->hardware;
-    double queued_ns = 0;
-    if (w->path.l2_visits > 0)
-        queued_ns += w->path.l2_visits * h->l2.queue_ns * queue_length(w->busy.l2, seconds);
-    if (w->path.dram_visits > 0)
-        queued_ns += w->path.dram_visits * h->dram.queue_ns * queue_length(w->busy.dram, seconds);
-    /* Schweitzer's approximation: an arrival finds the queue that the other customers would make. */
-    const double own_service = w->busy.sm / w->customers;
-    const double in_sm = own_service * (1 + queue_length(w->busy.sm - own_service, seconds));
-    return w->path.memory_seconds + NANO * queued_ns +
-           mw_overlap(in_sm, w->path.sm_seconds, h->compute.overlap);
+    const mw_group_cost cost = mw_group_cost_of(hardware, traffic, traffic->strata);
+    const double groups = traffic->all.groups, full_waves = floor(groups / places),
+                 last_groups = groups - full_waves * places;
+    const mw_life full = full_waves > 0 ? mw_wave_life(hardware, &cost, places) : (mw_life){0},
+                  last = last_groups > 0 ? mw_wave_life(hardware, &cost, last_groups) : (mw_life){0};
+    add_stalls(timing, &full, full_waves * places);
+    add_stalls(timing, &last, last_groups);
+    timing->seconds += full_waves * full.seconds + last.seconds;
+    timing->latency_seconds = mw_idle_seconds(&cost) * ceil(groups / places);
 }
 
-static double wave_seconds(const wave *w)
+/* Joins a cohort that would end within half a step of it, if there is one. */
+static void admit(schedule *s, cohort new)
 {
-    double low = fmax(fmax(w->busy.sm, w->busy.other), fmax(w->busy.l2, w->busy.dram));
-    double high = fmax(2 * low, life_seconds(w, 2 * low + NANO));
-    for (int k = 0; k < BISECTIONS; k++) {
-        const double middle = (low + high) / 2;
-        *(life_seconds(w, middle) > middle ? &low : &high) = middle;
+    cohort *nearest = NULL;
+    const bool has_room = s->cohort_count + MW_MOST_STRATA < MOST_COHORTS;
+    double least =
+        has_room ? fmin(s->step_seconds / 2 / s->lives[new.stratum].seconds, new.lives / 16) : INFINITY;
+    for (cohort *c = s->cohorts; c < s->cohorts + s->cohort_count; c++) {
+        if (c->stratum == new.stratum && fabs(c->lives - new.lives) <= least) {
+            least = fabs(c->lives - new.lives);
+            nearest = c;
+        }
     }
-    return high;
+    if (!nearest) {
+        s->cohorts[s->cohort_count++] = new;
+        return;
+    }
+    nearest->places += new.places;
+    nearest->lives += (new.lives - nearest->lives) * new.places / nearest->places;
 }
 
-static wave wave_of(const mw_hardware *h, const mw_traffic *traffic, group_path path, demand all,
-                    double groups)
+/* The places have been free for `seconds` already. */
+static void fill(schedule *s, double places, double seconds)
 {
-    const double share = groups / traffic->groups, sm_groups = ceil(groups / h->compute.units);
-    /* Barriers hold a group's warps in the same phase, so that they queue as one. */
-    const double customers = traffic->barriers >= 1 ? sm_groups : sm_groups * traffic->group_warps;
-    const demand busy = {all.sm * h->compute.units * sm_groups / traffic->groups, all.l2 * share,
-                         all.dram * share, all.other * share};
-    return (wave){h, path, busy, customers};
+    const mw_traffic *traffic = s->traffic;
+    while (places > 1e-9 && s->next_cell < traffic->cell_count) {
+        const mw_cell *cell = &traffic->cells[s->next_cell];
+        const double strung = fmax(
+            fmin(floor(COHORT_STEPS * s->step_seconds / (cell->length * s->crowded[cell->stratum].seconds)),
+                 cell->groups),
+            1);
+        const double taken = fmin(places, s->cell_groups / strung), lives = strung * cell->length;
+        admit(s,
+              (cohort){taken, lives - fmin(seconds / s->lives[cell->stratum].seconds, lives), cell->stratum});
+        places -= taken;
+        s->cell_groups -= taken * strung;
+        if (s->cell_groups < 1e-9 * cell->groups && ++s->next_cell < traffic->cell_count)
+            s->cell_groups = cell[1].groups;
+    }
+}
+
+static void take_step(schedule *s, mw_timing *timing)
+{
+    double resident[MW_MOST_STRATA] = {0}, occupied = 0, soonest = INFINITY, latest = 0;
+    for (const cohort *c = s->cohorts; c < s->cohorts + s->cohort_count; c++) {
+        resident[c->stratum] += c->places;
+        occupied += c->places;
+    }
+    mw_mixed_lives(s->hardware, s->costs, s->lone, resident, s->traffic->stratum_count, s->lives);
+    for (const cohort *c = s->cohorts; c < s->cohorts + s->cohort_count; c++) {
+        soonest = fmin(soonest, c->lives * s->lives[c->stratum].seconds);
+        latest = fmax(latest, c->lives * s->lives[c->stratum].seconds);
+    }
+    /* Once none is waiting, those that are left speed up as the others end. */
+    const bool is_draining = s->next_cell == s->traffic->cell_count;
+    const double seconds = fmin(fmax(soonest, s->step_seconds / (is_draining ? 4 : 1)), latest);
+    double freed = 0, free_seconds = 0;
+    size_t kept = 0;
+    for (size_t k = 0; k < s->cohort_count; k++) {
+        cohort c = s->cohorts[k];
+        const mw_life *life = &s->lives[c.stratum];
+        const double left = c.lives * life->seconds - seconds;
+        add_stalls(timing, life, c.places * fmin(c.lives, seconds / life->seconds));
+        c.lives = left / life->seconds;
+        if (left > 1e-9 * seconds) {
+            s->cohorts[kept++] = c;
+        } else {
+            freed += c.places;
+            free_seconds -= c.places * left;
+        }
+    }
+    s->cohort_count = kept;
+    fill(s, freed, freed > 0 ? free_seconds / freed : 0);
+    timing->seconds += seconds;
+    timing->tail_seconds += is_draining && occupied < TAIL_SHARE * s->places ? seconds : 0;
+}
+
+static void run_fluid(const mw_hardware *hardware, const mw_traffic *traffic, double places,
+                      mw_timing *timing)
+{
+    schedule s = {.hardware = hardware,
+                  .traffic = traffic,
+                  .places = fmin(places, traffic->all.groups),
+                  .cell_groups = traffic->cells->groups};
+    double crowded_seconds = 0, longest = 0, longest_idle = 0, mean_idle = 0;
+    for (size_t k = 0; k < traffic->stratum_count; k++) {
+        const double groups = traffic->strata[k].groups;
+        s.costs[k] = mw_group_cost_of(hardware, traffic, &traffic->strata[k]);
+        s.lone[k] = mw_wave_life(hardware, &s.costs[k], 1);
+        s.lives[k] = s.crowded[k] = mw_wave_life(hardware, &s.costs[k], s.places);
+        crowded_seconds += s.crowded[k].seconds * groups / s.places;
+        mean_idle += mw_idle_seconds(&s.costs[k]) * groups / traffic->all.groups;
+    }
+    for (const mw_cell *cell = traffic->cells; cell < traffic->cells + traffic->cell_count; cell++) {
+        longest = fmax(longest, cell->length * s.lone[cell->stratum].seconds);
+        longest_idle = fmax(longest_idle, cell->length * mw_idle_seconds(&s.costs[cell->stratum]));
+    }
+    s.step_seconds = fmax(crowded_seconds, longest / 8) / STEPS;
+    for (fill(&s, s.places, 0); s.cohort_count > 0;)
+        take_step(&s, timing);
+    /* One late wave of groups like the rest is not a tail. */
+    if (longest_idle < 4 * mean_idle)
+        timing->tail_seconds = 0;
+    timing->latency_seconds =
+        fmax(mean_idle * ceil(traffic->all.groups / places), longest_idle - timing->tail_seconds);
 }
 
 mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic)
 {
     const double launch_share = traffic->is_cuda ? hardware->dispatch.cuda_launch_share : 1;
     mw_timing timing = {.launch_seconds = hardware->dispatch.launch_us * launch_share * 1e-6};
-    for (mw_resource resource = 0; resource < MW_RESOURCE_COUNT; resource++)
-        timing.busy_seconds[resource] = mw_busy_seconds(resource, hardware, traffic, &traffic->total);
-    const demand all = demand_of(hardware, timing.busy_seconds);
-    const group_path path = path_of(hardware, traffic);
-
-    const double resident = traffic->occupancy.sm_groups * hardware->compute.units;
-    const double full_waves = floor(traffic->groups / resident),
-                 last_groups = traffic->groups - full_waves * resident;
-    const wave full = wave_of(hardware, traffic, path, all, resident),
-               last = wave_of(hardware, traffic, path, all, last_groups);
-    const double waves_seconds =
-        full_waves * wave_seconds(&full) + (last_groups > 0 ? wave_seconds(&last) : 0);
-
-    const double idle_life = path.memory_seconds + path.sm_seconds;
-    timing.latency_seconds = idle_life * fmax(ceil(traffic->groups / resident), traffic->longest_group);
-    timing.seconds = timing.launch_seconds + fmax(waves_seconds, idle_life * traffic->longest_group);
+    timing.seconds = timing.launch_seconds;
+    for (const mw_stratum *s = traffic->strata; s < traffic->strata + traffic->stratum_count; s++)
+        for (mw_resource resource = 0; resource < MW_RESOURCE_COUNT; resource++)
+            timing.busy_seconds[resource] += mw_busy_seconds(resource, hardware, s, &s->total);
+    (traffic->cell_count == 1 ? run_waves : run_fluid)(
+        hardware, traffic, traffic->occupancy.sm_groups * hardware->compute.units, &timing);
     return timing;
 }

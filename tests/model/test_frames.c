@@ -1,7 +1,7 @@
 /* Private memory on the paper device: 4 SMs of 8 warps, each with 32 KiB of L1, and 1 MiB of L2. */
 #include "base/alloc.h"
 #include "model/memory/hierarchy.h"
-#include "model/simulation/traffic.h"
+#include "model/sampling/traffic.h"
 #include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
 
@@ -99,7 +99,8 @@ static void check_launch(unsigned array_words, uint64_t groups, mw_source source
     words = array_words;
     build("", UINT64_C(4) * words, groups);
     mw_traffic traffic;
-    REQUIRE(mw_simulate(&work.workload, mw_profile_hardware(profile), false, &traffic, &test_error));
+    REQUIRE(mw_simulate(&work.workload, mw_profile_hardware(profile), &(mw_predict_options){0}, &traffic,
+                        &test_error));
     const double sectors = 2.0 * (double)groups * words * 4;
     CHECK_NEAR(traffic.sites[READ].n[MW_N_SERVED + source], sectors, 0.01);
     CHECK_NEAR(traffic.total.n[MW_N_L2_WRITE_SECTORS], sectors, 1e-9);

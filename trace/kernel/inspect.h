@@ -4,11 +4,12 @@
 
 #include "trace/kernel/tracer.h"
 
-/* All three give the same events. */
+/* The first three give the same events. */
 typedef enum {
-    MW_TRACE_SLICED,   /* as mw_tracer_open does */
-    MW_TRACE_FULL,     /* computes every value */
-    MW_TRACE_REFERENCE /* the same, one lane at a time, without the affine and vector paths */
+    MW_TRACE_SLICED,    /* as mw_tracer_open does */
+    MW_TRACE_FULL,      /* computes every value */
+    MW_TRACE_REFERENCE, /* the same, one lane at a time, without the affine and vector paths */
+    MW_TRACE_OUTLINE    /* computes only what decides branches, and where global atomics go */
 } mw_trace_mode;
 
 mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,

@@ -112,9 +112,8 @@ mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const
                          kernel->name, codegen->warp_lanes);
         return NULL;
     }
-    program *p = mw_plan_program(kernel, compiled->listing, codegen, mode != MW_TRACE_SLICED, error);
-    mw_workload *workload =
-        p ? mw_interpreter_open(p, launch, codegen->warp_lanes, mode == MW_TRACE_REFERENCE, error) : NULL;
+    program *p = mw_plan_program(kernel, compiled->listing, codegen, mode, error);
+    mw_workload *workload = p ? mw_interpreter_open(p, launch, error) : NULL;
     if (workload && !workload->has_vendor_code && !workload->why_estimated)
         workload->why_estimated = compiled->why_estimated.message;
     return workload;
@@ -131,7 +130,7 @@ bool mw_tracer_mark_restores(mw_tracer *tracer, mw_launch *launch, mw_error *err
     const mw_codegen any_device = {32, 16, true, 1, 0, 0};
     const mw_compiled *compiled = compile(tracer, launch, &any_device, error);
     const ir_kernel *kernel = compiled ? compiled->kernel : NULL;
-    program *p = kernel ? mw_plan_program(kernel, NULL, &any_device, false, error) : NULL;
+    program *p = kernel ? mw_plan_program(kernel, NULL, &any_device, MW_TRACE_SLICED, error) : NULL;
     if (!p)
         return false;
     for (size_t k = 0; k < kernel->region_count; k++) {

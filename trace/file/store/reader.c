@@ -284,7 +284,11 @@ static bool read_shape(trace_workload *owner, mw_error *error)
 
 mw_workload *mw_trace_workload(const mw_trace *trace, size_t kernel, mw_error *error)
 {
-    static const mw_workload_ops ops = {open_group, next, close_group, rewind_workload, close_workload};
+    static const mw_workload_ops ops = {.open_group = open_group,
+                                        .next = next,
+                                        .close_group = close_group,
+                                        .rewind = rewind_workload,
+                                        .close = close_workload};
     trace_workload *owner = mw_alloc(1, sizeof *owner, error);
     if (!owner)
         return NULL;

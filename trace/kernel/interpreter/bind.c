@@ -240,7 +240,7 @@ static bool relocate(interpreter *m, const ir_relocation *relocation, uint64_t p
 bool mw_bind_constants(interpreter *m, mw_error *error)
 {
     const program *p = m->program;
-    uint64_t *known = mw_alloc(m->kernel->code_count, sizeof *known, error);
+    uint64_t *known = m->fixed = mw_alloc(m->kernel->code_count, sizeof *known, error);
     m->shared = mw_alloc_lines(p->shared_bytes, error);
     m->ids = mw_alloc_lines((size_t)m->workload.group_warps * IR_ID_COUNT * p->value_bytes, error);
     bool ok = known && m->shared && m->ids;
@@ -258,6 +258,5 @@ bool mw_bind_constants(interpreter *m, mw_error *error)
     }
     for (unsigned k = 0; ok && k < m->workload.group_warps; k++)
         fill_ids(m, k);
-    free(known);
     return ok;
 }

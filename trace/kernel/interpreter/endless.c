@@ -11,10 +11,13 @@
 /* The other warps run a little too, since the suspect may be waiting for one of them. */
 enum { SUSPECT_TURN_EVENTS = 1024, OTHER_TURN_EVENTS = 16 };
 
+/* A group that takes its work from a queue would take all of it, so it goes only this far ahead. */
+enum { STEERED_INSTRUCTIONS = 100000 };
+
 static bool take_turn(mw_group *group, unsigned index, unsigned events, mw_error *error)
 {
     mw_event event = {.kind = MW_REQUEST};
-    while (event.kind == MW_REQUEST && events-- > 0)
+    while ((event.kind == MW_REQUEST || event.kind == MW_WORK) && events-- > 0)
         if (!mw_interpret_warp(group, index, &event, error))
             return false;
     return true;
@@ -66,7 +69,8 @@ static bool refuse_cycle(mw_group *group, unsigned index, mw_error *error)
 
 static bool run_to_end(mw_group *group, unsigned index, mw_group *earlier, mw_error *error)
 {
-    const interpreter *m = group->interpreter;
+    interpreter *m = group->interpreter;
+    const uint64_t far_enough = 2 * warp_of(group, index)->instructions + STEERED_INSTRUCTIONS;
     uint64_t earlier_changes = 0;
     for (uint64_t round = 1; !warp_of(group, index)->has_ended; round++) {
         if ((round & (round - 1)) == 0) {
@@ -77,6 +81,11 @@ static bool run_to_end(mw_group *group, unsigned index, mw_group *earlier, mw_er
             return false;
         if (m->stores.changes == earlier_changes && are_in_same_state(group, earlier))
             return refuse_cycle(group, index, error);
+        if (m->stores.changes != earlier_changes && m->allowance > 0 &&
+            warp_of(group, index)->instructions > far_enough) {
+            m->longest_warp = far_enough;
+            break;
+        }
     }
     return true;
 }

@@ -124,10 +124,26 @@ static void close_interpreter(mw_workload *workload)
     free(m->buffers);
     free(m->shared);
     free(m->ids);
+    free(m->fixed);
+    free(m->ranges);
     free(m);
 }
 
-static const mw_workload_ops operations = {open_group, next, close_group, rewind_launch, close_interpreter};
+static void sample_loops(mw_workload *workload, double allowance)
+{
+    ((interpreter *)workload)->allowance = allowance;
+}
+
+static mw_workload *open_outline(mw_workload *workload, mw_error *error)
+{
+    const interpreter *m = (interpreter *)workload;
+    program *p =
+        mw_plan_program(m->kernel, m->program->listing, &m->program->codegen, MW_TRACE_OUTLINE, error);
+    return p ? mw_interpreter_open(p, m->launch, error) : NULL;
+}
+
+static const mw_workload_ops operations = {open_group,        next,         close_group,  rewind_launch,
+                                           close_interpreter, sample_loops, open_outline, mw_prove_alike};
 
 static bool measure_launch(interpreter *m, mw_error *error)
 {
@@ -159,8 +175,9 @@ static bool measure_launch(interpreter *m, mw_error *error)
 static void lay_out_groups(interpreter *m)
 {
     const size_t lanes = m->workload.warp_lanes, blocks = m->kernel->block_count;
+    m->loops_at = round_up(sizeof(warp) + m->program->clock_count * sizeof(uint32_t), _Alignof(loop_state));
     m->registers_at =
-        round_up(sizeof(warp) + m->program->clock_count * sizeof(uint32_t), _Alignof(warp_value));
+        round_up(m->loops_at + m->program->counted_depth * sizeof(loop_state), _Alignof(warp_value));
     m->waiting_at = m->registers_at + m->program->own_bytes;
     m->private_at = m->waiting_at + (blocks < lanes ? blocks : lanes) * sizeof(waiting_lanes);
     m->warp_bytes = round_up(m->private_at + lanes * m->item_bytes, MW_HOST_LINE_BYTES);
@@ -169,8 +186,7 @@ static void lay_out_groups(interpreter *m)
     m->group_bytes = m->local_at + m->local_bytes;
 }
 
-mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned warp_lanes, bool is_reference,
-                                 mw_error *error)
+mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, mw_error *error)
 {
     interpreter *m = mw_alloc(1, sizeof *m, error);
     if (!m) {
@@ -178,9 +194,10 @@ mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned w
         return NULL;
     }
     *m = (interpreter){.workload = {.ops = &operations,
-                                    .warp_lanes = warp_lanes,
+                                    .warp_lanes = p->codegen.warp_lanes,
                                     .item_registers = p->item_registers,
                                     .has_barriers = p->has_barriers,
+                                    .is_regular = p->is_regular,
                                     .cold_cache = launch->cold_cache,
                                     .is_cuda = p->kernel->is_cuda,
                                     .has_vendor_code = p->is_listed,
@@ -190,9 +207,9 @@ mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned w
                        .launch = launch,
                        .kernel = p->kernel,
                        .program = p,
-                       .is_reference = is_reference};
+                       .is_reference = p->mode == MW_TRACE_REFERENCE};
     if (!measure_launch(m, error) || !mw_bind_arguments(m, error) || !mw_bind_constants(m, error) ||
-        !mw_bind_sites(m, error)) {
+        !mw_bind_sites(m, error) || !mw_prepare_alike(m, error)) {
         close_interpreter(&m->workload);
         return NULL;
     }

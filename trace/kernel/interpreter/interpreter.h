@@ -42,7 +42,15 @@ typedef struct {
     bool is_open;
 } copy_batch;
 
-/* Its clocks, registers, waiting lanes and private memory follow it. */
+/* Where a warp is in sampling a counted loop. */
+typedef struct {
+    uint64_t wait;    /* iterations until its next decision */
+    uint64_t leap;    /* iterations to skip then, for which those in between stand; or 0 */
+    uint64_t portion; /* the most that one leap and its sample cover; 0 until the first decision */
+    float weight;     /* of each of those iterations */
+} loop_state;
+
+/* Its clocks, loop states, registers, waiting lanes and private memory follow it. */
 typedef struct {
     uint64_t mask; /* the lanes that are running */
     work_count work;
@@ -54,6 +62,7 @@ typedef struct {
     uint32_t frame; /* of its latest request */
     uint32_t barriers;
     copy_batch copies;
+    mw_sampling sampling;
     uint8_t lanes, waiting_count;
     uint16_t index;
     bool has_ended, is_repeating;
@@ -86,6 +95,9 @@ struct interpreter {
     bool is_reference;
     uint64_t group_counts[3];
     uint64_t instruction_limit; /* for each warp */
+    double allowance;           /* see sample_loops in mw_workload_ops */
+    uint64_t *fixed;            /* the value of each instruction that is_fixed */
+    struct value_range *ranges; /* one for each instruction, and then for each block; see alike.c */
 
     region *regions;
     mw_buffer *buffers;
@@ -100,7 +112,7 @@ struct interpreter {
     uint8_t *ids;    /* IR_ID_COUNT registers for each warp of a group */
 
     /* The layout of a warp and of a group. */
-    size_t registers_at, waiting_at, private_at, item_bytes, warp_bytes;
+    size_t loops_at, registers_at, waiting_at, private_at, item_bytes, warp_bytes;
     size_t warps_at, local_at, local_bytes, group_bytes;
     mw_group *free_groups;
 
@@ -119,8 +131,7 @@ typedef struct {
 } context;
 
 /* Takes the program, even on failure. */
-mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, unsigned warp_lanes, bool is_reference,
-                                 mw_error *error);
+mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, mw_error *error);
 
 /* bind.c */
 bool mw_bind_arguments(interpreter *m, mw_error *error);
@@ -134,6 +145,16 @@ bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event, mw_erro
 
 /* endless.c: runs a copy of the warp to its end, leaving no trace. */
 bool mw_check_warp_ends(mw_group *group, unsigned index, mw_error *error);
+
+/* leaps.c. At a counted loop's back edge, before its moves, and when the warp enters the loop. The first
+ * returns whether the warp's later events will stand for another number, which the third then works out. */
+bool mw_sample_loop(const context *c, const counted_loop *loop);
+void mw_enter_loop(const context *c, const counted_loop *loop);
+void mw_reweigh(const context *c, const counted_loop *loop);
+
+/* alike.c */
+bool mw_prepare_alike(interpreter *m, mw_error *error);
+uint64_t mw_prove_alike(mw_workload *workload, uint64_t first);
 
 /* affine.c: false if the result is not affine, or not known to be. */
 bool mw_compute_affine(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* What the overlay costs. A new word counts for more than its time, so that a budget also bounds its size. */
+enum { STORED_LANE_STEPS = 3, NEW_WORD_STEPS = 40 };
+
 /* The bytes that one access touches, in each of some lanes. */
 typedef struct {
     const warp_value *pointers;
@@ -139,13 +142,14 @@ bool mw_fill_request(const context *c, const step *s, mw_event *event)
     const request_plan *request = &c->interpreter->program->requests[s->index];
     event->site = s->index;
     event->mask = taking_lanes(c, s, request->is_guarded);
-    if (request->is_spill) {
+    if (request->is_spill || request->is_unplaced) {
         event->is_affine = true;
         event->stride = 0;
-        event->address[0] = request->offset;
-    } else if (event->mask && !fill_from_pointer(c, s, request, event)) {
-        return false;
+        event->address[0] = request->is_spill ? request->offset : 0;
+        return true;
     }
+    if (event->mask && !fill_from_pointer(c, s, request, event))
+        return false;
     if (request->alignment_bytes && event->mask)
         align_down(event, request->alignment_bytes, c->lanes);
     return true;
@@ -233,8 +237,12 @@ static bool write_lane(const context *c, region *target, uint64_t lane, uint64_t
 {
     uint8_t *storage = storage_of(c, target, lane);
     if (!storage) {
+        overlay *stores = &c->interpreter->stores;
+        const size_t before = stores->count;
         target->is_overlaid = true;
-        return mw_overlay_store(&c->interpreter->stores, target->base + offset, bytes, value, c->error);
+        const bool ok = mw_overlay_store(stores, target->base + offset, bytes, value, c->error);
+        c->warp->sampling.steps += stores->count > before ? NEW_WORD_STEPS : 0;
+        return ok;
     }
     if (bytes == 4)
         memcpy(storage + offset, &value, 4);
@@ -277,6 +285,8 @@ static bool move_in_region(const context *c, const step *s, const reach *r, regi
     _Alignas(32) uint64_t offsets[MW_MAX_LANES];
     if (!locate_lanes(c, r, mask, target, 0, offsets))
         return false;
+    c->warp->sampling.steps +=
+        (uint32_t)__builtin_popcountll(mask) * (target->is_overlaid ? STORED_LANE_STEPS : 1);
     if (target->is_overlaid)
         mw_overlay_expect(&c->interpreter->stores, target->base, offsets, mask);
     if (s->how.op == OP_STORE) {

@@ -8,6 +8,9 @@
 
 typedef enum { KEEP_GOING, PAUSE, FAIL } outcome;
 
+/* While loops are sampled, one that makes no request reports its work this often. */
+enum { REPORTED_INSTRUCTIONS = 4096 };
+
 static uint32_t depth_of(const warp *w, const depth_formula *formula)
 {
     uint32_t depth = w->clocks[0];
@@ -27,6 +30,8 @@ static outcome emit(const context *c, mw_event_kind kind, uint32_t depth, mw_eve
         depth = w->highest_depth - (MW_DEPTH_WINDOW - 1);
     event->kind = kind;
     event->depth = depth;
+    event->sampling = w->sampling;
+    w->sampling.steps = 0;
     memcpy(event->work, w->work.pipes, sizeof event->work);
     w->instructions += w->work.pipes[MW_PIPE_ISSUE];
     c->interpreter->instructions += w->work.pipes[MW_PIPE_ISSUE];
@@ -259,10 +264,42 @@ static bool check_progress(const context *c, const step *s, const block_plan *he
         (unsigned)(instructions / 1000000));
 }
 
+static bool all_go_round(const context *c, const step *s, const block_plan *latch, uint32_t header)
+{
+    if (latch->exit != IR_BRANCH)
+        return true;
+    const warp_value *condition = value_at(c, s->in[0]);
+    const uint64_t holds =
+        is_uniform(condition) ? 0 - condition->base : mw_nonzero_lanes(condition, c->lanes);
+    return !(c->warp->mask & (latch->edges[0].block == header ? ~holds : holds));
+}
+
+/* The counted loop whose back edge all the running lanes are about to take, if loops are sampled. */
+static const counted_loop *repeating_loop(const context *c, const step *s, const block_plan *block)
+{
+    if (!block->counted || !(c->interpreter->allowance > 0))
+        return NULL;
+    const counted_loop *loop = &c->interpreter->program->loops[block->counted - 1];
+    return c->interpreter->kernel->blocks[loop->header].latch == s->index &&
+                   all_go_round(c, s, block, loop->header)
+               ? loop
+               : NULL;
+}
+
+static void go_to(const context *c, uint32_t from, uint32_t to)
+{
+    const program *p = c->interpreter->program;
+    leave_block(c, from, to);
+    c->warp->next_step = p->blocks[to].first_step;
+    if (p->blocks[to].counted && to > from && p->loops[p->blocks[to].counted - 1].header == to)
+        mw_enter_loop(c, &p->loops[p->blocks[to].counted - 1]);
+}
+
 static outcome end_block(const context *c, const step *s, mw_event *event)
 {
     const block_plan *blocks = c->interpreter->program->blocks, *block = &blocks[s->index];
     warp *w = c->warp;
+    w->sampling.steps += block->step_count;
     if (block->exit == IR_UNREACHABLE) {
         mw_item_fault(
             c, s->source, first_lane(w->mask), "%s",
@@ -277,14 +314,24 @@ static outcome end_block(const context *c, const step *s, mw_event *event)
         return finish(c, event);
     }
     if (block->exit == IR_BARRIER) {
-        leave_block(c, s->index, block->edges[0].block);
-        w->next_step = blocks[block->edges[0].block].first_step;
+        go_to(c, s->index, block->edges[0].block);
         return reach_barrier(c, s->index, event);
     }
+    const counted_loop *loop = repeating_loop(c, s, block);
+    const bool reweighs = loop && mw_sample_loop(c, loop);
     const uint32_t next = block->exit == IR_RETURN ? resume_earliest(c) : follow_edges(c, s, block);
-    leave_block(c, s->index, next);
-    w->next_step = blocks[next].first_step;
-    return next > s->index || check_progress(c, s, &blocks[next]) ? KEEP_GOING : FAIL;
+    go_to(c, s->index, next);
+    if (next > s->index)
+        return KEEP_GOING;
+    if (!check_progress(c, s, &blocks[next]))
+        return FAIL;
+    if (!reweighs &&
+        (w->work.pipes[MW_PIPE_ISSUE] < REPORTED_INSTRUCTIONS || !(c->interpreter->allowance > 0)))
+        return KEEP_GOING;
+    emit(c, MW_WORK, w->highest_depth, event);
+    if (reweighs)
+        mw_reweigh(c, loop);
+    return PAUSE;
 }
 
 static uint32_t join_copies(copy_batch *batch, uint32_t depth)

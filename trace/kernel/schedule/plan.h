@@ -10,10 +10,11 @@ typedef enum { TREND_INVARIANT, TREND_LINEAR /* by a constant */, TREND_OTHER } 
 
 /* One for each instruction. */
 typedef struct {
-    bool is_live;   /* the device runs it */
-    bool is_needed; /* the interpreter runs it */
-    bool varies;    /* a compiler cannot prove it the same in every lane */
-    uint32_t uses;  /* by live instructions */
+    bool is_live;      /* the device runs it */
+    bool is_needed;    /* the interpreter runs it */
+    bool varies;       /* a compiler cannot prove it the same in every lane */
+    bool is_from_data; /* a load has a part in it */
+    uint32_t uses;     /* by live instructions */
 
     /* Accesses. The members of a merged access name as leader the one at which it issues. */
     bool is_silent; /* it makes no request: the device keeps that variable in registers */
@@ -52,7 +53,6 @@ typedef struct {
     const ir_kernel *kernel;
     const ir_instruction *code;
     const mw_codegen *codegen;
-    bool computes_everything;
     note *notes;
     uint64_t aliased_regions; /* those that may be one and the same buffer */
     program *program;
@@ -69,6 +69,7 @@ bool mw_plan_loops(plan *p, mw_error *error);
 bool mw_plan_costs(plan *p, mw_error *error);
 bool mw_plan_dependences(plan *p, mw_error *error);
 bool mw_plan_from_listing(plan *p, mw_error *error); /* in place of predicates, loops and dependences */
+bool mw_plan_counted_loops(plan *p, mw_error *error);
 bool mw_plan_registers(plan *p, mw_error *error);
 bool mw_plan_steps(plan *p, mw_error *error);
 
@@ -106,6 +107,15 @@ static inline bool makes_request(const plan *p, ir_value value)
 static inline bool places_request(const ir_instruction *access, int k)
 {
     return ir_is_access(access->how.op) && (k == 0 || (k == 2 && ir_guard(access)));
+}
+
+/* Whether the interpreter works out where an access goes. A generic pointer also decides its space. */
+static inline bool is_placed(const plan *p, ir_value value)
+{
+    const ir_instruction *access = &p->code[value];
+    const unsigned spaces = access->target.spaces;
+    return p->program->mode != MW_TRACE_OUTLINE || (spaces & (spaces - 1)) ||
+           (access->how.op == OP_ATOMIC && spaces == 1U << MW_GLOBAL);
 }
 
 /* A load, or an atomic whose result is used. */

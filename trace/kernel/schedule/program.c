@@ -6,18 +6,20 @@
 
 typedef bool (*pass)(plan *p, mw_error *error);
 
-static const pass estimating[] = {mw_plan_slice,     mw_plan_merges, mw_plan_predicates,
-                                  mw_plan_loops,     mw_plan_costs,  mw_plan_dependences,
-                                  mw_plan_registers, mw_plan_steps,  NULL};
-static const pass reading[] = {mw_plan_slice,     mw_plan_merges, mw_plan_costs, mw_plan_from_listing,
-                               mw_plan_registers, mw_plan_steps,  NULL};
+static const pass estimating[] = {
+    mw_plan_slice,       mw_plan_merges,        mw_plan_predicates, mw_plan_loops, mw_plan_costs,
+    mw_plan_dependences, mw_plan_counted_loops, mw_plan_registers,  mw_plan_steps, NULL};
+static const pass reading[] = {mw_plan_slice,         mw_plan_merges,    mw_plan_costs, mw_plan_from_listing,
+                               mw_plan_counted_loops, mw_plan_registers, mw_plan_steps, NULL};
 
-static program *run_passes(plan p, mw_error *error)
+static program *run_passes(plan p, mw_trace_mode mode, mw_error *error)
 {
     program *result = p.program = mw_alloc(1, sizeof *result, error);
     if (!result)
         return NULL;
     result->kernel = p.kernel;
+    result->codegen = *p.codegen;
+    result->mode = mode;
     result->value_bytes =
         (uint32_t)(sizeof(warp_value) + padded_lanes(p.codegen->warp_lanes) * sizeof(uint64_t));
     result->blocks = mw_alloc(p.kernel->block_count, sizeof *result->blocks, error);
@@ -36,22 +38,22 @@ static program *run_passes(plan p, mw_error *error)
 }
 
 program *mw_plan_program(const ir_kernel *kernel, const mw_listing *listing, const mw_codegen *codegen,
-                         bool computes_everything, mw_error *error)
+                         mw_trace_mode mode, mw_error *error)
 {
     plan p = {.kernel = kernel,
               .code = kernel->code,
               .codegen = codegen,
-              .computes_everything = computes_everything,
               .listing = listing && listing->count ? listing : NULL};
-    program *result = run_passes(p, error);
+    program *result = run_passes(p, mode, error);
     if (result && result->why_estimated) {
         const char *why = result->why_estimated;
         mw_plan_free_program(result);
         p.listing = NULL;
-        if ((result = run_passes(p, error)))
+        if ((result = run_passes(p, mode, error)))
             result->why_estimated = why;
     }
     if (result && listing) {
+        result->listing = listing;
         result->has_vendor_totals = !result->is_listed;
         result->item_registers = listing->registers;
         result->spill_bytes = listing->spill_bytes;
@@ -73,5 +75,7 @@ void mw_plan_free_program(program *p)
     free(p->requests);
     free(p->sites);
     free(p->levels);
+    free(p->loops);
+    free(p->inductions);
     free(p);
 }

@@ -3,8 +3,8 @@
 #ifndef MEMWALL_TRACE_KERNEL_SCHEDULE_PROGRAM_H
 #define MEMWALL_TRACE_KERNEL_SCHEDULE_PROGRAM_H
 
+#include "trace/kernel/inspect.h"
 #include "trace/kernel/ir/ir.h"
-#include "trace/kernel/tracer.h"
 #include "trace/kernel/vendor/listing.h"
 
 /* A register's byte offset in its bank, plus 1 if that bank is the warp's own. The other bank is shared by
@@ -61,6 +61,7 @@ typedef struct {
     uint32_t region;   /* or IR_NONE if only the pointer can tell */
     bool is_one_space; /* otherwise a generic pointer, with a request for each space that its lanes are in */
     bool is_guarded, is_async;
+    bool is_unplaced;      /* an outline does not work out its addresses */
     bool hides_uniformity; /* an atomic that the compiler cannot combine, even if its lanes agree */
     work_count work;       /* since the block's previous request */
     depth_formula depth;
@@ -78,12 +79,37 @@ typedef struct {
     bool is_phi; /* otherwise a copy that saves a phi before it is overwritten */
 } move_step;
 
+/* A phi that grows by the same amount in every iteration. */
+typedef struct {
+    ir_value phi_value, next_value;
+    operand phi, next; /* `next` holds its value for the next iteration */
+    uint8_t bits;
+} induction;
+
+enum { MAX_COUNTED_DEPTH = 4 };
+
+/* A loop with one exit, whose test compares a counter with an invariant bound. */
+typedef struct {
+    uint32_t header;
+    uint32_t depth;                            /* the counted loops around it */
+    uint32_t first_induction, induction_count; /* the first moves the counter */
+    ir_value counter_value, bound_value;
+    operand counter, bound;
+    uint8_t bits; /* of those two */
+    bool is_signed;
+    bool is_innermost;
+    bool repeats_exactly; /* its iterations all take the same branches, and place no request */
+    double cost;          /* of an iteration, roughly, in requests */
+} counted_loop;
+
 typedef struct {
     ir_exit exit;
     uint32_t first_step;
-    uint32_t unroll; /* the floor rises, and the overhead counts, once in this many runs */
-    uint32_t copies; /* iterations left over from whole multiples of this run one at a time */
-    work_count work; /* after the last request */
+    uint32_t step_count;
+    uint32_t counted; /* of a counted loop's header and latch: 1 + its index */
+    uint32_t unroll;  /* the floor rises, and the overhead counts, once in this many runs */
+    uint32_t copies;  /* iterations left over from whole multiples of this run one at a time */
+    work_count work;  /* after the last request */
     work_count overhead, setup;
     depth_formula consumed; /* the next floor */
     uint32_t first_update, update_count;
@@ -110,6 +136,10 @@ typedef struct {
 
 typedef struct {
     const ir_kernel *kernel;
+    const mw_listing *listing;
+    mw_codegen codegen;
+    mw_trace_mode mode;
+
     step *steps;
     block_plan *blocks;
     move_step *moves;
@@ -118,6 +148,10 @@ typedef struct {
     request_plan *requests;
     mw_site *sites; /* without their buffers and text */
     uint32_t *levels;
+    counted_loop *loops;
+    induction *inductions;
+    size_t loop_count, induction_count;
+    uint32_t counted_depth; /* the most counted loops that lie one inside another */
     size_t level_count, step_count, move_count, update_count, constant_count, site_count;
 
     uint32_t value_bytes, shared_bytes, own_bytes, clock_count;
@@ -125,6 +159,7 @@ typedef struct {
     uint64_t written_regions;
     unsigned item_registers;
     bool has_barriers;
+    bool is_regular; /* as in mw_workload */
 
     bool is_listed, has_vendor_totals;
     unsigned spill_bytes, frame_bytes;
@@ -143,9 +178,9 @@ static inline void add_work(work_count *total, const work_count *more)
         total->pipes[pipe] += more->pipes[pipe];
 }
 
-/* The kernel must outlive the program. `listing` may be NULL. */
+/* The kernel and the listing, which may be NULL, must outlive the program. */
 program *mw_plan_program(const ir_kernel *kernel, const mw_listing *listing, const mw_codegen *codegen,
-                         bool computes_everything, mw_error *error);
+                         mw_trace_mode mode, mw_error *error);
 void mw_plan_free_program(program *p);
 
 #endif

@@ -60,6 +60,12 @@ static void find_lifetimes(const plan *p, bool on_device, lifetime *lives)
         FOR_EACH_MOVE (move, kernel, &kernel->blocks[k])
             if (takes_part(p, move->phi, on_device))
                 add_move(p, lives, &kernel->blocks[k], move);
+    for (size_t k = 0; !on_device && k < p->program->loop_count; k++) {
+        const counted_loop *loop = &p->program->loops[k];
+        const ir_value back_edge = kernel->blocks[kernel->blocks[loop->header].latch].end;
+        add_use(p, lives, loop->counter_value, back_edge);
+        add_use(p, lives, loop->bound_value, back_edge);
+    }
 }
 
 static bool has_register(const plan *p, ir_value value, bool on_device)
@@ -130,17 +136,23 @@ static bool pauses_after(const plan *p, ir_value value)
 {
     if (value + 1 < p->kernel->code_count && p->notes[value + 1].first_spill)
         return true;
-    if (p->code[value].how.op == OP_END)
-        return p->kernel->blocks[p->code[value].block].exit == IR_BARRIER;
+    if (p->code[value].how.op == OP_END) {
+        /* A warp may report its work at the head of any loop. */
+        const uint32_t block = p->code[value].block;
+        return p->kernel->blocks[block].exit == IR_BARRIER ||
+               (block + 1 < p->kernel->block_count && p->kernel->blocks[block + 1].loop == block + 1);
+    }
     return value > 0 && p->notes[value].leader == value;
 }
 
-/* The address of an access that goes out as several requests has to outlast the first. */
+/* The address of an access that goes out as several requests has to outlast the first, and an atomic takes
+ * effect after its request. */
 static bool pauses_twice(const plan *p, ir_value value)
 {
     const unsigned spaces = p->code[value].target.spaces;
     const uint32_t listed = p->notes[value].first_listed;
     return (listed && p->listed[listed - 1].next) ||
+           (p->code[value].how.op == OP_ATOMIC && p->notes[value].is_needed) ||
            p->notes[value].merged_bytes > p->codegen->max_access_bytes || (spaces & (spaces - 1));
 }
 

@@ -90,8 +90,9 @@ static bool spread_need_through_memory(plan *p, ir_value value)
 {
     const ir_instruction *access = &p->code[value];
     uint64_t *kept = &p->program->kept_regions;
-    bool changed = mark(&p->notes[access->in[0]].is_needed);
-    changed |= mark(&p->notes[ir_guard(access)].is_needed);
+    bool changed = mark(&p->notes[ir_guard(access)].is_needed);
+    if (is_placed(p, value))
+        changed |= mark(&p->notes[access->in[0]].is_needed);
     if (access->how.op != OP_LOAD && access->target.regions & *kept)
         changed |= mark(&p->notes[value].is_needed);
     if (p->notes[value].is_needed && access->how.op != OP_STORE && access->target.regions & ~*kept) {
@@ -117,17 +118,53 @@ static bool spread_need(plan *p)
     return changed;
 }
 
+static bool spread_steering(plan *p)
+{
+    bool changed = false;
+    for (size_t k = 0; k < p->kernel->move_count; k++)
+        if (p->notes[p->kernel->moves[k].value].is_from_data)
+            changed |= mark(&p->notes[p->kernel->moves[k].phi].is_from_data);
+    for (ir_value v = 0; v < p->kernel->code_count; v++) {
+        p->notes[v].is_from_data |= ir_is_access(p->code[v].how.op);
+        for (int k = 0; k < 3; k++)
+            p->notes[v].is_from_data |= p->notes[p->code[v].in[k]].is_from_data;
+    }
+    return changed;
+}
+
+/* Data can lengthen a loop by deciding its exit, or by deciding a branch that leads to it. */
+static bool is_regular(const plan *p)
+{
+    const ir_block *blocks = p->kernel->blocks;
+    bool data_has_decided = false;
+    for (uint32_t k = 0; k < p->kernel->block_count; k++) {
+        if (blocks[k].loop == k && data_has_decided)
+            return false;
+        if (blocks[k].exit != IR_BRANCH || !p->notes[blocks[k].end].is_from_data)
+            continue;
+        data_has_decided = true;
+        for (unsigned edge = 0; edge < 2 && blocks[k].loop != IR_NONE; edge++)
+            if (blocks[k].edges[edge].block > blocks[blocks[k].loop].latch)
+                return false;
+    }
+    return true;
+}
+
 bool mw_plan_slice(plan *p, mw_error *error)
 {
     (void)error;
+    const mw_trace_mode mode = p->program->mode;
     find_silent_accesses(p);
     while (spread_liveness(p))
         continue;
     count_uses(p);
     while (spread_variation(p))
         continue;
-    p->program->kept_regions = p->computes_everything ? UINT64_MAX : 0;
+    p->program->kept_regions = mode == MW_TRACE_FULL || mode == MW_TRACE_REFERENCE ? UINT64_MAX : 0;
     while (spread_need(p))
         continue;
+    while (spread_steering(p))
+        continue;
+    p->program->is_regular = is_regular(p);
     return true;
 }

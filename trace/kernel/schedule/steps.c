@@ -125,6 +125,7 @@ static void write_piece(writer *w, ir_value value, request_plan request, const l
     request.region = access->target.region;
     request.is_guarded = ir_guard(access);
     request.is_async = access->is_async;
+    request.is_unplaced = !is_placed(p, value);
     request.hides_uniformity = access->how.op == OP_ATOMIC && p->notes[access->in[0]].varies;
     request.depth = own->issue;
     for (mw_space space = MW_GLOBAL; space <= MW_PRIVATE; space++) {
@@ -259,16 +260,33 @@ static void write_block(writer *w, uint32_t index)
         write_listed(w, v, own->first_spill);
         if (own->stride)
             write_trip_count(w, v, last_of_hyperblock(p, index));
-        if (own->is_needed && !p->code[v].is_fixed && op != OP_PHI && op != OP_ZEXT)
+        if (own->is_needed && !p->code[v].is_fixed && op != OP_PHI && op != OP_ZEXT && op != OP_ATOMIC)
             write_step(w, v, op, index);
         write_listed(w, v, own->first_listed);
         if (own->leader == v && !p->listing)
             write_estimated(w, v);
+        /* Not before the model has let it issue, so that other warps can get there first. */
+        if (own->is_needed && op == OP_ATOMIC)
+            write_step(w, v, op, index);
     }
+    result->step_count = (uint32_t)w->result->step_count - result->first_step;
     result->work = w->work;
     for (unsigned k = 0; k < ir_edge_count(block); k++)
         result->edges[k] = write_edge(w, block->edges[k]);
     w->result->has_barriers |= block->exit == IR_BARRIER;
+}
+
+static void place_counters(writer *w)
+{
+    program *result = w->result;
+    for (size_t k = 0; k < result->loop_count; k++) {
+        result->loops[k].counter = place_of(w, result->loops[k].counter_value);
+        result->loops[k].bound = place_of(w, result->loops[k].bound_value);
+    }
+    for (size_t k = 0; k < result->induction_count; k++) {
+        result->inductions[k].phi = place_of(w, result->inductions[k].phi_value);
+        result->inductions[k].next = place_of(w, result->inductions[k].next_value);
+    }
 }
 
 /* A loop that no edge leaves. */
@@ -305,6 +323,7 @@ bool mw_plan_steps(plan *p, mw_error *error)
     w.failed = !w.has_place;
     for (uint32_t k = 0; k < p->kernel->block_count && !w.failed; k++)
         write_block(&w, k);
+    place_counters(&w);
     find_endless_loops(p->kernel, p->program->blocks);
     find_ways_to_barriers(p->kernel, p->program->blocks);
     free(w.has_place);

@@ -1,0 +1,116 @@
+/* Scales what was simulated up to the whole launch. The survey says how many requests each site makes in each
+ * stratum, and the windows say what one such request costs: a ratio estimator (Cochran, 1977). */
+#include "model/sampling/sample.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A stratum's own sample of a site must have this many requests, or this share of them all. */
+#define ENOUGH_REQUESTS 16.0
+#define ENOUGH_SHARE 0.25
+
+static const mw_counts *best_sample(const mw_sample *sample, size_t stratum, size_t site, double requests)
+{
+    const mw_tally *const tallies[] = {&sample->samples[stratum].kept, &sample->pooled, &sample->warming,
+                                       &sample->pilot.tally};
+    const mw_counts *best = &tallies[0]->sites[site];
+    for (size_t k = 1; k < sizeof tallies / sizeof(mw_tally *); k++)
+        if (best->n[MW_N_REQUESTS] < fmin(ENOUGH_REQUESTS, ENOUGH_SHARE * requests) &&
+            tallies[k]->sites[site].n[MW_N_REQUESTS] > best->n[MW_N_REQUESTS])
+            best = &tallies[k]->sites[site];
+    return best;
+}
+
+/* Counts that were charged in one tally and given back in the next can end just below zero. */
+static mw_counts scaled(const mw_counts *counts, double factor)
+{
+    mw_counts result;
+    for (unsigned k = 0; k < MW_N_COUNT; k++)
+        result.n[k] = fmax(counts->n[k] * factor, 0);
+    return result;
+}
+
+static mw_counts site_counts(const mw_sample *sample, size_t stratum, size_t site)
+{
+    if (sample->is_whole)
+        return scaled(&sample->samples[stratum].kept.sites[site], 1);
+    const mw_site_work *work = &sample->strata.strata[stratum].work.sites[site];
+    const mw_counts *seen = best_sample(sample, stratum, site, work->requests);
+    mw_counts counts = scaled(seen, seen->n[MW_N_REQUESTS] > 0 ? work->requests / seen->n[MW_N_REQUESTS] : 0);
+    counts.n[MW_N_REQUESTS] = work->requests;
+    counts.n[MW_N_USEFUL_BYTES] = work->lanes * mw_lane_bytes(&sample->workload->sites[site]);
+    return counts;
+}
+
+static void add_counts(mw_counts *to, const mw_counts *from)
+{
+    for (unsigned k = 0; k < MW_N_COUNT; k++)
+        to->n[k] += from->n[k];
+}
+
+static mw_stratum describe(const mw_sample *sample, size_t index)
+{
+    const mw_surveyed_stratum *surveyed = &sample->strata.strata[index];
+    const mw_stratum_sample *seen = &sample->samples[index];
+    const mw_work *work = &surveyed->work;
+    mw_stratum s = {.groups = surveyed->groups,
+                    .barriers = (sample->is_whole ? seen->kept.barriers : work->barriers) / surveyed->groups,
+                    .slice_skew = seen->slice_skew,
+                    .atomic_skew = seen->atomic_skew,
+                    .channel_skew = seen->channel_skew};
+    memcpy(s.work, sample->is_whole ? seen->kept.work : work->work, sizeof s.work);
+    for (unsigned step = 0; step < MW_STEP_COUNT; step++)
+        s.straggle[step] =
+            work->warp_steps[step] > 0
+                ? work->slowest_steps[step] * sample->workload->group_warps / work->warp_steps[step]
+                : 1;
+    return s;
+}
+
+/* Moves a mean towards `value`, which brings `weight` to a total that already includes it. */
+static void blend(double *mean, double value, double weight, double total)
+{
+    *mean += weight > 0 ? (value - *mean) * weight / total : 0;
+}
+
+static double slice_load(const mw_counts *counts)
+{
+    return counts->n[MW_N_L2_LOOKUPS] + counts->n[MW_N_L2_WRITES];
+}
+
+static double channel_load(const mw_counts *counts)
+{
+    return counts->n[MW_N_DRAM_READ_BYTES] + counts->n[MW_N_DRAM_WRITE_BYTES];
+}
+
+static void add_stratum(mw_stratum *all, const mw_stratum *s)
+{
+    all->groups += s->groups;
+    add_counts(&all->total, &s->total);
+    for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
+        all->work[pipe] += s->work[pipe];
+    blend(&all->barriers, s->barriers, s->groups, all->groups);
+    blend(&all->slice_skew, s->slice_skew, slice_load(&s->total), slice_load(&all->total));
+    blend(&all->atomic_skew, s->atomic_skew, s->total.n[MW_N_L2_ATOMIC_PASSES],
+          all->total.n[MW_N_L2_ATOMIC_PASSES]);
+    blend(&all->channel_skew, s->channel_skew, channel_load(&s->total), channel_load(&all->total));
+}
+
+void mw_extrapolate(const mw_sample *sample, mw_traffic *traffic)
+{
+    traffic->all = (mw_stratum){.slice_skew = 1, .atomic_skew = 1, .channel_skew = 1};
+    memset(traffic->sites, 0, traffic->site_count * sizeof *traffic->sites);
+    for (size_t k = 0; k < traffic->stratum_count; k++) {
+        mw_stratum *s = &traffic->strata[k];
+        *s = describe(sample, k);
+        for (size_t site = 0; site < traffic->site_count; site++) {
+            const mw_counts counts = site_counts(sample, k, site);
+            add_counts(&s->total, &counts);
+            add_counts(&traffic->sites[site], &counts);
+        }
+        add_stratum(&traffic->all, s);
+    }
+    const double requests = traffic->all.total.n[MW_N_REQUESTS];
+    traffic->sampled_share =
+        requests > sample->simulated_requests ? sample->simulated_requests / requests : 1;
+}

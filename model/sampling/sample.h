@@ -1,0 +1,54 @@
+/* What the sampler knows of a launch, shared by its steps. sampler.c tells how they fit together. */
+#ifndef MEMWALL_MODEL_SAMPLING_SAMPLE_H
+#define MEMWALL_MODEL_SAMPLING_SAMPLE_H
+
+#include "model/sampling/pilot.h"
+#include "model/sampling/strata.h"
+
+typedef struct {
+    mw_tally running; /* in the present window */
+    mw_tally kept;    /* from the windows that speak for it */
+    double slice_skew, atomic_skew, channel_skew;
+    double group_effort; /* a guess, for a group that is run in full */
+    double importance;   /* a guess at the share of the launch's time that it decides */
+    bool is_settled;     /* it needs no further window */
+} mw_stratum_sample;
+
+typedef struct {
+    mw_workload *workload;
+    const mw_hardware *hardware;
+    const mw_predict_options *options;
+    mw_hierarchy *memory;
+    mw_scheduler *scheduler;
+    uint64_t wave_groups;
+
+    mw_pilot pilot;
+    mw_strata strata;
+    mw_stratum_sample *samples; /* parallel to the strata */
+    mw_tally pooled;            /* all that the windows measured */
+    mw_tally warming;           /* and what they ran before that */
+    double simulated_requests;
+    bool is_whole; /* the launch was run from its start to its end */
+} mw_sample;
+
+/* footprint.c: the room that the launch's data takes in the L2. */
+double mw_footprint_bytes(const mw_sample *sample);
+
+/* layout.c. Efforts are those of mw_stratum_sample. */
+double mw_effort_between(const mw_sample *sample, uint64_t first, uint64_t end, size_t stratum);
+#define MW_ALL_STRATA SIZE_MAX
+
+/* The latest group from which those before `end` take this effort, or 0. */
+uint64_t mw_group_before(const mw_sample *sample, uint64_t end, double effort);
+uint64_t mw_median_member(const mw_sample *sample, size_t stratum);
+
+/* The first group of a wave that has this one as near its middle as can be. */
+uint64_t mw_wave_around(const mw_sample *sample, uint64_t group);
+
+/* Up to `most` of a stratum's groups, spread over it. Returns how many. */
+size_t mw_list_members(const mw_sample *sample, size_t stratum, size_t most, uint64_t *groups);
+
+/* extrapolate.c: fills in the traffic's counts, for which it must have room. */
+void mw_extrapolate(const mw_sample *sample, mw_traffic *traffic);
+
+#endif

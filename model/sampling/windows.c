@@ -1,0 +1,297 @@
+#include "model/sampling/windows.h"
+
+#include "base/alloc.h"
+#include "model/timing/timing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Budgets; see MW_EVENT_EFFORT. */
+#define WARM_EFFORT 6e6
+#define LEAST_WARM_EFFORT 1.5e6 /* for the L1s, and for the groups to fall out of step */
+#define BATCH_EFFORT 0.25e6     /* between looks at the caches */
+#define WINDOW_EFFORT 1e6
+#define WAVE_EFFORT 10e6        /* a wave that takes more has its loops sampled... */
+#define SAMPLED_WAVE_EFFORT 6e6 /* ...down to this */
+#define MOST_EFFORT 14e6
+#define STRAGGLER_EFFORT 2e6
+
+/* The L2 is warm once this many times its capacity has passed through it. */
+#define WARM_TURNOVER 1.5
+
+/* The standard errors of sampling a loop, and of stopping before a wave has ended; see docs/accuracy.md. */
+#define LOOP_ERROR 0.02
+#define UNFINISHED_ERROR 0.05
+
+static mw_tally *tally_of(void *context, uint64_t group)
+{
+    mw_sample *sample = context;
+    return &sample->samples[sample->strata.runs[mw_run_of(&sample->strata, group)].stratum].running;
+}
+
+static bool start(mw_sample *sample, mw_dispatch groups, double allowance, mw_error *error)
+{
+    mw_scheduler_stop(sample->scheduler);
+    sample->workload->ops->rewind(sample->workload);
+    mw_sample_loops(sample->workload, allowance);
+    mw_hierarchy_start_launch(sample->memory);
+    groups.tally_of = tally_of;
+    groups.context = sample;
+    return mw_scheduler_start(sample->scheduler, groups, error);
+}
+
+static bool run_until(mw_sample *sample, double effort, double expected, mw_error *error)
+{
+    mw_scheduler *scheduler = sample->scheduler;
+    while (!mw_scheduler_is_idle(scheduler) && mw_scheduler_effort(scheduler) < effort) {
+        if (!mw_scheduler_run(scheduler, fmin(mw_scheduler_effort(scheduler) + BATCH_EFFORT, effort), error))
+            return false;
+        mw_report_progress(sample->options, "simulating", mw_scheduler_effort(scheduler) / expected);
+    }
+    return true;
+}
+
+static void end_warming(mw_sample *sample)
+{
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        mw_tally_add(&sample->warming, &sample->samples[k].running);
+        mw_tally_clear(&sample->samples[k].running);
+    }
+    mw_l2_restart_counts(&sample->memory->l2);
+}
+
+static double atomic_passes(const mw_tally *tally)
+{
+    double passes = 0;
+    for (size_t site = 0; tally->events > 0 && site < tally->site_count; site++)
+        passes +=
+            tally->sites[site].n[MW_N_L2_ATOMIC_PASSES] + tally->sampled_sites[site].n[MW_N_L2_ATOMIC_PASSES];
+    return passes;
+}
+
+static double heat_of(const mw_sample *sample, size_t stratum)
+{
+    const mw_work *work = &sample->strata.strata[stratum].work;
+    return work->atomic_lanes > 0 ? work->hot_lanes / work->atomic_lanes : 0;
+}
+
+/* How much of the window's crowding on a few slices is this stratum's doing, where 1 is an even share. */
+static double blame_of(const mw_sample *sample, size_t stratum)
+{
+    double passes = 0, hot = 0;
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        passes += atomic_passes(&sample->samples[k].running);
+        hot += atomic_passes(&sample->samples[k].running) * heat_of(sample, k);
+    }
+    return hot > 0 ? heat_of(sample, stratum) * passes / hot : 1;
+}
+
+static void take_skews(const mw_sample *sample, size_t stratum)
+{
+    const mw_l2 *l2 = &sample->memory->l2;
+    const double blame = blame_of(sample, stratum), slices = sample->hardware->l2.slices,
+                 slice_skew = mw_balance_skew(&l2->pipelines),
+                 atomic_skew = mw_balance_skew(&l2->atomic_units);
+    mw_stratum_sample *s = &sample->samples[stratum];
+    s->atomic_skew = fmin(1 + (atomic_skew - 1) * blame, slices);
+    s->slice_skew = fmin(slice_skew + (fmin(slice_skew, atomic_skew) - 1) * (blame - 1), slices);
+    s->channel_skew = mw_balance_skew(&l2->dram.balance);
+}
+
+/* A window speaks for the strata that have nothing better. */
+static void keep_counts(mw_sample *sample)
+{
+    mw_l2_end_round(&sample->memory->l2);
+    for (size_t k = 0; k < sample->strata.count; k++)
+        if (!sample->samples[k].is_settled && sample->samples[k].running.events > 0)
+            take_skews(sample, k);
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        mw_stratum_sample *s = &sample->samples[k];
+        sample->simulated_requests += mw_tally_add(&sample->pooled, &s->running);
+        if (!s->is_settled)
+            mw_tally_add(&s->kept, &s->running);
+        mw_tally_clear(&s->running);
+    }
+}
+
+static void read_channels(const mw_sample *sample, mw_traffic *traffic)
+{
+    const mw_dram *dram = &sample->memory->l2.dram;
+    for (size_t k = 0; k < traffic->channel_count; k++)
+        traffic->channel_shares[k] = dram->balance.sum > 0 ? dram->channel_bytes[k] / dram->balance.sum : 0;
+}
+
+static double launch_effort(const mw_sample *sample)
+{
+    return mw_effort_between(sample, 0, sample->workload->group_count, MW_ALL_STRATA);
+}
+
+bool mw_is_small(const mw_sample *sample)
+{
+    const double effort = launch_effort(sample),
+                 waves = (double)sample->workload->group_count / (double)sample->wave_groups;
+    return effort / waves <= WAVE_EFFORT && effort <= WARM_EFFORT + fmax(WINDOW_EFFORT, effort / waves);
+}
+
+void mw_start_windows(mw_sample *sample)
+{
+    mw_l2_clear(&sample->memory->l2);
+    sample->memory->l2.assumes_resident =
+        !sample->workload->cold_cache && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes;
+}
+
+static bool run_last_groups(mw_sample *sample, double effort, mw_error *error)
+{
+    const uint64_t count = sample->workload->group_count, first = mw_group_before(sample, count, effort);
+    mw_start_windows(sample);
+    sample->memory->l2.assumes_resident &= first > 0;
+    return start(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) &&
+           run_until(sample, sample->options->exact ? INFINITY : MOST_EFFORT, effort, error);
+}
+
+/* The pilot says how much should fill the L2, but groups bring in less if they share their data. */
+static bool run_previous_launch(mw_sample *sample, mw_error *error)
+{
+    const double filling = 1.1 * WARM_TURNOVER * sample->pilot.turnover_effort;
+    if (2 * filling < WARM_EFFORT && mw_footprint_bytes(sample) > 2 * sample->hardware->l2.bytes) {
+        if (!run_last_groups(sample, filling, error))
+            return false;
+        if (mw_l2_turnover(&sample->memory->l2) >= WARM_TURNOVER)
+            return true;
+    }
+    return run_last_groups(sample, WARM_EFFORT, error);
+}
+
+bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
+{
+    if (sample->workload->cold_cache)
+        mw_start_windows(sample);
+    else if (!run_previous_launch(sample, error))
+        return false;
+    end_warming(sample);
+    if (!start(sample, (mw_dispatch){.count = sample->workload->group_count}, INFINITY, error) ||
+        !run_until(sample, sample->options->exact ? INFINITY : 2 * MOST_EFFORT, launch_effort(sample), error))
+        return false;
+    sample->is_whole = mw_scheduler_is_idle(sample->scheduler);
+    keep_counts(sample);
+    read_channels(sample, traffic);
+    traffic->doubt = sample->is_whole ? (mw_doubt){.surveyed = 1} : traffic->doubt;
+    return true;
+}
+
+/* Data that is assumed resident needs no warming, unless it nearly fills the L2. */
+static bool warm_up(mw_sample *sample, double most_effort, mw_error *error)
+{
+    const mw_l2 *l2 = &sample->memory->l2;
+    const bool fits_easily =
+        l2->assumes_resident && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes * 0.7;
+    double effort = fmin(LEAST_WARM_EFFORT, most_effort);
+    do {
+        if (!run_until(sample, effort, most_effort + WINDOW_EFFORT, error))
+            return false;
+        effort += BATCH_EFFORT;
+    } while (effort <= most_effort && !fits_easily && mw_l2_turnover(l2) < WARM_TURNOVER);
+    end_warming(sample);
+    return true;
+}
+
+static double seconds_so_far(const mw_sample *sample, mw_traffic *traffic)
+{
+    mw_extrapolate(sample, traffic);
+    return mw_time(sample->hardware, traffic).seconds;
+}
+
+/* The device stays full from the warming through the window, which is as long as a wave so that it sees every
+ * part of the kernel. Its first half gives a second estimate, whose distance from the whole's is its error.
+ */
+static bool run_steady_flow(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
+                            mw_error *error)
+{
+    const uint64_t count = sample->workload->group_count, median = mw_median_member(sample, stratum);
+    const bool is_first = sample->pooled.events == 0;
+    const double window = fmax(WINDOW_EFFORT, wave_effort), warm = is_first ? WARM_EFFORT : LEAST_WARM_EFFORT;
+    const double expected_warm =
+        fmin(fmax(WARM_TURNOVER * sample->pilot.turnover_effort, LEAST_WARM_EFFORT), warm);
+    const uint64_t centred = mw_group_before(sample, median, expected_warm + window / 2),
+                   latest = mw_group_before(sample, count, expected_warm + window + wave_effort),
+                   first = centred < latest ? centred : latest;
+    const bool is_alone = sample->strata.strata[stratum].groups > 0.9 * (double)count;
+    const double room =
+        is_alone ? mw_effort_between(sample, first, count, MW_ALL_STRATA) - window - wave_effort / 2
+                 : mw_effort_between(sample, first, median, MW_ALL_STRATA);
+    if (!start(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
+        !warm_up(sample, fmin(warm, room), error))
+        return false;
+    const double end = mw_scheduler_effort(sample->scheduler) + window;
+    if (!run_until(sample, end - window / 2, end, error))
+        return false;
+    keep_counts(sample);
+    const double half = seconds_so_far(sample, traffic);
+    if (!run_until(sample, end, end, error))
+        return false;
+    keep_counts(sample);
+    traffic->doubt.error = hypot(traffic->doubt.error, half / seconds_so_far(sample, traffic) - 1);
+    return true;
+}
+
+static double allowance_for(const mw_sample *sample, double effort, double groups)
+{
+    return MW_PILOT_ALLOWANCE * fmax(effort / groups / sample->pilot.group_effort, 1);
+}
+
+/* Sampled loops bring a group's first accesses closer to the next wave's than they are, so only one wave
+ * runs. It warms the caches itself, with the iterations that stand for no others. */
+static bool run_one_wave(mw_sample *sample, size_t stratum, uint64_t first, mw_traffic *traffic,
+                         mw_error *error)
+{
+    const double allowance = allowance_for(sample, SAMPLED_WAVE_EFFORT, (double)sample->wave_groups);
+    mw_l2_restart_counts(&sample->memory->l2);
+    if (!start(sample, (mw_dispatch){.first = first, .count = sample->wave_groups}, allowance, error) ||
+        !run_until(sample, MOST_EFFORT, SAMPLED_WAVE_EFFORT, error))
+        return false;
+    keep_counts(sample);
+    const double error_share = mw_scheduler_is_idle(sample->scheduler) ? LOOP_ERROR : UNFINISHED_ERROR;
+    traffic->doubt.error =
+        hypot(traffic->doubt.error, error_share * fmin(sample->samples[stratum].importance, 1));
+    return true;
+}
+
+bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_error *error)
+{
+    const uint64_t first = mw_wave_around(sample, mw_median_member(sample, stratum));
+    const double wave_effort = mw_effort_between(sample, first, first + sample->wave_groups, MW_ALL_STRATA);
+    const bool is_first = sample->pooled.events == 0;
+    if (!(wave_effort > WAVE_EFFORT ? run_one_wave(sample, stratum, first, traffic, error)
+                                    : run_steady_flow(sample, stratum, wave_effort, traffic, error)))
+        return false;
+    if (is_first)
+        read_channels(sample, traffic);
+    return true;
+}
+
+bool mw_run_stragglers(mw_sample *sample, mw_error *error)
+{
+    size_t unsettled = 0, count = 0;
+    for (size_t k = 0; k < sample->strata.count; k++)
+        unsettled += !sample->samples[k].is_settled;
+    if (unsettled == 0)
+        return true;
+    const size_t most = (sample->wave_groups - 1) / unsettled + 1;
+    uint64_t *groups = mw_alloc(most * unsettled, sizeof *groups, error);
+    if (!groups)
+        return false;
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        const double affordable = STRAGGLER_EFFORT / (double)unsettled / sample->samples[k].group_effort;
+        if (!sample->samples[k].is_settled)
+            count += mw_list_members(sample, k, (size_t)fmin(ceil(affordable), (double)most), groups + count);
+    }
+    const double allowance = STRAGGLER_EFFORT / (double)(unsettled * sample->workload->group_warps) / 8;
+    mw_l2_restart_counts(&sample->memory->l2);
+    const bool ok = start(sample, (mw_dispatch){.count = count, .list = groups},
+                          fmax(allowance, MW_PILOT_ALLOWANCE), error) &&
+                    run_until(sample, 3 * STRAGGLER_EFFORT, STRAGGLER_EFFORT, error);
+    mw_scheduler_stop(sample->scheduler);
+    keep_counts(sample);
+    free(groups);
+    return ok;
+}
