@@ -62,7 +62,8 @@ typedef struct {
 
 /* Machine instructions. MW_PIPE_ISSUE counts all of them, memory instructions included; the others
  * count those that also need a narrower unit. MW_PIPE_MASKED is for memory instructions with no active lane.
- * MW_PIPE_MATRIX counts the tensor cores' work, in units of 512 multiply-adds of 16-bit numbers. */
+ * MW_PIPE_MATRIX counts the tensor cores' work, in units of 512 multiply-adds of 16-bit numbers.
+ * MW_PIPE_DELAY is no pipe: it is the cycles that the compiler's schedule gives a lone warp, or 0 if unknown. */
 typedef enum {
     MW_PIPE_ISSUE,
     MW_PIPE_INTEGER,
@@ -70,6 +71,7 @@ typedef enum {
     MW_PIPE_SPECIAL,
     MW_PIPE_MASKED,
     MW_PIPE_MATRIX,
+    MW_PIPE_DELAY,
     MW_PIPE_COUNT
 } mw_pipe;
 

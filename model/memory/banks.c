@@ -11,10 +11,27 @@ mw_banks mw_banks_for(const mw_hardware *hardware)
                       .counts_increments = hardware->local.counts_increments != 0};
 }
 
+/* The common case, in which no two lanes ask one bank for different words. */
+static bool has_no_conflict(const mw_banks *banks, const mw_event *request, uint64_t mask)
+{
+    uint64_t words[MAX_BANKS], differences = 0;
+    for (uint64_t left = mask; left; left &= left - 1) {
+        const uint64_t word = mw_lane_address(request, (unsigned)__builtin_ctzll(left)) >> banks->word_shift;
+        words[word & (banks->count - 1)] = word;
+    }
+    for (uint64_t left = mask; left && !differences; left &= left - 1) {
+        const uint64_t word = mw_lane_address(request, (unsigned)__builtin_ctzll(left)) >> banks->word_shift;
+        differences = words[word & (banks->count - 1)] ^ word;
+    }
+    return !differences;
+}
+
 /* The most distinct words that these lanes ask of one bank. Wide accesses are aligned, so their first words
  * conflict exactly when the others do. */
 static unsigned deepest_bank(const mw_banks *banks, const mw_event *request, uint64_t mask)
 {
+    if (has_no_conflict(banks, request, mask))
+        return 1;
     uint64_t words[MAX_BANKS][MW_MAX_LANES];
     uint8_t depth[MAX_BANKS] = {0};
     unsigned deepest = 0;

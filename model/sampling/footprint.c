@@ -6,16 +6,24 @@
 /* Fewer groups say little about the span of the rest. */
 enum { TRUSTED_GROUPS = 16 };
 
+#define STREAM_TOLERANCE 0.02
+
+static mw_site_work site_work(const mw_sample *sample, size_t site)
+{
+    mw_site_work all = {0};
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        all.requests += sample->strata.strata[k].work.sites[site].requests;
+        all.lanes += sample->strata.strata[k].work.sites[site].lanes;
+    }
+    return all;
+}
+
 /* A site that the pilot did not meet may have a sector for each lane. */
 static double site_sectors(const mw_sample *sample, size_t site)
 {
     const double *seen = sample->pilot.tally.sites[site].n;
-    double requests = 0, lanes = 0;
-    for (size_t k = 0; k < sample->strata.count; k++) {
-        requests += sample->strata.strata[k].work.sites[site].requests;
-        lanes += sample->strata.strata[k].work.sites[site].lanes;
-    }
-    return seen[MW_N_REQUESTS] > 0 ? requests * seen[MW_N_SECTORS] / seen[MW_N_REQUESTS] : lanes;
+    const mw_site_work all = site_work(sample, site);
+    return seen[MW_N_REQUESTS] > 0 ? all.requests * seen[MW_N_SECTORS] / seen[MW_N_REQUESTS] : all.lanes;
 }
 
 /* At most the span of a buffer's addresses, and at most what is asked for. Of the data that is read, what an
@@ -61,4 +69,36 @@ double mw_footprint_bytes(const mw_sample *sample)
     for (int buffer = -1; buffer < (int)sample->workload->buffer_count; buffer++)
         bytes += buffer_footprint(sample, buffer);
     return bytes;
+}
+
+/* A launch's bytes to and from DRAM for one buffer, going by the tally. */
+static void add_traffic(const mw_sample *sample, const mw_tally *tally, int buffer, double *reads, double *writes)
+{
+    for (size_t site = 0; site < tally->site_count; site++) {
+        const double *n = tally->sites[site].n;
+        if (sample->workload->sites[site].buffer != buffer || n[MW_N_REQUESTS] == 0)
+            continue;
+        const double scale = site_work(sample, site).requests / n[MW_N_REQUESTS];
+        *reads += scale * n[MW_N_DRAM_READ_BYTES];
+        *writes += scale * n[MW_N_DRAM_WRITE_BYTES];
+    }
+}
+
+static double excess(double bytes, double once)
+{
+    return fmin(fabs(bytes - once), fabs(bytes));
+}
+
+bool mw_streams_once(const mw_sample *sample, const mw_tally *tally)
+{
+    const mw_workload *workload = sample->workload;
+    double all = 0, unexplained = 0;
+    for (int buffer = -1; buffer < (int)workload->buffer_count; buffer++) {
+        const double once = buffer < 0 ? 0 : (double)workload->buffers[buffer].bytes;
+        double reads = 0, writes = 0;
+        add_traffic(sample, tally, buffer, &reads, &writes);
+        all += reads + writes;
+        unexplained += excess(reads, once) + excess(writes, once);
+    }
+    return all > 2 * sample->hardware->l2.bytes && unexplained < STREAM_TOLERANCE * all;
 }

@@ -27,12 +27,16 @@ typedef struct {
     mw_stratum_sample *samples; /* parallel to the strata */
     mw_tally pooled;            /* all that the windows measured */
     mw_tally warming;           /* and what they ran before that */
+    mw_tally batch;             /* the latest part of that */
     double simulated_requests;
     bool is_whole; /* the launch was run from its start to its end */
 } mw_sample;
 
 /* footprint.c: the room that the launch's data takes in the L2. */
 double mw_footprint_bytes(const mw_sample *sample);
+
+/* Whether, going by the tally, each byte of data far larger than the L2 crosses the bus once. */
+bool mw_streams_once(const mw_sample *sample, const mw_tally *tally);
 
 /* layout.c. Efforts are those of mw_stratum_sample. */
 double mw_effort_between(const mw_sample *sample, uint64_t first, uint64_t end, size_t stratum);

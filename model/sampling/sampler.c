@@ -141,7 +141,7 @@ static bool make_room(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     traffic->channel_shares = mw_alloc(traffic->channel_count, sizeof(double), error);
     sample->samples = mw_alloc(count, sizeof *sample->samples, error);
     bool ok = traffic->strata && traffic->sites && traffic->channel_shares && sample->samples &&
-              mw_tally_init(&sample->pooled, sites, error) && mw_tally_init(&sample->warming, sites, error);
+              mw_tally_init(&sample->pooled, sites, error) && mw_tally_init(&sample->warming, sites, error) && mw_tally_init(&sample->batch, sites, error);
     for (size_t k = 0; ok && k < count; k++)
         ok = mw_tally_init(&sample->samples[k].running, sites, error) &&
              mw_tally_init(&sample->samples[k].kept, sites, error);
@@ -191,6 +191,7 @@ static void release_sample(mw_sample *sample)
     free(sample->samples);
     mw_tally_release(&sample->pooled);
     mw_tally_release(&sample->warming);
+    mw_tally_release(&sample->batch);
     mw_strata_release(&sample->strata);
     mw_pilot_release(&sample->pilot);
 }

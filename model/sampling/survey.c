@@ -1,5 +1,5 @@
 /* The survey goes through the groups in order. One group serves for all those that are proven to be like it.
- * Once a quarter of its budget is spent, the survey takes one group at random from each stride, and makes the
+ * Once a sixteenth of its budget is spent, the survey takes one group at random from each stride, and makes the
  * stride as long as the rest of the budget needs.
  *
  * Where groups steer each other through memory, as with a work queue or a loop of compare-and-swap, a wave of
@@ -12,7 +12,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Budgets, in the steps of mw_sampling. A hundred million take about a second. */
+/* Budgets, in the steps of mw_sampling. A hundred million take about half a second. */
 #define REGULAR_STEPS 8e6
 #define IRREGULAR_STEPS 500e6
 #define PROOF_STEPS 50.0
@@ -45,11 +45,14 @@ typedef struct {
     bool has_guess;
 } survey;
 
-static uint64_t affordable_stride(const survey *s)
+static uint64_t affordable_stride(survey *s)
 {
     const double left = (double)(s->outline->group_count - s->next);
-    if (s->spent < s->budget / 4)
+    if (s->spent < s->budget / 16)
         return 1;
+    /* A sample of a third is hardly more use than a smaller one. */
+    if (s->budget == IRREGULAR_STEPS && left * s->group_steps > 3 * s->budget)
+        s->budget /= 4;
     const double wanted = ceil(left * s->group_steps / fmax(s->budget - s->spent, s->budget / 16));
     const double batches = s->place_count > 1 ? (double)s->place_count : FEWEST_STRIDES;
     return (uint64_t)fmax(

@@ -53,7 +53,7 @@ typedef struct {
     double *channel_shares; /* of the DRAM bytes */
     size_t channel_count;
 
-    double sampled_share;
+    double sampled_share, clock_seconds;
     mw_doubt doubt;
 } mw_traffic;
 

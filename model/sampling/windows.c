@@ -9,6 +9,7 @@
 /* Budgets; see MW_EVENT_EFFORT. */
 #define WARM_EFFORT 6e6
 #define LEAST_WARM_EFFORT 1.5e6 /* for the L1s, and for the groups to fall out of step */
+#define WARM_WAVES 4 /* or this many waves, if that is less */
 #define BATCH_EFFORT 0.25e6     /* between looks at the caches */
 #define WINDOW_EFFORT 1e6
 #define WAVE_EFFORT 10e6        /* a wave that takes more has its loops sampled... */
@@ -53,10 +54,12 @@ static bool run_until(mw_sample *sample, double effort, double expected, mw_erro
 
 static void end_warming(mw_sample *sample)
 {
+    mw_tally_clear(&sample->batch);
     for (size_t k = 0; k < sample->strata.count; k++) {
-        mw_tally_add(&sample->warming, &sample->samples[k].running);
+        mw_tally_add(&sample->batch, &sample->samples[k].running);
         mw_tally_clear(&sample->samples[k].running);
     }
+    mw_tally_add(&sample->warming, &sample->batch);
     mw_l2_restart_counts(&sample->memory->l2);
 }
 
@@ -172,6 +175,7 @@ bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     if (!start(sample, (mw_dispatch){.count = sample->workload->group_count}, INFINITY, error) ||
         !run_until(sample, sample->options->exact ? INFINITY : 2 * MOST_EFFORT, launch_effort(sample), error))
         return false;
+    traffic->clock_seconds = 1e-9*(sample->memory->l2.clock.now_ns-sample->memory->l2.clock.start_ns);
     sample->is_whole = mw_scheduler_is_idle(sample->scheduler);
     keep_counts(sample);
     read_channels(sample, traffic);
@@ -179,19 +183,22 @@ bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     return true;
 }
 
-/* Data that is assumed resident needs no warming, unless it nearly fills the L2. */
-static bool warm_up(mw_sample *sample, double most_effort, mw_error *error)
+/* More warming can only turn misses into hits, so it is not needed for data that is assumed resident with room
+ * to spare, nor once the only misses are those that no cache avoids. */
+static bool warm_up(mw_sample *sample, double wave_effort, double most_effort, mw_error *error)
 {
     const mw_l2 *l2 = &sample->memory->l2;
-    const bool fits_easily =
-        l2->assumes_resident && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes * 0.7;
-    double effort = fmin(LEAST_WARM_EFFORT, most_effort);
+    const bool fits_easily = l2->assumes_resident && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes * 0.7;
+    const double least = fmin(fmax(WARM_WAVES * wave_effort, BATCH_EFFORT), LEAST_WARM_EFFORT);
+    double effort = 0;
+    bool is_warm;
     do {
-        if (!run_until(sample, effort, most_effort + WINDOW_EFFORT, error))
-            return false;
         effort += BATCH_EFFORT;
-    } while (effort <= most_effort && !fits_easily && mw_l2_turnover(l2) < WARM_TURNOVER);
-    end_warming(sample);
+        if (!run_until(sample, fmin(effort, most_effort), most_effort + WINDOW_EFFORT, error))
+            return false;
+        end_warming(sample);
+        is_warm = fits_easily || mw_l2_turnover(l2) >= WARM_TURNOVER || mw_streams_once(sample, &sample->batch);
+    } while (effort < most_effort && !(is_warm && effort >= least));
     return true;
 }
 
@@ -220,9 +227,10 @@ static bool run_steady_flow(mw_sample *sample, size_t stratum, double wave_effor
         is_alone ? mw_effort_between(sample, first, count, MW_ALL_STRATA) - window - wave_effort / 2
                  : mw_effort_between(sample, first, median, MW_ALL_STRATA);
     if (!start(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
-        !warm_up(sample, fmin(warm, room), error))
+        !warm_up(sample, wave_effort, fmin(warm, room), error))
         return false;
     const double end = mw_scheduler_effort(sample->scheduler) + window;
+    const double T0 = sample->memory->l2.clock.now_ns;
     if (!run_until(sample, end - window / 2, end, error))
         return false;
     keep_counts(sample);
@@ -230,6 +238,8 @@ static bool run_steady_flow(mw_sample *sample, size_t stratum, double wave_effor
     if (!run_until(sample, end, end, error))
         return false;
     keep_counts(sample);
+    if (is_first) { double ev=0; for (size_t k=0;k<sample->strata.count;k++) ev+=sample->strata.strata[k].work.events;
+      traffic->clock_seconds = 1e-9*(sample->memory->l2.clock.now_ns-T0)*ev/sample->pooled.events; }
     traffic->doubt.error = hypot(traffic->doubt.error, half / seconds_so_far(sample, traffic) - 1);
     return true;
 }

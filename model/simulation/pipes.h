@@ -6,7 +6,7 @@
 
 /* The nanoseconds of one of each thing. */
 typedef struct {
-    double issue, dependent_issue, wavefront, sector;
+    double issue, dependent_issue, delay, wavefront, sector;
     double share_of_misses; /* not a time: one line over l1.lines_in_flight */
 } mw_pipe_costs;
 
@@ -18,7 +18,7 @@ typedef struct {
 static inline mw_pipe_costs mw_pipe_costs_of(const mw_hardware *h)
 {
     const double cycle = 1e3 / h->compute.clock_mhz;
-    return (mw_pipe_costs){cycle * h->compute.issue_cycles, cycle * h->compute.dependent_cycles,
+    return (mw_pipe_costs){cycle * h->compute.issue_cycles, cycle * h->compute.dependent_cycles, cycle * h->compute.delay_share,
                            cycle * h->l1.wavefront_cycles, cycle * h->l1.fill_cycles,
                            1 / h->l1.lines_in_flight};
 }

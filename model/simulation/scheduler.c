@@ -136,7 +136,7 @@ static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, 
     scheduler->dispatch_ns =
         mw_later(scheduler->dispatch_ns, scheduler->clock->now_ns) + scheduler->hardware->dispatch.group_ns;
     slot *s = &scheduler->slots[scheduler->busy_count++];
-    *s = (slot){.ready_ns = mw_later(ns + scheduler->hardware->dispatch.turnover_ns, scheduler->dispatch_ns),
+    *s = (slot){.ready_ns = mw_later(ns + scheduler->hardware->dispatch.turnover_ns + scheduler->hardware->dispatch.drain_ns + workload->group_warps * scheduler->hardware->dispatch.warp_ns, scheduler->dispatch_ns),
                 .sm = sm,
                 .running = workload->group_warps,
                 .first_warp = first_warp,
@@ -159,6 +159,7 @@ bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *e
     mw_l2_settle(&scheduler->memory->l2);
     memset(scheduler->sms, 0, scheduler->memory->sms * sizeof *scheduler->sms);
     scheduler->groups = groups;
+    scheduler->clock->start_ns = scheduler->clock->now_ns;
     scheduler->effort = scheduler->dispatch_ns = 0;
     scheduler->round_turns = 0;
     /* Consecutive groups go to different SMs, but no stride of groups keeps meeting in one. */
@@ -186,6 +187,7 @@ typedef struct {
     uint32_t depth;      /* of its latest load */
     uint32_t last_depth; /* later depths wait for a miss */
     mw_source slowest;
+    unsigned lines;
 } turn;
 
 static void count_effort(mw_scheduler *scheduler, mw_tally *tally, const mw_event *event, double effort)
@@ -205,7 +207,7 @@ static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
     count_effort(scheduler, tally, event, MW_EVENT_EFFORT + MW_INSTRUCTION_EFFORT * instructions);
     if (event->depth > t->depth && event->depth <= t->last_depth)
         t->ns = mw_later(t->ns, t->arrival_ns);
-    t->ns = mw_later(t->ns + instructions * scheduler->costs.dependent_issue,
+    t->ns = mw_later(t->ns + (scheduler->workload->has_vendor_code && scheduler->hardware->compiler.sm_arch > 0 ? event->work[MW_PIPE_DELAY] * scheduler->costs.delay : instructions * scheduler->costs.dependent_issue),
                      mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
 }
 
@@ -231,6 +233,7 @@ static unsigned issue(mw_scheduler *scheduler, turn *t, const mw_event *request)
     mw_round_trips_add(&t->warp->round_trips, request, outcome, counts);
     t->arrival_ns = mw_later(t->arrival_ns, arrival_ns);
     t->depth = request->depth;
+    t->lines = outcome.wait > t->slowest ? outcome.slow_lines : t->lines + (outcome.wait == t->slowest) * outcome.slow_lines;
     t->slowest = outcome.wait > t->slowest ? outcome.wait : t->slowest;
     /* A hit in the L1 takes its turn too, since the lines may be evicted meanwhile. */
     const bool is_late =
@@ -264,8 +267,10 @@ static turn start_turn(mw_scheduler *scheduler, slot *s, unsigned index)
  */
 static double wake_ns(const mw_scheduler *scheduler, const turn *t)
 {
+    if (t->slowest < MW_FROM_L2)
+        return mw_later(t->ns, t->arrival_ns);
     const uint32_t draw = mw_scramble(t->slot->seed + mw_scramble(t->warp->waits * 64 + t->index / 2));
-    return mw_later(t->ns, t->arrival_ns + scheduler->clock->spread_ns[t->slowest] * (draw * 0x1p-31 - 1));
+    return mw_later(t->ns, t->arrival_ns + scheduler->clock->spread_ns[t->slowest] * (-log((draw + 0.5) * 0x1p-32) - 1 + log(t->lines + 0.5) + 0.5772 - 1));
 }
 
 static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_event *event)

@@ -52,6 +52,8 @@ static double unluckiest_warp(const mw_traffic *traffic, const mw_stratum *s, do
 
 static double lone_warp_cycles(const mw_hardware *h, const double *work)
 {
+    if (work[MW_PIPE_DELAY] > 0)
+        return work[MW_PIPE_DELAY] * h->compute.delay_share;
     return work[MW_PIPE_ISSUE] * h->compute.dependent_cycles +
            work[MW_PIPE_DOUBLE] * h->compute.double_delay_cycles +
            work[MW_PIPE_SPECIAL] * h->compute.special_delay_cycles;

@@ -15,7 +15,7 @@ enum {
     MW_SEGMENT_HEAD_BYTES = 12,  /* the previous segment's offset and a count of extents */
     MW_EXTENT_BYTES = 8,         /* a warp and the length of its events */
     MW_INDEX_ENTRY_BYTES = 16,   /* a group's number and the offset of its last segment */
-    MW_MAX_EVENT_BYTES = 80 + 10 * MW_MAX_LANES,
+    MW_MAX_EVENT_BYTES = 96 + 10 * MW_MAX_LANES,
     MW_MAX_TRACE_SITES = 1 << 16,
     MW_MAX_TRACE_GROUP_ITEMS = 1 << 16
 };

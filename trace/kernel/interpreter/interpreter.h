@@ -48,6 +48,7 @@ typedef struct {
     uint64_t leap;    /* iterations to skip then, for which those in between stand; or 0 */
     uint64_t portion; /* the most that one leap and its sample cover; 0 until the first decision */
     float weight;     /* of each of those iterations */
+    bool has_gone_round;
 } loop_state;
 
 /* Its clocks, loop states, registers, waiting lanes and private memory follow it. */
@@ -151,6 +152,9 @@ bool mw_check_warp_ends(mw_group *group, unsigned index, mw_error *error);
 bool mw_sample_loop(const context *c, const counted_loop *loop);
 void mw_enter_loop(const context *c, const counted_loop *loop);
 void mw_reweigh(const context *c, const counted_loop *loop);
+
+/* At a counted loop's first back edge: the warp runs alone as many iterations as any lane has left over. */
+void mw_count_leftovers(const context *c, const counted_loop *loop, uint32_t copies);
 
 /* alike.c */
 bool mw_prepare_alike(interpreter *m, mw_error *error);

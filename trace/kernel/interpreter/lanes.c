@@ -112,6 +112,10 @@ INLINE bool arithmetic_lanes(ir_operation how, const uint64_t *restrict a, const
         else
             SET_LANES(a[k] * b[k] & mask);
         return true;
+    case OP_UMULHI:
+        if (how.bits <= 32)
+            SET_LANES(mw_low_product(a[k], b[k]) >> how.bits);
+        return how.bits <= 32;
     case OP_INDEX: SET_LANES(a[k] * b[k] + c[k]); return true;
     case OP_SHL: SET_LANES(a[k] << (b[k] & 63) & mask); return true;
     case OP_LSHR: SET_LANES(a[k] >> (b[k] & 63)); return true;

@@ -47,23 +47,55 @@ void mw_enter_loop(const context *c, const counted_loop *loop)
     states_of(c)[loop->depth] = (loop_state){.wait = warming_trips(c, loop), .weight = 1};
 }
 
+static const induction *inductions_of(const context *c, const counted_loop *loop)
+{
+    return &c->interpreter->program->inductions[loop->first_induction];
+}
+
+/* The lanes to ask about their trips: only one, if they agree. */
+static uint64_t lanes_to_ask(const context *c, const counted_loop *loop)
+{
+    const induction *moves = inductions_of(c, loop);
+    const bool agree = is_uniform(value_at(c, loop->counter)) && is_uniform(value_at(c, loop->bound)) &&
+                       is_uniform(value_at(c, moves->phi)) && is_uniform(value_at(c, moves->next));
+    return agree ? c->warp->mask & (0 - c->warp->mask) : c->warp->mask;
+}
+
+/* The steps that bring a lane's counter to its bound or past it. */
+static uint64_t steps_left(const context *c, const counted_loop *loop, uint64_t lane)
+{
+    const induction *moves = inductions_of(c, loop);
+    const int64_t stride = ir_signed(lane_of(value_at(c, moves->next), lane) - lane_of(value_at(c, moves->phi), lane),
+                                     moves->bits < loop->bits ? moves->bits : loop->bits);
+    const uint64_t bias = loop->is_signed ? UINT64_C(1) << (loop->bits - 1) : 0,
+                   from = lane_of(value_at(c, loop->counter), lane) ^ bias, to = lane_of(value_at(c, loop->bound), lane) ^ bias;
+    return stride > 0 && from < to   ? (to - from - 1) / (uint64_t)stride + 1
+           : stride < 0 && from > to ? (from - to - 1) / (0 - (uint64_t)stride) + 1
+                                     : 0;
+}
+
+void mw_count_leftovers(const context *c, const counted_loop *loop, uint32_t copies)
+{
+    loop_state *state = &states_of(c)[loop->depth];
+    if (state->has_gone_round)
+        return;
+    state->has_gone_round = true;
+    c->warp->lone_iterations = 0;
+    FOR_EACH_LANE (lane, lanes_to_ask(c, loop)) {
+        const uint32_t left_over = (uint32_t)((steps_left(c, loop, lane) + !loop->tests_first) % copies);
+        c->warp->lone_iterations = left_over > c->warp->lone_iterations ? left_over : c->warp->lone_iterations;
+        if (left_over + 1 == copies)
+            break;
+    }
+}
+
 /* The least and the most further iterations that a running lane is sure to finish without leaving. */
 static void count_sure_trips(const context *c, const counted_loop *loop, uint64_t *least, uint64_t *most)
 {
-    const induction *moves = &c->interpreter->program->inductions[loop->first_induction];
-    const warp_value *counter = value_at(c, loop->counter), *bound = value_at(c, loop->bound),
-                     *phi = value_at(c, moves->phi), *next = value_at(c, moves->next);
-    const bool lanes_agree = is_uniform(counter) && is_uniform(bound) && is_uniform(phi) && is_uniform(next);
     *least = NEVER;
     *most = 0;
-    for (uint64_t left = c->warp->mask; left; left = lanes_agree ? 0 : left & (left - 1)) {
-        const unsigned lane = first_lane(left), bits = moves->bits < loop->bits ? moves->bits : loop->bits;
-        const int64_t stride = ir_signed(lane_of(next, lane) - lane_of(phi, lane), bits);
-        const uint64_t bias = loop->is_signed ? UINT64_C(1) << (loop->bits - 1) : 0,
-                       from = lane_of(counter, lane) ^ bias, to = lane_of(bound, lane) ^ bias;
-        const uint64_t trips = stride > 0 && from < to   ? (to - from - 1) / (uint64_t)stride
-                               : stride < 0 && from > to ? (from - to - 1) / (0 - (uint64_t)stride)
-                                                         : 0;
+    FOR_EACH_LANE (lane, lanes_to_ask(c, loop)) {
+        const uint64_t steps = steps_left(c, loop, lane), trips = steps - (steps > 0);
         *least = trips < *least ? trips : *least;
         *most = trips > *most ? trips : *most;
     }
@@ -71,7 +103,7 @@ static void count_sure_trips(const context *c, const counted_loop *loop, uint64_
 
 static void leap(const context *c, const counted_loop *loop, uint64_t trips)
 {
-    const induction *moves = &c->interpreter->program->inductions[loop->first_induction];
+    const induction *moves = inductions_of(c, loop);
     scratch spaces[3];
     warp_value *count = (warp_value *)&spaces[0], *stride = (warp_value *)&spaces[1],
                *distance = (warp_value *)&spaces[2];
@@ -128,7 +160,7 @@ static bool plan_leap(const context *c, const counted_loop *loop, loop_state *st
         state->wait = most < 2 * span ? NEVER : least + 1;
         return false;
     }
-    *state = (loop_state){span, (weight - 1) * span, state->portion, (float)weight};
+    *state = (loop_state){span, (weight - 1) * span, state->portion, (float)weight, true};
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* What the overlay costs. A new word counts for more than its time, so that a budget also bounds its size. */
-enum { STORED_LANE_STEPS = 3, NEW_WORD_STEPS = 40 };
+enum { STORED_LANE_STEPS = 6, NEW_WORD_STEPS = 40 };
 
 /* The bytes that one access touches, in each of some lanes. */
 typedef struct {

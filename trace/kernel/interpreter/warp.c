@@ -11,6 +11,9 @@ typedef enum { KEEP_GOING, PAUSE, FAIL } outcome;
 /* While loops are sampled, one that makes no request reports its work this often. */
 enum { REPORTED_INSTRUCTIONS = 4096 };
 
+/* What a step costs besides, if it goes lane by lane. */
+enum { LANES_STEPS = 3 };
+
 static uint32_t depth_of(const warp *w, const depth_formula *formula)
 {
     uint32_t depth = w->clocks[0];
@@ -159,8 +162,11 @@ static void advance_round(const context *c, uint32_t from, uint32_t to)
     const block_plan *blocks = c->interpreter->program->blocks;
     warp *w = c->warp;
     add_work(&w->work, &blocks[from].work);
-    if (c->interpreter->kernel->blocks[to].loop != to || (to <= from && ++w->iteration < blocks[to].unroll))
+    if (c->interpreter->kernel->blocks[to].loop != to)
         return;
+    if (to <= from && w->lone_iterations == 0 && ++w->iteration < blocks[to].unroll)
+        return;
+    w->lone_iterations = to <= from && w->lone_iterations > 0 ? w->lone_iterations - 1 : 0;
     w->iteration = 0;
     w->is_repeating = to <= from;
     add_work(&w->work, &blocks[to].overhead);
@@ -175,30 +181,6 @@ static void leave_block(const context *c, uint32_t from, uint32_t to)
         advance_round(c, from, to);
     else
         advance_clocks(c, &p->blocks[from], to == p->blocks[from].head && p->blocks[from].exit <= IR_BRANCH);
-}
-
-static uint64_t magnitude(uint64_t value, unsigned bits)
-{
-    const uint64_t up = value & ir_mask(bits), down = (0 - value) & ir_mask(bits);
-    return up < down ? up : down;
-}
-
-/* Runs in a loop's first iteration, whose counter has already been advanced. The warp runs alone as many
- * iterations as any lane has left over. */
-static void count_trips(const context *c, const step *s)
-{
-    const warp_value *counter = value_at(c, s->in[0]), *bound = value_at(c, s->in[1]),
-                     *stride = value_at(c, s->in[2]);
-    const uint32_t copies = c->interpreter->program->blocks[s->index].copies;
-    const bool lanes_agree = is_uniform(counter) && is_uniform(bound) && is_uniform(stride);
-    for (uint64_t left = c->warp->mask; left; left = lanes_agree ? 0 : left & (left - 1)) {
-        const unsigned lane = first_lane(left), bits = s->how.from_bits;
-        const uint64_t gap = magnitude(lane_of(bound, lane) - lane_of(counter, lane), bits),
-                       each = magnitude(lane_of(stride, lane), bits);
-        const uint32_t left_over = each ? (uint32_t)((1 + (gap + each - 1) / each) % copies) : 0;
-        if (left_over > c->warp->lone_iterations)
-            c->warp->lone_iterations = left_over;
-    }
 }
 
 static outcome miss_barrier(const context *c, uint32_t barrier, unsigned lane, const char *deed)
@@ -274,16 +256,12 @@ static bool all_go_round(const context *c, const step *s, const block_plan *latc
     return !(c->warp->mask & (latch->edges[0].block == header ? ~holds : holds));
 }
 
-/* The counted loop whose back edge all the running lanes are about to take, if loops are sampled. */
-static const counted_loop *repeating_loop(const context *c, const step *s, const block_plan *block)
+/* The counted loop that this block is the latch of, or NULL. */
+static const counted_loop *loop_closed_by(const interpreter *m, uint32_t block)
 {
-    if (!block->counted || !(c->interpreter->allowance > 0))
-        return NULL;
-    const counted_loop *loop = &c->interpreter->program->loops[block->counted - 1];
-    return c->interpreter->kernel->blocks[loop->header].latch == s->index &&
-                   all_go_round(c, s, block, loop->header)
-               ? loop
-               : NULL;
+    const uint32_t counted = m->program->blocks[block].counted;
+    const counted_loop *loop = counted ? &m->program->loops[counted - 1] : NULL;
+    return loop && m->kernel->blocks[loop->header].latch == block ? loop : NULL;
 }
 
 static void go_to(const context *c, uint32_t from, uint32_t to)
@@ -317,8 +295,10 @@ static outcome end_block(const context *c, const step *s, mw_event *event)
         go_to(c, s->index, block->edges[0].block);
         return reach_barrier(c, s->index, event);
     }
-    const counted_loop *loop = repeating_loop(c, s, block);
-    const bool reweighs = loop && mw_sample_loop(c, loop);
+    const counted_loop *loop = loop_closed_by(c->interpreter, s->index);
+    if (loop && block->copies > 1)
+        mw_count_leftovers(c, loop, block->copies);
+    const bool reweighs = loop && c->interpreter->allowance > 0 && all_go_round(c, s, block, loop->header) && mw_sample_loop(c, loop);
     const uint32_t next = block->exit == IR_RETURN ? resume_earliest(c) : follow_edges(c, s, block);
     go_to(c, s->index, next);
     if (next > s->index)
@@ -379,8 +359,10 @@ static void compute(const context *c, const step *s)
     warp_value *out = value_at(c, s->out);
     if (c->interpreter->is_reference)
         mw_compute_plainly(s->how, x, y, z, c->lanes, out);
-    else
-        mw_compute_quickly(s->how, x, y, z, c->lanes, out);
+    else if (!(x->is_affine & y->is_affine & z->is_affine) || !mw_compute_affine(s->how, x, y, z, c->lanes, out)) {
+        mw_compute_lanes(s->how, x, y, z, c->lanes, out);
+        c->warp->sampling.steps += LANES_STEPS;
+    }
 }
 
 /* A GPU carries on with some value, but one that reaches an address or a branch would make the trace a guess.
@@ -404,10 +386,6 @@ static outcome take_step(const context *c, const step *s, mw_event *event)
     case OP_ATOMIC: return mw_move_data(c, s) ? KEEP_GOING : FAIL;
     case OP_LOCAL_ID:
         copy_value(value_at(c, s->out), id_of(c->interpreter, c->warp->index, s->how.detail), c->lanes);
-        break;
-    case OP_TRIPS:
-        if (!c->warp->is_repeating)
-            count_trips(c, s);
         break;
     case OP_GROUP_ID: set_affine(value_at(c, s->out), c->group->id[s->how.detail], 0); break;
     case OP_SHUFFLE:

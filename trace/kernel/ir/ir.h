@@ -107,7 +107,6 @@ typedef enum {
 
     OP_END,     /* closes each block; a: a branch's condition */
     OP_REQUEST, /* only in a program: hands an access to the model */
-    OP_TRIPS, /* only in a program: counts the iterations of a loop whose counter a goes to b in steps of c */
     OP_COUNT
 } ir_op;
 

@@ -96,13 +96,6 @@ static bool is_counted(const plan *p, const loop *l)
     return false;
 }
 
-static void find_stride(plan *p, const loop *l)
-{
-    const ir_value test = p->code[l->end].in[0];
-    for (int k = 0; k < 2 && !p->notes[test].stride; k++)
-        p->notes[test].stride = step_of(p, l, p->code[test].in[k]);
-}
-
 /* LLVM has already widened every index that cannot wrap around. */
 static bool may_wrap(const plan *p, const loop *l, ir_value value, unsigned depth)
 {
@@ -181,7 +174,6 @@ bool mw_plan_loops(plan *p, mw_error *error)
         for (uint32_t block = k; block <= last; block++)
             p->program->blocks[block].unroll = unroll_factor(p, &l);
         find_overhead(p, &l);
-        find_stride(p, &l);
         p->program->blocks[last].setup =
             p->notes[p->code[l.end].in[0]].varies ? setup_by_lane : setup_by_warp;
         p->program->blocks[last].copies =

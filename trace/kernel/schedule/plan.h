@@ -28,7 +28,6 @@ typedef struct {
 
     trend trend;
     bool is_overhead; /* unrolling saves it */
-    ir_value stride;  /* if this tests an unrolled loop's counter: that counter's step */
     work_count cost;
 
     bool is_held; /* the device cannot recompute it */

@@ -97,6 +97,7 @@ typedef struct {
     operand counter, bound;
     uint8_t bits; /* of those two */
     bool is_signed;
+    bool tests_first; /* in its header, and not after its body */
     bool is_innermost;
     bool repeats_exactly; /* its iterations all take the same branches, and place no request */
     double cost;          /* of an iteration, roughly, in requests */

@@ -58,14 +58,6 @@ static void write_step(writer *w, ir_value value, ir_op op, uint32_t index)
         result->steps[result->step_count++] = next;
 }
 
-/* It goes before the loop's test, while the counter and the bound are still in their registers. */
-static void write_trip_count(writer *w, ir_value test, uint32_t latch)
-{
-    write_step(w, test, OP_TRIPS, latch);
-    if (!w->failed)
-        w->result->steps[w->result->step_count - 1].in[2] = place_of(w, w->p->notes[test].stride);
-}
-
 static mw_atomic_form atomic_form_of(const plan *p, ir_value value)
 {
     const ir_instruction *access = &p->code[value], *amount = &p->code[access->in[1]];
@@ -258,8 +250,6 @@ static void write_block(writer *w, uint32_t index)
         if (result->is_predicated && !own->is_overhead)
             add_masked_work(result, own, own->leader == v);
         write_listed(w, v, own->first_spill);
-        if (own->stride)
-            write_trip_count(w, v, last_of_hyperblock(p, index));
         if (own->is_needed && !p->code[v].is_fixed && op != OP_PHI && op != OP_ZEXT && op != OP_ATOMIC)
             write_step(w, v, op, index);
         write_listed(w, v, own->first_listed);

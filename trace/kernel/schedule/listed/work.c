@@ -59,6 +59,8 @@ static void charge(alignment *a, uint32_t index, work_count *totals)
     const listed_note *own = &a->notes[index];
     if (!own->is_requested && !listed->has_frame_offset)
         add_listed_work(&totals[own->payer], listed);
+    else
+        totals[own->payer].pipes[MW_PIPE_DELAY] += listed->work[MW_PIPE_DELAY];
     if (listed->kind == LISTED_CALL && !a->code[listed->target].tag)
         for (uint32_t k = listed->target; k < a->count && a->code[k].kind != LISTED_RETURN; k++)
             add_listed_work(&totals[own->payer], &a->code[k]);
