@@ -100,7 +100,9 @@ double memwall_prediction_get(const memwall_prediction *prediction, memwall_figu
                               [MEMWALL_DRAM_READ_BYTES] = inner->dram_read_bytes,
                               [MEMWALL_DRAM_WRITE_BYTES] = inner->dram_write_bytes,
                               [MEMWALL_L2_HIT_RATE] = inner->l2_hit_rate,
-                              [MEMWALL_SAMPLED_SHARE] = inner->sampled_share};
+                              [MEMWALL_SAMPLED_SHARE] = inner->sampled_share,
+                              [MEMWALL_LOW_SECONDS] = inner->low_seconds,
+                              [MEMWALL_HIGH_SECONDS] = inner->high_seconds};
     return (size_t)figure < MW_COUNT(figures) ? figures[figure] : NAN;
 }
 

@@ -119,8 +119,10 @@ typedef enum {
     MEMWALL_PEAK_GBPS = 3,
     MEMWALL_DRAM_READ_BYTES = 4,
     MEMWALL_DRAM_WRITE_BYTES = 5,
-    MEMWALL_L2_HIT_RATE = 6,  /* 0 to 1 */
-    MEMWALL_SAMPLED_SHARE = 7 /* of all requests, those simulated in detail */
+    MEMWALL_L2_HIT_RATE = 6,   /* 0 to 1 */
+    MEMWALL_SAMPLED_SHARE = 7, /* of all requests, those simulated in detail */
+    MEMWALL_LOW_SECONDS = 8,   /* the ends of the time's 90% interval, which need not be symmetric */
+    MEMWALL_HIGH_SECONDS = 9
 } memwall_figure;
 
 /* NaN for a figure that this version of the library does not know. */

@@ -7,7 +7,7 @@
 
 enum { BUFFER_BYTES = 1 << 26, LOAD = 0, STORE = 1, LOCAL_LOAD = 2 };
 
-static double figures[MEMWALL_SAMPLED_SHARE + 1], site_shares[3];
+static double figures[MEMWALL_HIGH_SECONDS + 1], site_shares[3];
 
 /* Keeps the figures. `parameter` goes to the feed function. */
 static bool predict(uint64_t groups, unsigned group_items, unsigned flags, memwall_feed feed, int parameter)
@@ -25,7 +25,7 @@ static bool predict(uint64_t groups, unsigned group_items, unsigned flags, memwa
     memwall_profile_free(profile);
     if (!prediction)
         return mw_fail(&test_error, "%s", memwall_error());
-    for (int figure = 0; figure <= MEMWALL_SAMPLED_SHARE; figure++)
+    for (int figure = 0; figure <= MEMWALL_HIGH_SECONDS; figure++)
         figures[figure] = memwall_prediction_get(prediction, (memwall_figure)figure);
     for (int site = 0; site <= LOCAL_LOAD; site++)
         site_shares[site] = memwall_prediction_site_share(prediction, site);
@@ -63,6 +63,14 @@ static void traffic_follows_the_addresses(void)
     CU_ASSERT(site_shares[LOAD] > 0 && site_shares[STORE] == 0);
     REQUIRE(predict(256, 256, 0, read_strided, 64));
     CHECK_NEAR(figures[MEMWALL_DRAM_READ_BYTES], 65536 * 64, 0.01);
+}
+
+static void the_time_lies_in_its_interval(void)
+{
+    REQUIRE(predict(256, 256, 0, read_strided, 4));
+    CU_ASSERT(figures[MEMWALL_LOW_SECONDS] > 0 && isfinite(figures[MEMWALL_HIGH_SECONDS]));
+    CU_ASSERT(figures[MEMWALL_LOW_SECONDS] <= figures[MEMWALL_SECONDS]);
+    CU_ASSERT(figures[MEMWALL_SECONDS] <= figures[MEMWALL_HIGH_SECONDS]);
 }
 
 static void listed_and_strided_requests_agree(void)
@@ -162,6 +170,7 @@ static void a_profile_can_be_changed(void)
 }
 
 const mw_test mw_tests[] = {TEST(traffic_follows_the_addresses),
+                            TEST(the_time_lies_in_its_interval),
                             TEST(listed_and_strided_requests_agree),
                             TEST(waits_barriers_and_instructions_take_time),
                             TEST(a_mistake_in_the_feed_fails_the_prediction),
