@@ -42,6 +42,17 @@ mw_short_text mw_seconds_text(double seconds)
     return out;
 }
 
+mw_short_text mw_interval_text(double low_seconds, const char *joint, double high_seconds)
+{
+    mw_short_text low = mw_seconds_text(low_seconds), out;
+    const mw_short_text high = mw_seconds_text(high_seconds);
+    char *unit = low.text + strcspn(low.text, " ");
+    if (strcmp(unit, high.text + strcspn(high.text, " ")) == 0)
+        *unit = '\0';
+    snprintf(out.text, sizeof out.text, "%.13s%.4s%.13s", low.text, joint, high.text);
+    return out;
+}
+
 static bool same_letter(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);

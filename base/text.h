@@ -15,6 +15,9 @@ typedef struct {
 mw_short_text mw_bytes_text(double bytes);     /* "512 B", "1.5 MiB" */
 mw_short_text mw_seconds_text(double seconds); /* "57.0 ms" */
 
+/* With " to " as the joint: "52.4 to 63.8 ms", or "524 µs to 6.38 ms". */
+mw_short_text mw_interval_text(double low_seconds, const char *joint, double high_seconds);
+
 /* The candidate that `typed` is most likely a misspelling of, or NULL. */
 const char *mw_closest_word(const char *typed, const char *const *candidates, size_t count);
 

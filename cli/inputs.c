@@ -1,5 +1,9 @@
 #include "cli/inputs.h"
 
+#include "base/clock.h"
+#include "cli/activity.h"
+#include "cli/progress.h"
+
 #include <stdlib.h>
 
 const mw_option mw_option_global = {"global", 0, "SIZES",
@@ -41,4 +45,28 @@ mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_e
     free(profiles);
     free(args);
     return points;
+}
+
+static void report_activity(void *activity, const char *doing, double share)
+{
+    mw_activity_report(activity, mw_clock_seconds(), doing, share);
+}
+
+mw_point *mw_cli_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error)
+{
+    mw_activity activity = {
+        .out = stderr, .columns = mw_terminal_columns(), .start_seconds = mw_clock_seconds()};
+    mw_point *point = mw_points_get(points, index, error);
+    if (!point)
+        return NULL;
+    activity.name = mw_label_of("%s%s%s on %s", point->case_name, *point->label ? " " : "", point->label,
+                                mw_profile_name(point->profile));
+    point->listener = (mw_listener){report_activity, &activity};
+    const bool ok = mw_point_analyse(point, NULL, flags, error);
+    point->listener = (mw_listener){0};
+    mw_activity_end(&activity);
+    if (ok)
+        return point;
+    mw_point_free(point);
+    return NULL;
 }

@@ -15,6 +15,9 @@ extern const mw_option mw_option_global, mw_option_local, mw_option_grid, mw_opt
 
 mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_error *error);
 
+/* mw_points_analyse, which shows on stderr how a slow point is going. */
+mw_point *mw_cli_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error);
+
 static inline unsigned mw_cli_exactness(const mw_arguments *arguments)
 {
     return mw_argument(arguments, &mw_option_exact) ? MW_ANALYSE_EXACT : 0;

@@ -9,8 +9,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-/* 0 unless stderr is a terminal that can redraw a line. */
-static unsigned terminal_columns(void)
+unsigned mw_terminal_columns(void)
 {
     const char *kind = getenv("TERM");
     struct winsize size = {0};
@@ -77,7 +76,7 @@ static void log_point(const mw_progress *progress, const mw_batch_progress *now)
 void mw_progress_show(void *context, const mw_batch_progress *now)
 {
     mw_progress *progress = context;
-    const unsigned columns = terminal_columns();
+    const unsigned columns = mw_terminal_columns();
     mw_progress_clear(progress);
     if (now->done == 0) {
         progress->stage_start_seconds = mw_clock_seconds();

@@ -16,4 +16,7 @@ void mw_progress_show(void *context, const mw_batch_progress *now);
 /* Clears the bar, so that other text can follow. */
 void mw_progress_clear(mw_progress *progress);
 
+/* 0 unless stderr is a terminal that can redraw a line. */
+unsigned mw_terminal_columns(void);
+
 #endif

@@ -1,12 +1,15 @@
 #include "engine/analysis.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis, mw_error *error)
 {
     const mw_profile *profile = subject->profile;
     const mw_predict_options options = {.exact = flags & MW_ANALYSE_EXACT,
-                                        .useful_bytes = subject->useful_bytes};
+                                        .useful_bytes = subject->useful_bytes,
+                                        .progress = subject->listener.report,
+                                        .progress_context = subject->listener.context};
     mw_workload *workload = subject->open(subject->source, error);
     *analysis = (mw_analysis){.workload = workload};
     if (!workload || !mw_predict(workload, profile, &options, &analysis->prediction, error))
@@ -20,6 +23,8 @@ bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis
     if ((flags & (MW_ANALYSE_SURVEY | MW_ANALYSE_ADVICE)) &&
         !mw_survey_take(workload, &analysis->survey, error))
         return false;
+    if ((flags & MW_ANALYSE_ADVICE) && options.progress)
+        options.progress(options.progress_context, "trying fixes", NAN);
     const mw_advice_request request = {
         workload,      &analysis->survey, profile,        &analysis->prediction,
         options.exact, subject->open,     subject->source};

@@ -6,12 +6,19 @@
 #include "explain/accesses.h"
 #include "explain/advice/advice.h"
 
+/* Hears how an analysis is going, as mw_predict_options describes. The share is NaN where it is unknown. */
+typedef struct {
+    void (*report)(void *context, const char *activity, double share); /* may be NULL */
+    void *context;
+} mw_listener;
+
 /* One launch on one profile. */
 typedef struct {
     mw_workload_opener open; /* from several threads, if advice is wanted */
     const void *source;
     const mw_profile *profile;
     uint64_t useful_bytes; /* the user's own count, or 0 */
+    mw_listener listener;
 } mw_subject;
 
 /* A prediction is always made. These ask for more. */

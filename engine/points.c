@@ -326,8 +326,8 @@ bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, m
         if (!point->launch->driver_ptx)
             return false;
     }
-    return mw_analyse(&(mw_subject){open_point, point, point->profile, point->useful_bytes}, flags,
-                      &point->analysis, error);
+    const mw_subject subject = {open_point, point, point->profile, point->useful_bytes, point->listener};
+    return mw_analyse(&subject, flags, &point->analysis, error);
 }
 
 mw_point *mw_points_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error)

@@ -39,6 +39,7 @@ typedef struct {
     uint64_t useful_bytes; /* the user's own count, or 0 */
     double
         replay_seconds; /* once a trace is measured, the time of walking its addresses without the accesses */
+    mw_listener listener; /* the caller may set it before mw_point_analyse */
     mw_analysis analysis; /* from mw_points_analyse */
 } mw_point;
 

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "explain/code.h"
+#include "explain/explain.h"
 #include "model/hardware.h"
 
 #include <ctype.h>
@@ -215,7 +216,8 @@ size_t mw_costlier_rows(const mw_access_row *rows, size_t count, size_t index)
 }
 
 void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows, size_t count,
-                          const char *case_name, const char *label, const char *profile_name, mw_table *table)
+                          const mw_prediction *prediction, const char *case_name, const char *label,
+                          const char *profile_name, mw_table *table)
 {
     for (const mw_access_row *row = rows; row < rows + count; row++) {
         const bool has_sectors = mw_counts_sectors(row->site);
@@ -238,5 +240,7 @@ void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows
         mw_table_set_text(table, "profile", profile_name);
         mw_tabulate_code(workload, table);
         mw_table_set_text(table, "file", mw_is_spill(row->site) ? "" : row->site->file);
+        mw_table_set_number(table, "seconds", prediction->seconds);
+        mw_tabulate_interval_and_stalls(prediction, table);
     }
 }

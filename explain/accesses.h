@@ -41,7 +41,7 @@ bool mw_share_a_line(const mw_site *a, const mw_site *b);
 
 /* Adds the rows to a table, for programs to read. */
 void mw_tabulate_accesses(const mw_workload *workload, const mw_access_row *rows, size_t count,
-                          const char *case_name, const char *label, const char *profile_name,
-                          mw_table *table);
+                          const mw_prediction *prediction, const char *case_name, const char *label,
+                          const char *profile_name, mw_table *table);
 
 #endif

@@ -53,16 +53,24 @@ static double gbps_of(const mw_prediction *p)
     return p->useful_bytes / p->seconds / 1e9;
 }
 
-void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, bool is_cuda, FILE *out)
+static void print_verdict(const mw_prediction *a, const mw_prediction *b, FILE *out)
 {
     const double gain = fmax(a->seconds / b->seconds, b->seconds / a->seconds);
+    const bool overlap = a->low_seconds < b->high_seconds && b->low_seconds < a->high_seconds;
     if (gain < MW_WORTHWHILE_GAIN)
         fputs("They take about the same time.\n\n", out);
     else
-        fprintf(out, "%c is predicted to be %.*f times faster.\n\n", a->seconds < b->seconds ? 'A' : 'B',
-                mw_gain_decimals(gain), gain);
+        fprintf(out, "%c is predicted to be %.*f times faster.%s\n\n", a->seconds < b->seconds ? 'A' : 'B',
+                mw_gain_decimals(gain), gain, overlap ? " But their intervals overlap." : "");
+}
+
+void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, bool is_cuda, FILE *out)
+{
+    print_verdict(a, b, out);
     fprintf(out, "%48s%20s%10s\n", "A", "B", "B / A");
     print_figures("time", mw_seconds_text, a->seconds, b->seconds, out);
+    print_row("its 90% interval", mw_interval_text(a->low_seconds, " to ", a->high_seconds).text,
+              mw_interval_text(b->low_seconds, " to ", b->high_seconds).text, NAN, out);
     print_figures("effective bandwidth", rate_text, gbps_of(a), gbps_of(b), out);
     print_figures("share of the bus peak", share_text, gbps_of(a) / a->peak_gbps, gbps_of(b) / b->peak_gbps,
                   out);

@@ -1,6 +1,5 @@
 #include "explain/explain.h"
 
-#include "base/alloc.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "explain/code.h"
@@ -10,34 +9,8 @@
 
 enum { BAR_COLUMNS = 36, MOST_ROWS = 6, SOURCE_COLUMNS = 92, ACCESS_COLUMNS = 25 };
 
-static const char *meaning_of(const char *limiter)
-{
-    static const char *const meanings[][2] = {
-        {"instruction issue", "The kernel is compute-bound: it has too many instructions for each byte."},
-        {"L1 wavefronts",
-         "Every request passes through the L1, and a scattered one must pass several times."},
-        {"local memory banks", "Each bank of local memory gives one word a pass."},
-        {"L1-L2 port", "Each SM's own path to the L2 is full."},
-        {"crossbar",
-         "The network to the L2 is full: each request, and each sector written, takes a turn on it."},
-        {"L2 slices", "Each slice of the L2 takes one request at a time, however small."},
-        {"L2 atomics", "Atomics are done in the L2, and those on one line take turns."},
-        {"L2 partition link", "Data crosses between the halves of the L2 as fast as it can."},
-        {"DRAM bandwidth", "The memory bus is full, so only moving fewer bytes will help."},
-        {"DRAM access rate",
-         "Each scattered access opens a row of DRAM, and rows cannot be opened any faster."},
-        {"TLB misses", "The accesses range over more pages than the TLB holds."},
-        {"host link",
-         "The data is in host memory{|, as from cudaMallocHost}, and every access crosses the link to it."},
-        {"dispatch", "Work-groups finish faster than the device can start them."},
-        {"latency", "Too few loads are in flight to hide the wait for each."},
-        {"launch", "The kernel is so short that starting it is most of the cost."},
-    };
-    for (size_t k = 0; k < MW_COUNT(meanings); k++)
-        if (strcmp(meanings[k][0], limiter) == 0)
-            return meanings[k][1];
-    return "";
-}
+/* An interval whose ends are this many times apart gets a sentence of its own. */
+#define ROUGH_SPREAD 2
 
 /* Two or three significant digits, and never an exponent. */
 static mw_short_text figure(double value)
@@ -71,19 +44,31 @@ static void print_waterfall(const mw_prediction *prediction, FILE *out)
     }
 }
 
-double mw_limiter_share(const mw_prediction *prediction)
+static void print_headline(const mw_prediction *prediction, double gbps, FILE *out)
 {
-    double seconds = 0;
-    for (size_t k = 0; k < prediction->resource_count; k++)
-        seconds = fmax(seconds, prediction->resources[k].busy_seconds);
-    return fmin(seconds / prediction->seconds, 1);
+    const double spread = prediction->high_seconds / prediction->low_seconds;
+    fprintf(out, "%s GB/s predicted: %s of useful data in %s (90%% interval: %s).\n", figure(gbps).text,
+            mw_bytes_text(prediction->useful_bytes).text, mw_seconds_text(prediction->seconds).text,
+            mw_interval_text(prediction->low_seconds, " to ", prediction->high_seconds).text);
+    if (spread >= ROUGH_SPREAD)
+        fprintf(out, "The interval spans a factor of %.*f, so take every figure here as rough.\n",
+                mw_gain_decimals(spread), spread);
+}
+
+static void print_limiter(mw_dialect dialect, const mw_prediction *prediction, FILE *out)
+{
+    const double share = mw_limiter_share(prediction);
+    const char *meaning = mw_limiter_meaning(prediction);
+    fprintf(out, "Limited by %s", mw_reword(dialect, prediction->limiter).text);
+    if (!isnan(share))
+        fprintf(out, ", for %.0f%% of the time", 100 * share);
+    fprintf(out, ".\n%s%s\n", mw_reword(dialect, meaning).text, *meaning ? "\n" : "");
 }
 
 void mw_explain_summary(const mw_workload *workload, const mw_prediction *prediction, FILE *out)
 {
     const double gbps = prediction->useful_bytes / prediction->seconds / 1e9;
-    fprintf(out, "%s GB/s predicted: %s of useful data in %s.\n", figure(gbps).text,
-            mw_bytes_text(prediction->useful_bytes).text, mw_seconds_text(prediction->seconds).text);
+    print_headline(prediction, gbps, out);
     fprintf(out,
             "That is %s%% of the %s GB/s bus peak, and %s%% of the %s GB/s that a plain read sustains.\n",
             figure(100 * gbps / prediction->peak_gbps).text, figure(prediction->peak_gbps).text,
@@ -91,9 +76,7 @@ void mw_explain_summary(const mw_workload *workload, const mw_prediction *predic
     if (gbps > prediction->peak_gbps)
         fprintf(out, "It can pass the peak because of the caches: DRAM moves %s.\n",
                 mw_bytes_text(prediction->dram_read_bytes + prediction->dram_write_bytes).text);
-    fprintf(out, "Limited by %s, for %.0f%% of the time.\n%s\n\n",
-            mw_reword(mw_dialect_of(workload), prediction->limiter).text, 100 * mw_limiter_share(prediction),
-            mw_reword(mw_dialect_of(workload), meaning_of(prediction->limiter)).text);
+    print_limiter(mw_dialect_of(workload), prediction, out);
     print_waterfall(prediction, out);
 }
 
@@ -220,6 +203,13 @@ static void print_code(const mw_workload *workload, FILE *out)
     mw_print_wrapped(0, 2, why, out);
 }
 
+static void print_caution(const char *warning, FILE *out)
+{
+    mw_sentence caution;
+    snprintf(caution.text, sizeof caution.text, "Caution: %s.", warning);
+    mw_print_wrapped(0, 2, caution.text, out);
+}
+
 void mw_explain_footnote(const mw_workload *workload, const mw_prediction *prediction, FILE *out)
 {
     print_code(workload, out);
@@ -231,5 +221,5 @@ void mw_explain_footnote(const mw_workload *workload, const mw_prediction *predi
     else
         fputs("Every request was simulated.\n", out);
     if (*prediction->warning)
-        fprintf(out, "Caution: %s.\n", prediction->warning);
+        print_caution(prediction->warning, out);
 }

@@ -8,10 +8,7 @@
 #include "explain/advice/survey.h"
 #include "model/predict.h"
 
-/* The share of the time for which the limiting resource is busy. */
-double mw_limiter_share(const mw_prediction *prediction);
-
-/* The result, what limits it, and the waterfall. */
+/* The result with its interval, what limits it, and the waterfall. */
 void mw_explain_summary(const mw_workload *workload, const mw_prediction *prediction, FILE *out);
 
 /* A row for each of the costliest accesses, with its source line and what is wrong with it. */
@@ -19,6 +16,28 @@ void mw_explain_accesses(const mw_workload *workload, const mw_access_row *rows,
 
 /* Whose code it is, its registers and spills, occupancy, how much was sampled, and any warning. */
 void mw_explain_footnote(const mw_workload *workload, const mw_prediction *prediction, FILE *out);
+
+/* limiter.c: what a limiter means, and how much may be claimed of it. */
+
+/* The share of the time for which the limiter is busy; NaN if it is not among the prediction's resources. */
+double mw_limiter_share(const mw_prediction *prediction);
+
+/* A sentence in OpenCL's terms, or "". */
+const char *mw_limiter_meaning(const mw_prediction *prediction);
+
+/* Whether the limiter is a part of the hardware that works for most of the time, as opposed to a wait. */
+bool mw_limiter_is_busy_hardware(const mw_prediction *prediction);
+
+/* Whether that part is also so full, wherever in its interval the time lies, that little is left to gain. */
+bool mw_is_at_hardware_limit(const mw_prediction *prediction);
+
+/* stalls.c: why warps wait. */
+
+/* The largest few reasons, and a blank line. Nothing if the prediction has none. */
+void mw_explain_stalls(const mw_workload *workload, const mw_prediction *prediction, FILE *out);
+
+/* Sets `low_seconds`, `high_seconds` and `stalls` in the newest row. */
+void mw_tabulate_interval_and_stalls(const mw_prediction *prediction, mw_table *table);
 
 /* compare.c: two predictions side by side. */
 

@@ -9,8 +9,6 @@
 
 enum { MOST_FIXES = 3, SCREEN_COLUMNS = 100 };
 
-/* A resource that is busy for this much of the time leaves little to gain by anything else. */
-#define SATURATED_SHARE 0.75
 #define NOTABLE_REUSE 8
 
 int mw_gain_decimals(double gain)
@@ -59,7 +57,6 @@ static void say_why_no_fix(const mw_workload *workload, const mw_advice *advice,
 {
 #define SAY(...) mw_phrase(why->text, sizeof why->text, dialect, __VA_ARGS__)
     const mw_dialect dialect = mw_dialect_of(workload);
-    const bool is_saturated = mw_limiter_share(p) >= SATURATED_SHARE;
     const bool waits_on_caches =
         is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
     const mw_sentence limiter = mw_reword(dialect, p->limiter);
@@ -69,7 +66,9 @@ static void say_why_no_fix(const mw_workload *workload, const mw_advice *advice,
         SAY("Nothing in the accesses: the kernel is too short. Give each launch more work.");
     else if (is_limited_by(p, "dispatch"))
         SAY("Nothing in the accesses: launch fewer work-groups, and give each more work.");
-    else if (is_limited_by(p, "instruction"))
+    else if (strstr(p->limiter, "tail"))
+        SAY("No usual fix helps. The launch waits for its longest work-groups: share their work among more.");
+    else if (is_limited_by(p, "instruction") && mw_limiter_is_busy_hardware(p))
         SAY("Nothing in the accesses: only fewer instructions would help.");
     else if (advice->private_share >= 0.5)
         SAY("No usual fix helps. But private memory takes %.0f%% of the time: give each work-item less to "
@@ -84,7 +83,7 @@ static void say_why_no_fix(const mw_workload *workload, const mw_advice *advice,
         SAY("No usual fix helps. The kernel waits for its loads: it needs more of them in flight at once."
             "{| Try #pragma unroll, and const __restrict__ pointers, whose loads may pass stores."
             "| Try larger blocks, or a higher num_stages or num_warps.}");
-    else if (!is_saturated)
+    else if (!mw_is_at_hardware_limit(p))
         SAY("No usual fix helps. The time is shared between %s, other resources and waiting.", limiter.text);
     else if (is_limited_by(p, "DRAM bandwidth") &&
              p->dram_read_bytes + p->dram_write_bytes < 1.2 * p->useful_bytes)
@@ -112,14 +111,15 @@ static void print_others(const mw_advice *advice, size_t first, double seconds, 
     mw_print_wrapped(2, 2, text, out);
 }
 
-static void print_scattered(const mw_advice *advice, FILE *out)
+static void print_scattered(const mw_advice *advice, const mw_prediction *prediction, FILE *out)
 {
     char text[320];
-    snprintf(
-        text, sizeof text,
-        "Scattered accesses to %s take %.0f%% of the time. That is their cost on this hardware: only indices "
-        "that lie closer together, or a smaller table, would lower it.",
-        advice->scattered_names, fmin(100 * advice->scattered_share, 100));
+    snprintf(text, sizeof text,
+             "Scattered accesses to %s take %.0f%% of the time. %s that lie closer together, or a smaller "
+             "table, would lower it.",
+             advice->scattered_names, fmin(100 * advice->scattered_share, 100),
+             mw_limiter_is_busy_hardware(prediction) ? "That is their cost on this hardware: only indices"
+                                                     : "Indices");
     mw_print_wrapped(2, 2, text, out);
 }
 
@@ -149,7 +149,7 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
         fprintf(out, "  Together: %.*f times faster.\n", mw_gain_decimals(gain), gain);
     }
     if (advice->scattered_share >= 0.5)
-        print_scattered(advice, out);
+        print_scattered(advice, prediction, out);
 }
 
 void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
@@ -170,5 +170,6 @@ void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, con
         mw_table_set_text(table, "evidence", fix->evidence);
         mw_tabulate_code(workload, table);
         mw_table_set_text(table, "file", fix->line ? fix->file : "");
+        mw_tabulate_interval_and_stalls(prediction, table);
     }
 }

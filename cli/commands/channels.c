@@ -23,7 +23,7 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     mw_points *points = mw_cli_points(arguments, true, error);
     bool ok = points != NULL;
     for (size_t k = 0; ok && k < mw_points_count(points); k++) {
-        mw_point *point = mw_points_analyse(points, k, mw_cli_exactness(arguments), error);
+        mw_point *point = mw_cli_analyse(points, k, mw_cli_exactness(arguments), error);
         ok = point != NULL;
         if (ok)
             add_rows(arguments->table, point, &point->analysis.prediction);

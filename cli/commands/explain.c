@@ -43,6 +43,7 @@ static void print_title(const char *prefix, const mw_point *point, const wishes 
 
 static void print_details(const mw_point *point, const wishes *want)
 {
+    mw_explain_stalls(point->analysis.workload, &point->analysis.prediction, stdout);
     mw_explain_accesses(point->analysis.workload, point->analysis.rows, point->analysis.row_count, stdout);
     putchar('\n');
     if (want->advises) {
@@ -90,8 +91,8 @@ static bool print_table(mw_point *const *points, size_t count, const wishes *wan
             mw_tabulate_fixes(found->workload, &found->advice, &found->prediction, name, points[k]->label,
                               profile, table);
         else
-            mw_tabulate_accesses(found->workload, found->rows, found->row_count, name, points[k]->label,
-                                 profile, table);
+            mw_tabulate_accesses(found->workload, found->rows, found->row_count, &found->prediction, name,
+                                 points[k]->label, profile, table);
     }
     if (want->lists_fixes && !mw_table_rows(table))
         fputs("None of the usual performance issues was found.\n", stderr);
@@ -156,8 +157,8 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     want.advises &= count == 1 || want.lists_fixes;
     const unsigned flags = mw_cli_exactness(arguments) | MW_ANALYSE_ACCESSES |
                            (want.draws ? MW_ANALYSE_SURVEY : 0) | (want.advises ? MW_ANALYSE_ADVICE : 0);
-    mw_point *pair[2] = {mw_points_analyse(points, chosen[0], flags, error)};
-    pair[1] = pair[0] && count > 1 ? mw_points_analyse(points, chosen[1], flags, error) : NULL;
+    mw_point *pair[2] = {mw_cli_analyse(points, chosen[0], flags, error)};
+    pair[1] = pair[0] && count > 1 ? mw_cli_analyse(points, chosen[1], flags, error) : NULL;
     bool ok = pair[count - 1] != NULL;
     if (ok && (want.lists_fixes || arguments->format != MW_FORMAT_TABLE))
         ok = print_table(pair, count, &want, error);

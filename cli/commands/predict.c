@@ -44,7 +44,7 @@ static void set_tenths(mw_table *table, const char *column, double value)
         mw_table_set_rounded(table, column, value, 1);
 }
 
-/* The plain table is for a terminal, and fits 100 columns. */
+/* The plain table is for a terminal, so it has few columns. */
 static void add_row(mw_table *table, const mw_arguments *arguments, const mw_point *point)
 {
     const mw_prediction *found = &point->analysis.prediction;
@@ -63,6 +63,8 @@ static void add_row(mw_table *table, const mw_arguments *arguments, const mw_poi
         set_tenths(table, "sectors/request", sectors);
         mw_table_set_text(table, "limiter", mw_reword(workload->is_cuda, found->limiter).text);
         mw_table_set_text(table, "code", mw_code_of(workload).kind);
+        mw_table_set_text(table, "90% interval",
+                          mw_interval_text(found->low_seconds, "-", found->high_seconds).text);
         return;
     }
     mw_table_set_number(table, "seconds", found->seconds);
@@ -77,12 +79,14 @@ static void add_row(mw_table *table, const mw_arguments *arguments, const mw_poi
     mw_table_set_number(table, "dram_read_bytes", round(found->dram_read_bytes));
     mw_table_set_number(table, "dram_write_bytes", round(found->dram_write_bytes));
     mw_tabulate_code(workload, table);
+    mw_table_set_number(table, "low_seconds", found->low_seconds);
+    mw_table_set_number(table, "high_seconds", found->high_seconds);
 }
 
 static bool predict_point(void *context, size_t index, mw_error *error)
 {
     const batch *work = context;
-    mw_point *point = mw_points_analyse(work->points, index, mw_cli_exactness(work->arguments), error);
+    mw_point *point = mw_cli_analyse(work->points, index, mw_cli_exactness(work->arguments), error);
     row *out = &work->rows[index];
     bool ok = point && (out->table = mw_table_new(error));
     if (ok)

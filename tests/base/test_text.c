@@ -55,6 +55,8 @@ static void halves_round_to_nearest_even(void)
 
 static void sizes_times_and_words(void)
 {
+    CU_ASSERT_STRING_EQUAL(mw_interval_text(0.0524, "-", 0.0638).text, "52.4-63.8 ms");
+    CU_ASSERT_STRING_EQUAL(mw_interval_text(524e-6, " to ", 6.38e-3).text, "524 µs to 6.38 ms");
     CHECK_TEXT(mw_bytes_text(512).text, "512 B");
     CHECK_TEXT(mw_bytes_text(1000).text, "1000 B");
     CHECK_TEXT(mw_bytes_text(1572864).text, "1.5 MiB");

@@ -60,8 +60,8 @@ static outcome explain(scripted_workload kernel, const char *settings)
     mw_profile *profile = paper_profile(settings);
     const mw_workload *w = &kernel.workload;
     mw_analysis found;
-    REQUIRE(mw_analyse(&(mw_subject){open_again, w, profile, 0}, MW_ANALYSE_ACCESSES | MW_ANALYSE_ADVICE,
-                       &found, &test_error));
+    REQUIRE(mw_analyse(&(mw_subject){.open = open_again, .source = w, .profile = profile},
+                       MW_ANALYSE_ACCESSES | MW_ANALYSE_ADVICE, &found, &test_error));
     outcome result = {.row_count = found.row_count, .best = found.advice.fixes[0]};
     result.gain = found.advice.count ? found.prediction.seconds / result.best.seconds : 0;
     memcpy(result.rows, found.rows, found.row_count * sizeof *found.rows);
