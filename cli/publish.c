@@ -61,7 +61,7 @@ static void print_accuracy(const mw_table *summary)
         const char *device = mw_table_text(summary, row, "device"),
                    *subset = mw_table_text(summary, row, "subset");
         fprintf(stderr,
-                "%s against %s times%s%s%s%s: mean error %.1f%%, worst %.1f%%; %.0f of %s within 20%%\n",
+                "%s against %s times%s%s%s%s: mean error %.1f%%, worst %.1f%%; %.0f of %s within 20%%",
                 mw_table_text(summary, row, "profile"), mw_table_text(summary, row, "observed_kind"),
                 *device ? " of " : "", device, *subset ? ", " : "", subset,
                 100 * mw_table_number_or_nan(summary, row, "mean_error"),
@@ -69,6 +69,10 @@ static void print_accuracy(const mw_table *summary)
                 mw_table_number_or_nan(summary, row, "share_within_20") *
                     mw_table_number_or_nan(summary, row, "points"),
                 mw_table_text(summary, row, "points"));
+        if (*mw_table_text(summary, row, "coverage"))
+            fprintf(stderr, "; %.0f%% inside their 90%% interval",
+                    100 * mw_table_number_or_nan(summary, row, "coverage"));
+        fputc('\n', stderr);
     }
 }
 

@@ -67,6 +67,49 @@ static void set_cells(mw_table *table, mw_accuracy *accuracy)
         mw_table_set_number(table, statistic->name, *mw_key_value(statistic, accuracy));
 }
 
+static double is_inside(double low, double high, double observed)
+{
+    return low <= high && observed > 0 ? (double)(low <= observed && observed <= high) : NAN;
+}
+
+static double half_width(double low, double high, double predicted)
+{
+    return low <= high && predicted > 0 ? (high - low) / 2 / predicted : NAN;
+}
+
+static double mean_of(double *figures, size_t count) /* NOLINT(readability-non-const-parameter) */
+{
+    double sum = 0; /* exact, unlike GSL's running mean, so that 9 of 10 is 0.9 */
+    for (size_t k = 0; k < count; k++)
+        sum += figures[k];
+    return sum / (double)count;
+}
+
+static double median_of(double *figures, size_t count)
+{
+    return gsl_stats_median(figures, 1, count);
+}
+
+const mw_interval_statistic mw_interval_statistics[] = {
+    {"coverage", true, is_inside, mean_of}, {"median_half_width", false, half_width, median_of}, {0}};
+
+/* Over the pairing's points that have both times and an interval. `figures` has room for the list. */
+static void set_interval_cells(mw_table *table, mw_result_list list, const size_t *pairing_of, size_t pairing,
+                               double *figures)
+{
+    for (const mw_interval_statistic *statistic = mw_interval_statistics; statistic->name; statistic++) {
+        size_t count = 0;
+        for (size_t k = 0; k < list.count; k++) {
+            const mw_result *row = &list.rows[k];
+            if (pairing_of[k] == pairing && mw_result_has_interval(row) && !isnan(row->observed_seconds))
+                figures[count++] = statistic->of_point(
+                    row->predicted_low_seconds, row->predicted_high_seconds,
+                    statistic->is_of_observed ? row->observed_seconds : row->predicted_seconds);
+        }
+        mw_table_set_number(table, statistic->name, count ? statistic->pool(figures, count) : NAN);
+    }
+}
+
 /* Numbers each row's pairing of profile and device, and within it the subset. */
 static bool number_pairings(mw_result_list list, size_t *pairing_of, size_t *count, mw_error *error)
 {
@@ -109,6 +152,7 @@ static bool summarise(mw_table *summary, mw_result_list list, const char *case_n
         if (has_subsets)
             mw_table_set_text(summary, "subset", example->subset);
         set_cells(summary, &accuracy);
+        set_interval_cells(summary, list, pairing_of, pairing, times);
     }
     free(pairing_of);
     free(times);

@@ -22,6 +22,18 @@ bool mw_accuracy_of(const double *predicted_seconds, const double *observed_seco
 /* The members after `points`, under the names that summary.csv and queries give them. */
 extern const mw_key mw_accuracy_statistics[];
 
+/* A statistic of predictions' intervals: a figure for each point, and the way that they are pooled. */
+typedef struct {
+    const char *name;    /* in summary.csv and in queries */
+    bool is_of_observed; /* `seconds` is the observed time, and not the predicted one */
+    double (*of_point)(double low, double high, double seconds); /* NaN leaves the point out */
+    double (*pool)(double *figures, size_t count);               /* at least one, which it may reorder */
+} mw_interval_statistic;
+
+/* `coverage`, the share of observed times inside their intervals, and `median_half_width`, as a share of the
+ * predicted time. Ends with {0}. */
+extern const mw_interval_statistic mw_interval_statistics[];
+
 /* summary.csv: a row for each pairing of profile and device over all cases, whose `case` is empty, and then
  * the same for each case. Subsets are never pooled: each has rows of its own. */
 mw_table *mw_accuracy_summary(const mw_results *results, mw_error *error);

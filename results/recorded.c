@@ -112,7 +112,9 @@ void mw_recorded_close(mw_recorded *recorded)
 static void add_details(const mw_recorded *recorded, size_t row, json_t *record)
 {
     static const char *const ends[] = {"low_seconds", "high_seconds"};
-    for (size_t k = 0; k < MW_COUNT(ends); k++) {
+    /* `predict` has the same names for the model's interval, which says nothing of a timing. */
+    const bool is_predicted = !*recorded->column_prefix && mw_table_has_column(recorded->table, "limiter");
+    for (size_t k = 0; !is_predicted && k < MW_COUNT(ends); k++) {
         double seconds;
         mw_error ignored;
         if (read_time(recorded, row, ends[k], &seconds, &ignored))

@@ -89,24 +89,31 @@ mw_table *mw_table_where(const char *path, const char *const *required, const ch
     return mw_fail_null(error, "%s: no row meets the conditions", path);
 }
 
-/* `predict` and `measure` both call their time `seconds`; only `predict` names a limiter. */
 typedef struct {
-    const char *predicted, *observed, *low, *high, *kind;
+    const char *seconds, *low, *high;
+} time_names;
+
+/* `predict` and `measure` have the same names for their times; only `predict` names a limiter. */
+typedef struct {
+    time_names predicted, observed;
+    const char *kind;
 } time_columns;
 
 static bool find_time_columns(const mw_table *table, const char *path, time_columns *columns, mw_error *error)
 {
+    static const time_names plain = {"seconds", "low_seconds", "high_seconds"}, none = {"", "", ""};
     if (mw_table_has_column(table, "predicted_seconds") || mw_table_has_column(table, "observed_seconds"))
-        *columns = (time_columns){"predicted_seconds", "observed_seconds", "observed_low_seconds",
-                                  "observed_high_seconds", "observed"};
+        *columns = (time_columns){{"predicted_seconds", "predicted_low_seconds", "predicted_high_seconds"},
+                                  {"observed_seconds", "observed_low_seconds", "observed_high_seconds"},
+                                  "observed"};
     else if (!mw_table_has_column(table, "seconds"))
         return mw_fail_at(error, path, 0,
                           "there is no column seconds, predicted_seconds or observed_seconds");
     else if (mw_table_has_column(table, "limiter"))
-        *columns = (time_columns){"seconds", "", "", "", ""};
+        *columns = (time_columns){plain, none, ""};
     else
-        *columns = (time_columns){"", "seconds", "low_seconds", "high_seconds",
-                                  mw_table_has_column(table, "samples") ? "measured" : "recorded"};
+        *columns =
+            (time_columns){none, plain, mw_table_has_column(table, "samples") ? "measured" : "recorded"};
     return true;
 }
 
@@ -143,10 +150,12 @@ static bool read_row(const mw_table *table, size_t row, const time_columns *time
     const struct {
         const char *column;
         double *value;
-    } amounts[] = {{times->predicted, &result->predicted_seconds},
-                   {times->observed, &result->observed_seconds},
-                   {times->low, &result->low_seconds},
-                   {times->high, &result->high_seconds},
+    } amounts[] = {{times->predicted.seconds, &result->predicted_seconds},
+                   {times->predicted.low, &result->predicted_low_seconds},
+                   {times->predicted.high, &result->predicted_high_seconds},
+                   {times->observed.seconds, &result->observed_seconds},
+                   {times->observed.low, &result->observed_low_seconds},
+                   {times->observed.high, &result->observed_high_seconds},
                    {"useful_bytes", &result->useful_bytes},
                    {"working_set_bytes", &result->working_set_bytes},
                    {"peak_gbps", &result->peak_gbps},
@@ -292,6 +301,11 @@ double mw_result_gbps(const mw_result *result, double seconds)
 double mw_result_error(const mw_result *result)
 {
     return mw_relative_error(result->predicted_seconds, result->observed_seconds);
+}
+
+bool mw_result_has_interval(const mw_result *result)
+{
+    return result->predicted_seconds > 0 && result->predicted_low_seconds <= result->predicted_high_seconds;
 }
 
 const mw_result *mw_results_longest(mw_result_list list)

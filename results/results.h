@@ -22,8 +22,9 @@ typedef struct {
     const char *subset; /* the user's name for points whose errors are reported apart from the others' */
     const char *observed_kind; /* "measured" or "recorded"; "observed" where the file does not say */
     const char *limiter, *served_by, *warning, *failure;
-    const char *code, *registers, *spill_bytes; /* as results.csv spells them */
-    double predicted_seconds, observed_seconds, low_seconds, high_seconds;
+    const char *code, *registers, *spill_bytes;                              /* as results.csv spells them */
+    double predicted_seconds, predicted_low_seconds, predicted_high_seconds; /* a 90% interval */
+    double observed_seconds, observed_low_seconds, observed_high_seconds;    /* a 95% interval */
     double useful_bytes, working_set_bytes, peak_gbps;
     double traffic_bytes[MW_TRAFFIC_LEVELS], cache_bytes[MW_CACHE_LEVELS];
     bool noisy, above_peak;
@@ -72,6 +73,8 @@ static inline double mw_relative_error(double predicted, double observed)
 
 /* That error, on time. */
 double mw_result_error(const mw_result *result);
+
+bool mw_result_has_interval(const mw_result *result); /* around its prediction */
 
 /* The point that stands for a case where only one is shown: the longest predicted launch. NULL if none. */
 const mw_result *mw_results_longest(mw_result_list list);

@@ -57,6 +57,31 @@ static void conclude(sqlite3_context *context)
     free(s->values[1]);
 }
 
+/* These two functions' own data is their row of mw_interval_statistics. */
+static void collect_interval(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    const mw_interval_statistic *statistic = sqlite3_user_data(context);
+    const double figure = statistic->of_point(
+        number_of(context, arguments[0]), number_of(context, arguments[1]), number_of(context, arguments[2]));
+    mw_error ignored;
+    sample *s = sqlite3_aggregate_context(context, sizeof *s);
+    if (!s || !mw_grow(s->values[0], s->capacities[0], s->count, &ignored))
+        sqlite3_result_error_nomem(context);
+    else if (!isnan(figure))
+        s->values[0][s->count++] = figure;
+}
+
+static void conclude_intervals(sqlite3_context *context)
+{
+    const mw_interval_statistic *statistic = sqlite3_user_data(context);
+    sample *s = sqlite3_aggregate_context(context, 0);
+    if (!s)
+        return;
+    sqlite3_result_double(context, s->count ? statistic->pool(s->values[0], s->count) : NAN);
+    free(s->values[0]);
+}
+
 static void relative_error(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
@@ -90,5 +115,8 @@ int mw_sql_add_functions(sqlite3 *database)
     for (const mw_key *statistic = mw_accuracy_statistics; statistic->name; statistic++)
         status |= sqlite3_create_function(database, statistic->name, 2, SQLITE_UTF8, (void *)statistic, NULL,
                                           collect, conclude);
+    for (const mw_interval_statistic *statistic = mw_interval_statistics; statistic->name; statistic++)
+        status |= sqlite3_create_function(database, statistic->name, 3, SQLITE_UTF8, (void *)statistic, NULL,
+                                          collect_interval, conclude_intervals);
     return status;
 }

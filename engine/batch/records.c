@@ -66,6 +66,8 @@ json_t *mw_record_prediction(const mw_analysis *analysis)
     const mw_prediction *prediction = &analysis->prediction;
     json_t *record = json_object(), *steps = json_array(), *accesses = json_array();
     mw_json_set_number(record, "seconds", prediction->seconds);
+    mw_json_set_number(record, "low_seconds", prediction->low_seconds);
+    mw_json_set_number(record, "high_seconds", prediction->high_seconds);
     mw_json_set_number(record, "useful_bytes", prediction->useful_bytes);
     mw_json_set_text(record, "limiter", prediction->limiter);
     mw_json_set_text(record, "served_by", serving_level(prediction));

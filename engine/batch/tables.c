@@ -50,7 +50,9 @@ static const char *const fixed_columns[] = {"point",
                                             "failure",
                                             "code",
                                             "registers",
-                                            "spill_bytes"};
+                                            "spill_bytes",
+                                            "predicted_low_seconds",
+                                            "predicted_high_seconds"};
 
 typedef struct {
     const mw_planned_row *row;
@@ -233,6 +235,8 @@ static void add_result(mw_table *table, const mw_plan *plan, const result *r, mw
     mw_table_set_text(table, "code", mw_json_text(r->prediction, "code"));
     mw_table_set_number(table, "registers", mw_json_number(r->prediction, "registers"));
     mw_table_set_number(table, "spill_bytes", mw_json_number(r->prediction, "spill_bytes"));
+    mw_table_set_number(table, "predicted_low_seconds", mw_json_number(r->prediction, "low_seconds"));
+    mw_table_set_number(table, "predicted_high_seconds", mw_json_number(r->prediction, "high_seconds"));
 
     outcome->rows++;
     if (*failures.message && outcome->failed++ == 0)

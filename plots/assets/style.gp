@@ -1,12 +1,14 @@
 # Paul Tol's high- and medium-contrast colours, which colour-blind readers can tell apart. Each has its own
 # lightness, point shape and dashes, so that the series also differ in grey.
-set style line 1 linecolor rgb "#004488" pointtype 5 dashtype solid
-set style line 2 linecolor rgb "#BB5566" pointtype 9 dashtype (6, 3)
-set style line 3 linecolor rgb "#DDAA33" pointtype 13 dashtype (2, 2)
-set style line 4 linecolor rgb "#6699CC" pointtype 11 dashtype (8, 2, 2, 2)
-set style line 5 linecolor rgb "#997700" pointtype 15 dashtype (12, 3)
-set style line 6 linecolor rgb "#EE99AA" pointtype 7 dashtype (4, 5)
-set style line 7 linecolor rgb "#000000" pointtype 7 dashtype solid
+colour(look) = word("#004488 #BB5566 #DDAA33 #6699CC #997700 #EE99AA #000000", look)
+faint(look, opacity) = sprintf("#%02X%s", int(255 * (1 - opacity)), colour(look)[2:])
+set style line 1 linecolor rgb colour(1) pointtype 5 dashtype solid
+set style line 2 linecolor rgb colour(2) pointtype 9 dashtype (6, 3)
+set style line 3 linecolor rgb colour(3) pointtype 13 dashtype (2, 2)
+set style line 4 linecolor rgb colour(4) pointtype 11 dashtype (8, 2, 2, 2)
+set style line 5 linecolor rgb colour(5) pointtype 15 dashtype (12, 3)
+set style line 6 linecolor rgb colour(6) pointtype 7 dashtype (4, 5)
+set style line 7 linecolor rgb colour(7) pointtype 7 dashtype solid
 marker = 1 # scales every point
 guide =  "#555555"
 shade = "#E4E4E4"

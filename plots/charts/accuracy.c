@@ -120,11 +120,20 @@ static double value_of(const comparison *c, const mw_result *row, double seconds
     return c->shows_time ? seconds : mw_result_gbps(row, seconds);
 }
 
+static double height_of(const comparison *c, const mw_result *row, double seconds)
+{
+    return c->shows_error ? mw_relative_error(seconds, row->observed_seconds) : value_of(c, row, seconds);
+}
+
 static void add_scattered(mw_figure *figure, const comparison *c, const mw_result *row)
 {
-    const double y = c->shows_error ? mw_result_error(row) : value_of(c, row, row->predicted_seconds);
-    mw_figure_add_point(figure, value_of(c, row, row->observed_seconds), y,
-                        mw_label_of("%s %s", row->case_name, row->params).text);
+    const double a = height_of(c, row, row->predicted_low_seconds),
+                 b = height_of(c, row, row->predicted_high_seconds);
+    const mw_extent interval =
+        mw_result_has_interval(row) ? (mw_extent){fmin(a, b), fmax(a, b)} : (mw_extent){NAN, NAN};
+    mw_figure_add_interval(figure, value_of(c, row, row->observed_seconds),
+                           height_of(c, row, row->predicted_seconds), interval,
+                           mw_label_of("%s %s", row->case_name, row->params).text);
 }
 
 static void add_groups(mw_figure *figure, const comparison *c, const grouping *groups)
@@ -132,6 +141,7 @@ static void add_groups(mw_figure *figure, const comparison *c, const grouping *g
     for (unsigned group = 0; group < groups->count; group++) {
         mw_figure_add_series(figure, groups->names[group].text, MW_MARK_HOLLOW_POINT,
                              group == MW_LOOK_COUNT - 1 ? MW_LOOK_BLACK : group);
+        mw_figure_set_interval_kind(figure, MW_INTERVAL_HAIRLINES);
         for (size_t k = 0; k < c->all.count; k++)
             if (groups->of_row[k] == group)
                 add_scattered(figure, c, &c->all.rows[k]);
@@ -184,6 +194,7 @@ static mw_figure *draw_scatter(const comparison *c, const mw_results *results, m
         mw_axis_cover(&figure->x, (mw_extent){values.low / (1 + BAND), values.high * (1 + BAND)}, true);
         add_agreement(figure, c);
         add_groups(figure, c, &groups);
+        mw_figure_name_intervals(figure, MW_INTERVAL_NAME);
         mw_figure_add_series(figure, "±20% in time", MW_MARK_BAND, 0); /* drawn first, but last in the key */
         figure->is_square = !c->shows_error;
         figure->y = figure->x;

@@ -21,4 +21,7 @@ bool mw_add_traffic(mw_gallery *gallery, const mw_result *point, mw_error *error
 bool mw_add_scatter(mw_gallery *gallery, const mw_results *results, mw_error *error);
 bool mw_add_errors(mw_gallery *gallery, const mw_results *results, mw_error *error);
 
+/* In the key, beside the observations' error bars, which are of another kind. */
+#define MW_INTERVAL_NAME "90% prediction interval"
+
 #endif

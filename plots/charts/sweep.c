@@ -1,6 +1,6 @@
-/* Bandwidth along a swept parameter, or along the working set that it changes. Predictions are lines, and
- * observations are points with error bars. Further parameters make a group of series for each of their
- * values. */
+/* Bandwidth along a swept parameter, or along the working set that it changes. Predictions are lines in a
+ * band, and observations are points with error bars. Further parameters make a group of series for each of
+ * their values. */
 #include "plots/charts/charts.h"
 
 #include "base/alloc.h"
@@ -77,10 +77,13 @@ static bool place_rows(sweep *s, mw_error *error)
     return s->rows != NULL;
 }
 
-static mw_extent interval_of(const mw_sweep_space *space, const mw_result *row)
+static mw_extent interval_of(const mw_sweep_space *space, const mw_source *source, const mw_result *row)
 {
-    const double a = mw_sweep_space_value(space, row, row->low_seconds),
-                 b = mw_sweep_space_value(space, row, row->high_seconds);
+    if (source->is_predicted && !mw_result_has_interval(row))
+        return (mw_extent){NAN, NAN};
+    const double low = source->is_predicted ? row->predicted_low_seconds : row->observed_low_seconds,
+                 high = source->is_predicted ? row->predicted_high_seconds : row->observed_high_seconds;
+    const double a = mw_sweep_space_value(space, row, low), b = mw_sweep_space_value(space, row, high);
     return a < b ? (mw_extent){a, b} : (mw_extent){b, a};
 }
 
@@ -96,7 +99,7 @@ static void add_points(mw_figure *figure, const sweep *s, size_t group, const mw
             continue;
         last_params = at->row->params;
         const mw_extent interval =
-            source->is_predicted || only_noisy ? (mw_extent){NAN, NAN} : interval_of(s->space, at->row);
+            only_noisy ? (mw_extent){NAN, NAN} : interval_of(s->space, source, at->row);
         mw_figure_add_interval(figure, at->x, mw_sweep_space_value(s->space, at->row, seconds), interval,
                                at->row->params);
     }
@@ -145,6 +148,8 @@ static void add_group(mw_figure *figure, const sweep *s, size_t group, size_t fi
         else
             name = mw_label_of("%s, %s", s->groups.names[group], name.text);
         mw_figure_add_series(figure, name.text, mark_for(s, source), look);
+        if (source->is_predicted)
+            mw_figure_set_interval_kind(figure, s->x.is_categories ? MW_INTERVAL_STRIPS : MW_INTERVAL_RIBBON);
         add_points(figure, s, group, source, false);
     }
 }
@@ -201,11 +206,13 @@ static mw_figure *draw_groups(const sweep *s, size_t first_group, size_t end_gro
         add_group(figure, s, group, (group - first_group) * s->looks_per_group);
     for (size_t k = 0; s->groups.count > 1 && s->looks_per_group == 1 && k < space->source_count; k++)
         mw_figure_add_series(figure, space->sources[k].kind, mark_for(s, &space->sources[k]), MW_LOOK_BLACK);
+    mw_figure_name_intervals(figure, MW_INTERVAL_NAME);
     add_noise_rings(figure, s, first_group, end_group);
     add_guides(figure, s);
-    const mw_extent values = mw_figure_y_extent(figure);
+    /* One very wide interval must not flatten the curves. */
+    const bool log = mw_extent_is_wide(mw_figure_y_extent(figure));
     mw_sweep_space_title_axis(space, &figure->y);
-    mw_axis_cover_amounts(&figure->y, values, mw_extent_is_wide(values));
+    mw_axis_cover_amounts(&figure->y, mw_figure_y_reach(figure, log ? 4 : 1.5), log);
     return figure;
 }
 
@@ -230,27 +237,56 @@ static bool add_charts(mw_gallery *gallery, sweep *s, const char *kind, mw_error
     return ok;
 }
 
+static const mw_result *first_row_of(const mw_sweep_space *space, const mw_source *source)
+{
+    const mw_result *row = space->results.rows, *end = row + space->results.count;
+    while (row + 1 < end && isnan(mw_source_seconds(source, row)))
+        row++;
+    return row;
+}
+
+static void add_bar(mw_figure *figure, const mw_sweep_space *space, size_t index)
+{
+    const mw_source *source = &space->sources[index];
+    const mw_result *row = first_row_of(space, source);
+    const double value = mw_sweep_space_value(space, row, mw_source_seconds(source, row)), y = (double)index;
+    const mw_extent interval = source->is_predicted ? interval_of(space, source, row) : (mw_extent){NAN, NAN};
+    const mw_unit unit = figure->x.unit;
+    mw_label note = mw_label_rounded(value, unit);
+    if (!isnan(interval.low))
+        note = mw_label_of("%s (%s to %s)", note.text, mw_label_rounded(interval.low, unit).text,
+                           mw_label_rounded(interval.high, unit).text);
+    mw_figure_add_series(figure, mw_source_name(source).text, MW_MARK_BOX,
+                         (unsigned)(2 * index + index / 3) % MW_LOOK_COUNT);
+    mw_figure_add_box(figure, (mw_extent){0, value}, (mw_extent){y - 0.32, y + 0.32}, value, row->params);
+    mw_figure_add_note(figure, MW_NOTE_AFTER, fmax(value, interval.high), y, note.text);
+}
+
+static void add_whiskers(mw_figure *figure, const mw_sweep_space *space)
+{
+    const size_t before = figure->datum_count;
+    mw_figure_add_series(figure, MW_INTERVAL_NAME, MW_MARK_WHISKER, MW_LOOK_BLACK);
+    for (size_t k = 0; k < space->predicted_count; k++) {
+        const mw_result *row = first_row_of(space, &space->sources[k]);
+        mw_figure_add_box(figure, interval_of(space, &space->sources[k], row),
+                          (mw_extent){(double)k, (double)k}, NAN, row->params);
+    }
+    if (figure->datum_count == before)
+        figure->series_count--;
+}
+
 /* A case with one point has nothing to sweep along: its sources become bars. */
 static bool add_single_point(mw_gallery *gallery, const mw_sweep_space *space, mw_error *error)
 {
-    const mw_result *first = space->results.rows, *end = first + space->results.count;
+    const mw_result *first = space->results.rows;
     mw_figure *figure = mw_figure_new(error);
     if (!figure)
         return false;
     figure->title = mw_label_of("%s %s", first->case_name, first->params);
-    for (size_t k = 0; k < space->source_count; k++) {
-        const mw_result *row = first;
-        while (row + 1 < end && isnan(mw_source_seconds(&space->sources[k], row)))
-            row++;
-        const double value = mw_sweep_space_value(space, row, mw_source_seconds(&space->sources[k], row));
-        mw_sweep_space_title_axis(space, &figure->x);
-        mw_figure_add_series(figure, mw_source_name(&space->sources[k]).text, MW_MARK_BOX,
-                             (unsigned)(2 * k + k / 3) % MW_LOOK_COUNT);
-        mw_figure_add_box(figure, (mw_extent){0, value}, (mw_extent){(double)k - 0.32, (double)k + 0.32},
-                          value, row->params);
-        mw_figure_add_note(figure, MW_NOTE_AFTER, value, (double)k,
-                           mw_label_rounded(value, figure->x.unit).text);
-    }
+    mw_sweep_space_title_axis(space, &figure->x);
+    for (size_t k = 0; k < space->source_count; k++)
+        add_bar(figure, space, k);
+    add_whiskers(figure, space);
     const char *kinds[MW_MAX_SOURCES];
     for (size_t k = 0; k < space->source_count; k++)
         kinds[k] = space->sources[k].kind;

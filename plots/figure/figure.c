@@ -30,6 +30,27 @@ void mw_figure_add_series(mw_figure *figure, const char *name, mw_mark mark, uns
         figure->failed = !mw_fail(figure->error, "a chart has room for %d series", MW_MAX_SERIES);
 }
 
+void mw_figure_set_interval_kind(mw_figure *figure, mw_interval_kind kind)
+{
+    figure->series[figure->series_count - 1].interval_kind = kind;
+}
+
+void mw_figure_name_intervals(mw_figure *figure, const char *name)
+{
+    const mw_series *example = NULL;
+    bool has_one_look = true;
+    for (const mw_series *series = figure->series; series < figure->series + figure->series_count; series++) {
+        if (!mw_series_has_backdrop(series))
+            continue;
+        has_one_look &= !example || example->look == series->look;
+        example = series;
+    }
+    if (!example)
+        return;
+    mw_figure_add_series(figure, name, MW_MARK_INTERVAL, has_one_look ? example->look : MW_LOOK_BLACK);
+    mw_figure_set_interval_kind(figure, example->interval_kind);
+}
+
 static void add_datum(mw_figure *figure, mw_datum datum, const char *about)
 {
     if (figure->failed || !isfinite(datum.x) || !isfinite(datum.y))
@@ -98,10 +119,23 @@ mw_extent mw_figure_y_extent(const mw_figure *figure)
     mw_extent extent = MW_NO_EXTENT;
     for (size_t k = 0; k < figure->datum_count; k++) {
         mw_extent_add(&extent, figure->data[k].y);
+        if (mw_series_has_backdrop(&figure->series[figure->data[k].series]))
+            continue;
         mw_extent_add(&extent, figure->data[k].y_low);
         mw_extent_add(&extent, figure->data[k].y_high);
     }
     return extent;
+}
+
+mw_extent mw_figure_y_reach(const mw_figure *figure, double factor)
+{
+    const mw_extent data = mw_figure_y_extent(figure);
+    mw_extent all = data;
+    for (size_t k = 0; k < figure->datum_count; k++) {
+        mw_extent_add(&all, figure->data[k].y_low);
+        mw_extent_add(&all, figure->data[k].y_high);
+    }
+    return (mw_extent){fmax(all.low, data.low / factor), fmin(all.high, data.high * factor)};
 }
 
 void mw_figure_set_rows(mw_figure *figure, const char *const *names, size_t count)

@@ -16,9 +16,20 @@ typedef enum {
     MW_MARK_HOLLOW_POINT,
     MW_MARK_RING, /* drawn around a point of another series */
     MW_MARK_BOX,
-    MW_MARK_CELL, /* a box coloured by its value */
-    MW_MARK_BAND  /* shading from y_low to y_high */
+    MW_MARK_CELL,    /* a box coloured by its value */
+    MW_MARK_BAND,    /* shading from y_low to y_high */
+    MW_MARK_WHISKER, /* an error bar from x_low to x_high, across a box */
+    MW_MARK_INTERVAL /* a sample of the series' kind of interval, for the key */
 } mw_mark;
+
+/* How the intervals of a line or of points are drawn. All but the first are translucent, lie behind every
+ * series' data, and may run off the plot. */
+typedef enum {
+    MW_INTERVAL_ERROR_BARS,
+    MW_INTERVAL_RIBBON,   /* joined from point to point */
+    MW_INTERVAL_STRIPS,   /* one for each category */
+    MW_INTERVAL_HAIRLINES /* for a crowd of points: the more, the fainter */
+} mw_interval_kind;
 
 /* A look is a colour with its own point shape and dashes; plots/assets/style.gp defines them. */
 enum { MW_LOOK_COUNT = 6, MW_LOOK_BLACK = MW_LOOK_COUNT };
@@ -31,6 +42,7 @@ typedef struct {
     unsigned look;
     size_t datum_count; /* with none, it is in the key alone */
     bool has_intervals;
+    mw_interval_kind interval_kind;
 } mw_series;
 
 /* A box spans the lows and highs. On a point, y_low and y_high are its error bar. Unused members are NaN. */
@@ -80,11 +92,25 @@ void mw_figure_add_interval(mw_figure *figure, double x, double y, mw_extent int
 void mw_figure_add_box(mw_figure *figure, mw_extent x, mw_extent y, double value, const char *about);
 void mw_figure_add_note(mw_figure *figure, mw_note_kind kind, double x, double y, const char *text);
 
+/* Of the newest series. */
+void mw_figure_set_interval_kind(mw_figure *figure, mw_interval_kind kind);
+
+/* Adds an entry to the key for the translucent intervals so far, if there are any. */
+void mw_figure_name_intervals(mw_figure *figure, const char *name);
+
 /* Makes y a list of rows for bars, from the top down. */
 void mw_figure_set_rows(mw_figure *figure, const char *const *names, size_t count);
 
-/* Of the data so far, with their intervals. */
+/* Of the data so far, with their error bars. */
 mw_extent mw_figure_x_extent(const mw_figure *figure);
 mw_extent mw_figure_y_extent(const mw_figure *figure);
+
+/* The same of positive data, widened by at most `factor` at each end to hold the translucent intervals. */
+mw_extent mw_figure_y_reach(const mw_figure *figure, double factor);
+
+static inline bool mw_series_has_backdrop(const mw_series *series)
+{
+    return series->has_intervals && series->interval_kind != MW_INTERVAL_ERROR_BARS;
+}
 
 #endif

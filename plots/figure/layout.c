@@ -9,7 +9,8 @@ enum { COLUMN_WIDTH = 240, PAGE_WIDTH = 504, EDGE = 3, TICK_GAP = 7, KEY_SAMPLE 
 
 bool mw_mark_shows_in(mw_mark mark, mw_medium medium)
 {
-    return medium != MW_MEDIUM_TERMINAL || (mark != MW_MARK_BAND && mark != MW_MARK_CELL);
+    return medium != MW_MEDIUM_TERMINAL || (mark != MW_MARK_BAND && mark != MW_MARK_CELL &&
+                                            mark != MW_MARK_WHISKER && mark != MW_MARK_INTERVAL);
 }
 
 static void shorten_ticks(mw_axis *axis, double width, mw_medium medium)

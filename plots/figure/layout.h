@@ -24,7 +24,7 @@ typedef struct {
     mw_key_entry key[MW_MAX_SERIES]; /* parallel to the series */
 } mw_layout;
 
-/* A terminal cannot shade. */
+/* A terminal cannot shade, and has no room for error bars. */
 bool mw_mark_shows_in(mw_mark mark, mw_medium medium);
 
 /* `columns` is 1 or 2, of a two-column paper. Release with free(). */

@@ -106,6 +106,9 @@ static void write_frame(const script *s)
     }
     write_axis(s, "x", &layout->x, layout->x_labels_upright ? "rotate by 90 right" : "offset 0, 0.3");
     write_axis(s, "y", &layout->y, "offset 0.4, 0");
+    /* gnuplot 5.4 distorts a ribbon that it has to clip. */
+    fprintf(s->out, "on_plot(y) = y < %.12g ? %.12g : y > %.12g ? %.12g : y\n", layout->y.low, layout->y.low,
+            layout->y.high, layout->y.high);
     if (!s->figure->has_colour_bar) {
         fprintf(s->out, "set grid %s back linetype 1 linecolor rgb shade linewidth 0.7\n",
                 layout->y.is_categories ? "xtics" : "ytics");
@@ -141,6 +144,29 @@ static void write_note(const script *s, size_t index)
             fprintf(s->out, " font \",%g\"", s->layout->cell_font_size);
         fputc('\n', s->out);
     }
+}
+
+/* Fainter where more overlap, so that the data stay in front. */
+static double backdrop_opacity(const mw_figure *figure, mw_interval_kind kind)
+{
+    size_t series_count = 0;
+    for (size_t k = 0; k < figure->series_count; k++)
+        series_count += mw_series_has_backdrop(&figure->series[k]);
+    if (kind == MW_INTERVAL_HAIRLINES)
+        return fmin(fmax(8 / sqrt((double)figure->datum_count), 0.35), 0.7);
+    return series_count > 2 ? 0.15 : 0.22;
+}
+
+static void write_backdrop_style(const script *s, const mw_series *series)
+{
+    const double opacity = backdrop_opacity(s->figure, series->interval_kind);
+    if (series->interval_kind == MW_INTERVAL_HAIRLINES)
+        fprintf(s->out, "vectors nohead linecolor rgb faint(%u, %.2f) linewidth 0.8", series->look + 1,
+                opacity);
+    else
+        fprintf(s->out, "%s linestyle %u fillstyle transparent solid %.2f noborder",
+                series->interval_kind == MW_INTERVAL_RIBBON ? "filledcurves" : "boxxyerror", series->look + 1,
+                opacity);
 }
 
 static void write_style(const script *s, const mw_series *series)
@@ -183,6 +209,15 @@ static void write_style(const script *s, const mw_series *series)
     case MW_MARK_BAND:
         fputs("filledcurves linecolor rgb shade fillstyle solid noborder", s->out);
         break;
+    case MW_MARK_WHISKER:
+        fputs("xerrorbars linecolor rgb \"black\" linewidth 1.4 pointsize 0", s->out);
+        break;
+    case MW_MARK_INTERVAL:
+        if (series->interval_kind == MW_INTERVAL_HAIRLINES) /* see write_upright_samples */
+            fputs("lines linetype nodraw", s->out);
+        else
+            write_backdrop_style(s, series);
+        break;
     }
 }
 
@@ -212,14 +247,20 @@ static const char *columns_for(const script *s, mw_mark mark)
         return "3:($5-$4):(0)";
     if (mark == MW_MARK_BOX || mark == MW_MARK_CELL)
         return mark == MW_MARK_BOX ? "3:4:5:6:7" : "3:4:5:6:7:8";
-    return mark == MW_MARK_BAND ? "6:7" : "3";
+    return mark == MW_MARK_BAND ? "6:7" : mark == MW_MARK_WHISKER ? "3:4:5" : "3";
 }
 
 static void write_series(const script *s, size_t index)
 {
     const mw_series *series = &s->figure->series[index];
     const mw_key_entry *key = &s->layout->key[index];
-    if (series->has_intervals && series->mark < MW_MARK_RING && !is_terminal(s))
+    if (series->mark == MW_MARK_WHISKER && series->datum_count) /* a white edge, to show on a dark box */
+        fprintf(s->out,
+                ", \\\n    data skip 1 using (x_of(%zu)):3:4:5 with xerrorbars linecolor rgb \"white\" "
+                "linewidth 4 pointsize 0 notitle",
+                index + 1);
+    if (series->has_intervals && !mw_series_has_backdrop(series) && series->mark < MW_MARK_RING &&
+        !is_terminal(s))
         fprintf(s->out,
                 ", \\\n    data skip 1 using (x_of(%zu)):3:6:7 with yerrorbars linestyle %u dashtype solid "
                 "pointsize 0 notitle",
@@ -239,12 +280,51 @@ static void write_series(const script *s, size_t index)
     write_position(s, key->x, key->y);
 }
 
+static void write_backdrops(const script *s)
+{
+    static const char *const columns[] = {[MW_INTERVAL_RIBBON] = "(on_plot($6)):(on_plot($7))",
+                                          [MW_INTERVAL_STRIPS] = "3:($2-0.12):($2+0.12):6:7",
+                                          [MW_INTERVAL_HAIRLINES] = "6:(0):($7-$6)"};
+    for (size_t k = 0; k < s->figure->series_count; k++) {
+        const mw_series *series = &s->figure->series[k];
+        if (!mw_series_has_backdrop(series))
+            continue;
+        fprintf(s->out, ", \\\n    data skip 1 using (x_of(%zu)):%s with ", k + 1,
+                columns[series->interval_kind]);
+        write_backdrop_style(s, series);
+        fputs(" notitle", s->out);
+    }
+}
+
+/* gnuplot would lay a hairline flat in the key, where it looks like a guide. */
+static void write_upright_samples(const script *s)
+{
+    enum { BEFORE_TEXT = 11, LENGTH = 9 };
+    const mw_layout *layout = s->layout;
+    for (size_t k = 0; !is_terminal(s) && k < s->figure->series_count; k++) {
+        const mw_series *series = &s->figure->series[k];
+        if (series->mark != MW_MARK_INTERVAL || series->interval_kind != MW_INTERVAL_HAIRLINES)
+            continue;
+        fprintf(s->out,
+                "set arrow from screen %.4f, %.4f rto screen 0, %.4f nohead linecolor rgb faint(%u, 0.7)\n",
+                (layout->key[k].x - BEFORE_TEXT) / layout->width,
+                screen_y(s, layout->key[k].y - LENGTH / 2.0), LENGTH / layout->height, series->look + 1);
+    }
+}
+
 static void write_plot(const script *s)
 {
+    bool needs_backdrops = !is_terminal(s);
     fputs("plot NaN notitle", s->out);
-    for (size_t k = 0; k < s->figure->series_count; k++)
-        if (mw_mark_shows_in(s->figure->series[k].mark, s->layout->medium))
+    for (size_t k = 0; k < s->figure->series_count; k++) {
+        const mw_mark mark = s->figure->series[k].mark;
+        if (needs_backdrops && mark != MW_MARK_BAND) { /* a band is opaque, and would hide them */
+            write_backdrops(s);
+            needs_backdrops = false;
+        }
+        if (mw_mark_shows_in(mark, s->layout->medium))
             write_series(s, k);
+    }
     fputc('\n', s->out);
 }
 
@@ -290,6 +370,7 @@ static void write_script(const script *s, unsigned formats)
     fputs(mw_embedded_text("plots/assets/style.gp"), s->out);
     write_frame(s);
     write_titles(s);
+    write_upright_samples(s);
     for (size_t k = 0; k < s->figure->note_count; k++)
         write_note(s, k);
     bool is_first = true;

@@ -120,6 +120,11 @@ mw_table *mw_brief_summary(const mw_table *summary, mw_error *error)
             set_percent(table, shares[k][1], mw_table_number_or_nan(summary, row, shares[k][0]));
         mw_table_set_rounded(table, "rank correlation",
                              mw_table_number_or_nan(summary, row, "rank_correlation"), 3);
+        if (*mw_table_text(summary, row, "coverage")) {
+            set_percent(table, "% inside interval", mw_table_number_or_nan(summary, row, "coverage"));
+            set_percent(table, "median half-width %",
+                        mw_table_number_or_nan(summary, row, "median_half_width"));
+        }
     }
     return table;
 }

@@ -3,6 +3,7 @@
 #include "base/dialect.h"
 #include "base/document.h"
 #include "base/embedded.h"
+#include "base/text.h"
 #include "plots/report/html.h"
 
 #include <string.h>
@@ -45,9 +46,18 @@ static mw_label joined(const char *first, const char *second)
     return mw_label_of("%s%s%s", first, *first && *second ? ", " : "", second);
 }
 
+static bool has_coverage(const mw_table *summary)
+{
+    for (size_t row = 0; row < mw_table_rows(summary); row++)
+        if (*mw_table_text(summary, row, "coverage"))
+            return true;
+    return false;
+}
+
 /* The summary's rows for the whole run have no case. */
 static void write_statistics(FILE *out, const mw_table *summary, bool by_case)
 {
+    const bool has_intervals = has_coverage(summary);
     const char *const headings[] = {"case",
                                     mw_table_has_column(summary, "subset") ? "profile, subset" : "profile",
                                     "against",
@@ -58,6 +68,8 @@ static void write_statistics(FILE *out, const mw_table *summary, bool by_case)
                                     ">within 20%",
                                     ">bias",
                                     ">rank correlation",
+                                    has_intervals ? ">coverage" : NULL,
+                                    ">median half-width",
                                     NULL};
     mw_html_begin_table(out, "statistics", headings + !by_case);
     for (size_t row = 0; row < mw_table_rows(summary); row++) {
@@ -80,6 +92,10 @@ static void write_statistics(FILE *out, const mw_table *summary, bool by_case)
         mw_html_share_cell(out, mw_table_number_or_nan(summary, row, "share_within_20"), false);
         mw_html_share_cell(out, mw_table_number_or_nan(summary, row, "bias"), true);
         mw_html_number_cell(out, mw_table_number_or_nan(summary, row, "rank_correlation"), MW_UNIT_PLAIN);
+        if (has_intervals) {
+            mw_html_share_cell(out, mw_table_number_or_nan(summary, row, "coverage"), false);
+            mw_html_share_cell(out, mw_table_number_or_nan(summary, row, "median_half_width"), false);
+        }
         fputs("</tr>\n", out);
     }
     mw_html_end_table(out);
@@ -94,6 +110,11 @@ static bool write_summary(FILE *out, const mw_report *report, mw_error *error)
         fputs("<p class=\"note\">Error is (predicted − observed) / observed, on time. Bias is its mean with "
               "the sign kept.</p>\n",
               out);
+        if (has_coverage(report->summary))
+            fputs("<p class=\"note\">Coverage is the share of observed times that lie inside their "
+                  "prediction's "
+                  "90% interval. That interval's half-width is a share of the predicted time.</p>\n",
+                  out);
         if (report->results->case_count > 1) {
             fputs("<details><summary>By case</summary>", out);
             write_statistics(out, report->summary, true);
@@ -109,7 +130,7 @@ static bool write_summary(FILE *out, const mw_report *report, mw_error *error)
 
 /* Which optional columns a table of points needs. */
 typedef struct {
-    bool name, predicted, observed, device, code, registers;
+    bool name, predicted, interval, observed, device, code, registers;
 } point_columns;
 
 static point_columns begin_points(FILE *out, mw_result_list list, bool with_name)
@@ -117,6 +138,7 @@ static point_columns begin_points(FILE *out, mw_result_list list, bool with_name
     point_columns has = {.name = with_name};
     for (size_t k = 0; k < list.count; k++) {
         has.predicted |= !isnan(list.rows[k].predicted_seconds);
+        has.interval |= mw_result_has_interval(&list.rows[k]);
         has.observed |= !isnan(list.rows[k].observed_seconds);
         has.code |= *list.rows[k].code != '\0';
         has.registers |= *list.rows[k].registers != '\0';
@@ -129,6 +151,7 @@ static point_columns begin_points(FILE *out, mw_result_list list, bool with_name
                    {"params", true},
                    {"profile", has.predicted},
                    {">predicted", has.predicted},
+                   {">90% interval", has.interval},
                    {">GB/s", has.predicted},
                    {"limiter", has.predicted},
                    {"served by", has.predicted},
@@ -147,6 +170,13 @@ static point_columns begin_points(FILE *out, mw_result_list list, bool with_name
     return has;
 }
 
+static void write_interval(FILE *out, const mw_result *row)
+{
+    const mw_short_text ends =
+        mw_interval_text(row->predicted_low_seconds, " to ", row->predicted_high_seconds);
+    mw_html_element(out, "td", "class=\"number\"", mw_result_has_interval(row) ? ends.text : "");
+}
+
 static void write_point(FILE *out, const mw_result *row, point_columns has)
 {
     fputs("<tr>", out);
@@ -156,6 +186,8 @@ static void write_point(FILE *out, const mw_result *row, point_columns has)
     if (has.predicted) {
         mw_html_text_cell(out, row->profile);
         mw_html_number_cell(out, row->predicted_seconds, MW_UNIT_SECONDS);
+        if (has.interval)
+            write_interval(out, row);
         mw_html_number_cell(out, mw_result_gbps(row, row->predicted_seconds), MW_UNIT_PLAIN);
         mw_html_text_cell(out, mw_reword(row->is_cuda, row->limiter).text);
         mw_html_text_cell(out, mw_space_word(row->is_cuda, row->served_by));
