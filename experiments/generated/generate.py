@@ -45,7 +45,9 @@ def write_case(folder: Path, family: Family, seed: int, number: int, small: bool
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", metavar="OUT", type=Path)
-    parser.add_argument("--seed", metavar="N", type=int, default=1, help="the recorded times are of 1, the default")
+    parser.add_argument(
+        "--seed", metavar="N", type=int, default=1, help="chooses structures, sizes and data (default: 1)"
+    )
     parser.add_argument("--small", action="store_true", help="launches that 'predict --exact' simulates in seconds")
     options = parser.parse_args()
     try:
