@@ -1,6 +1,5 @@
 #include "engine/analysis.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis, mw_error *error)
@@ -23,11 +22,8 @@ bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis
     if ((flags & (MW_ANALYSE_SURVEY | MW_ANALYSE_ADVICE)) &&
         !mw_survey_take(workload, &analysis->survey, error))
         return false;
-    if ((flags & MW_ANALYSE_ADVICE) && options.progress)
-        options.progress(options.progress_context, "trying fixes", NAN);
-    const mw_advice_request request = {
-        workload,      &analysis->survey, profile,        &analysis->prediction,
-        options.exact, subject->open,     subject->source};
+    const mw_advice_request request = {workload, &analysis->survey, profile,        &analysis->prediction,
+                                       options,  subject->open,     subject->source};
     return !(flags & MW_ANALYSE_ADVICE) || mw_advise(&request, &analysis->advice, error);
 }
 

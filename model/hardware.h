@@ -28,7 +28,8 @@ typedef struct {
     } local;
     struct {
         double bytes, line_bytes, fetch_bytes, ways, tag_banks, wavefront_cycles, latency_cycles;
-        double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces, lines_in_flight;
+        double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces, lines_in_flight,
+            queue_cycles;
     } l1;
     struct {
         double bytes, units;
@@ -37,7 +38,7 @@ typedef struct {
         double bytes, line_bytes, fetch_bytes, ways, partitions, slices, interleave_bytes, port_bytes,
             fills_partial, cleans_early;
         double crossbar_ns, request_ns, write_ns, write_sector_ns, partial_ns, conflict_ns;
-        double atomic_ns, atomic_miss_ns, link_gbps;
+        double atomic_ns, atomic_miss_ns, link_gbps, hot_read_share;
         double latency_ns, far_ns, spread_ns, queue_ns;
     } l2;
     struct {
@@ -52,6 +53,9 @@ typedef struct {
     struct {
         double gbps, request_ns, latency_ns;
     } host;
+    struct {
+        double error;
+    } fit;
 } mw_hardware;
 
 const mw_hardware *mw_profile_hardware(const mw_profile *profile);

@@ -1,15 +1,18 @@
 #include "model/predict.h"
 
 #include "base/alloc.h"
+#include "model/interval.h"
 #include "model/profile_keys.h"
 #include "model/waterfall.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 _Static_assert(MW_RESOURCE_COUNT + 3 <= MW_MAX_RESOURCES,
                "a prediction lists every resource, latency, launch and a tail");
+_Static_assert(MW_STALL_COUNT <= MW_MAX_STALLS, "a prediction lists every stall");
 
 const char *mw_level_name(mw_level level)
 {
@@ -134,34 +137,43 @@ static void describe_device(const mw_hardware *hardware, mw_traffic *traffic, mw
     prediction->resident_warps = traffic->occupancy.sm_groups * traffic->group_warps;
     prediction->occupancy = prediction->resident_warps / hardware->compute.max_warps;
     prediction->occupancy_limit = traffic->occupancy.limit;
-    prediction->slice_skew = fmax(traffic->all.slice_skew, traffic->all.atomic_skew);
-    prediction->channel_skew = traffic->all.channel_skew;
+    const mw_skews skews = mw_skews_of(hardware, &traffic->all);
+    prediction->slice_skew = fmax(skews.slices, skews.atomics);
+    prediction->channel_skew = skews.channels;
     prediction->channel_count = traffic->channel_count;
     prediction->channel_shares = traffic->channel_shares;
     traffic->channel_shares = NULL;
 }
 
-static const char *caution(const mw_workload *workload, const mw_profile *profile, const mw_timing *timing,
-                           double sampled_share)
+static int by_share(const void *left, const void *right)
 {
-    const double *busy = timing->busy_seconds;
-    if (*mw_profile_caution(profile))
-        return mw_profile_caution(profile);
-    if (workload->warp_lanes != mw_profile_codegen(profile).warp_lanes)
-        return "the trace's warps are not as wide as the profile's";
-    if (workload->steers_itself && sampled_share < 1)
-        return "the kernel is steered by its own stores, most of which a sample misses; try --exact";
-    if (mw_has_uncounted_spills(workload))
-        return "the kernel spills registers, and the time leaves out that traffic";
-    if (busy[MW_RESOURCE_ISSUE] > timing->seconds / 2 && busiest(timing) == MW_RESOURCE_ISSUE)
-        return workload->has_vendor_code
-                   ? "bound by instructions, which the model counts but does not schedule"
-                   : "bound by instructions, whose number is only estimated";
-    if (timing->launch_seconds > timing->seconds / 4)
-        return "so short that launch overhead, which varies by up to 20%, matters";
-    if (busy[MW_RESOURCE_TLB] > timing->seconds / 4)
-        return "beyond the TLB's reach, where the model has not been validated";
-    return "";
+    const mw_stall *a = left, *b = right;
+    return a->share != b->share ? (a->share < b->share) - (a->share > b->share)
+                                : strcmp(a->reason, b->reason);
+}
+
+static void list_stalls(const mw_timing *timing, mw_prediction *prediction)
+{
+    static const char *const reasons[MW_STALL_COUNT] = {[MW_STALL_START] = "starting and ending",
+                                                        [MW_STALL_L2] = "the L2's latency",
+                                                        [MW_STALL_DRAM] = "DRAM's latency",
+                                                        [MW_STALL_HOST] = "the host's latency",
+                                                        [MW_STALL_ON_CHIP] = "on-chip latency",
+                                                        [MW_STALL_DEPENDENCE] = "dependent instructions",
+                                                        [MW_STALL_BARRIER] = "barriers",
+                                                        [MW_STALL_SM_QUEUE] = "the SM's busy pipes",
+                                                        [MW_STALL_L2_QUEUE] = "queues for the L2",
+                                                        [MW_STALL_DRAM_QUEUE] = "queues for DRAM",
+                                                        [MW_STALL_OTHER_QUEUE] =
+                                                            "dispatch, the TLB or the host link"};
+    double all = 0;
+    for (unsigned kind = 0; kind < MW_STALL_COUNT; kind++)
+        all += timing->stall_seconds[kind];
+    for (unsigned kind = 0; kind < MW_STALL_COUNT; kind++)
+        if (timing->stall_seconds[kind] > 0)
+            prediction->stalls[prediction->stall_count++] =
+                (mw_stall){reasons[kind], timing->stall_seconds[kind] / all};
+    qsort(prediction->stalls, prediction->stall_count, sizeof *prediction->stalls, by_share);
 }
 
 bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predict_options *options,
@@ -182,13 +194,17 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
         if (options->useful_bytes)
             prediction->useful_bytes = (double)options->useful_bytes;
         prediction->useful_bytes = round(prediction->useful_bytes);
-        prediction->seconds = prediction->low_seconds = prediction->high_seconds = timing.seconds;
+        const mw_interval interval = mw_interval_of(hardware, workload, &traffic.doubt, &timing);
+        prediction->seconds = timing.seconds;
+        prediction->low_seconds = interval.low_seconds;
+        prediction->high_seconds = interval.high_seconds;
         prediction->site_count = workload->site_count;
         prediction->sampled_share = traffic.sampled_share;
         snprintf(prediction->warning, sizeof prediction->warning, "%s",
-                 caution(workload, profile, &timing, traffic.sampled_share));
+                 mw_caution(profile, workload, &traffic.doubt, &timing));
         describe_device(hardware, &traffic, prediction);
         list_resources(&timing, prediction);
+        list_stalls(&timing, prediction);
         share_time(hardware, &traffic, &timing, prediction->sites);
         mw_fill_waterfall(hardware, &timing, wanted_dram_bytes, prediction);
     }

@@ -40,7 +40,7 @@ typedef struct {
 /* One reason for which warps wait. */
 typedef struct {
     const char *reason; /* static */
-    double share;       /* of the time that warps are resident */
+    double share;       /* of the time of the groups' slowest warps */
 } mw_stall;
 
 #define MW_MAX_STALLS 12
@@ -51,7 +51,7 @@ typedef struct {
     double seconds;
     double low_seconds, high_seconds; /* a 90% interval */
     double useful_bytes;
-    const char *limiter;  /* a resource's name, "latency" or "launch"; static */
+    const char *limiter;  /* a resource's name, "latency", "launch" or "long tail"; static */
     double sampled_share; /* of all requests, those simulated in detail; 1 when exact */
     char warning[256];    /* "" or why the prediction lies outside what was validated */
 

@@ -15,7 +15,7 @@
 
 #define BUILT_IN_FOLDER "model/profiles/"
 
-enum { FORMAT_VERSION = 2, TEXT_BYTES = 256 };
+enum { FORMAT_VERSION = 3, TEXT_BYTES = 256 };
 enum { NAME, DEVICE, DESCRIPTION, CAUTION, LABEL_COUNT };
 
 static const char *const label_keys[LABEL_COUNT] = {"name", "device", "description", "caution"};
@@ -88,9 +88,9 @@ static bool read_entry(mw_profile *profile, const mw_ini_entry *entry, mw_error 
         if (strcasecmp(entry->key, "format") != 0)
             return mw_profile_label(profile, entry->key, entry->value, error);
         double version;
-        return (mw_parse_number(entry->value, &version, error) &&
-                (version == 1 || version == FORMAT_VERSION)) ||
-               mw_fail(error, "this memwall reads profile formats 1 and %d, not '%s'", FORMAT_VERSION,
+        return (mw_parse_number(entry->value, &version, error) && version >= 1 && version <= FORMAT_VERSION &&
+                version == floor(version)) ||
+               mw_fail(error, "this memwall reads profile formats 1 to %d, not '%s'", FORMAT_VERSION,
                        entry->value);
     }
     char key[TEXT_BYTES];

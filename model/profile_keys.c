@@ -79,7 +79,9 @@ const mw_key mw_profile_keys[] = {
     WHOLE(l1.store_lines, 0, 64, 0, "lines in which an SM merges stores before it sends them"),
     REAL(l1.store_pieces, 1, 128, 5,
          "the most stores in which a warp can fill a line and still have them all merge"),
-    WHOLE(l1.lines_in_flight, 1, 65536, 256, "the most misses and stores that an SM has under way"),
+    WHOLE(l1.lines_in_flight, 1, 1 << 20, 8192, "the most misses and stores that an SM has under way"),
+    REAL(l1.queue_cycles, 0, 1e6, 300,
+         "work that an SM queues in order; beyond it, the oldest warps go first"),
 
     WHOLE(cluster.bytes, 0, 4 * MIB, 0, "a read-only cache between L1 and L2, or 0"),
     WHOLE(cluster.units, 1, 1024, 1, "SMs that share one"),
@@ -103,6 +105,7 @@ const mw_key mw_profile_keys[] = {
     REAL(l2.conflict_ns, 0, 1e4, 0, "added again if another SM is still writing the rest of that sector"),
     REAL(l2.atomic_ns, 0, 1e4, 1, "a slice's time for one atomic pass over a sector"),
     REAL(l2.atomic_miss_ns, 0, 1e4, 0, "added if the sector must come from DRAM"),
+    REAL(l2.hot_read_share, 0, 1, 1, "of the reads that crowd a slice, those that are not merged on the way"),
     REAL(l2.link_gbps, 1e-3, 1e6, 1e6, "the link between partitions, both ways together"),
     REAL(l2.latency_ns, 0, 1e6, 140, "a load that hits in the SM's own partition"),
     REAL(l2.far_ns, 0, 1e6, 0, "added if it hits in another partition"),
@@ -133,6 +136,9 @@ const mw_key mw_profile_keys[] = {
     REAL(host.gbps, 1e-3, 1e6, 25, "the link to host memory, each way"),
     REAL(host.request_ns, 0, 1e6, 4, "least time between requests on it"),
     REAL(host.latency_ns, 0, 1e7, 1200, "a load from host memory"),
+
+    REAL(fit.error, 0, 10, 0.15,
+         "the mean error on the times that it was fitted to; it scales the intervals"),
     {0}};
 
 _Static_assert(MW_COUNT(mw_profile_keys) == MW_PROFILE_KEY_COUNT + 1,

@@ -149,6 +149,8 @@ mw_profile *mw_calibration_fit(const mw_table *times, const mw_profile *facts, u
                     mw_find_structure(&probes, profile, error) && mw_start_rates(profile, error) &&
                     simulate_probes(&probes, profile, threads, progress, error) &&
                     mw_fit_rates(&probes, profile, &mean_error, error) &&
+                    mw_profile_record(profile, "fit.error", fmin(round(mean_error * 1e3) / 1e3, 10),
+                                      "measured: on the microbenchmarks", error) &&
                     label(&info, facts != NULL, mean_error, profile, error);
     mw_probes_release(&probes);
     if (!ok) {

@@ -69,6 +69,14 @@ static bool combine(mw_change *all, const mw_change *one, size_t site_count)
     return is_new;
 }
 
+static void report_trial(void *context, const char *activity, double share)
+{
+    const mw_predict_options *options = &((const trials *)context)->kernel->options;
+    (void)activity;
+    if (options->progress)
+        options->progress(options->progress_context, "trying a fix", share);
+}
+
 /* A change that cannot run, such as padding that no longer fits in local memory, is no advice: its time stays
  * 0. */
 static bool run_trial(void *context, size_t index, mw_error *error)
@@ -81,8 +89,9 @@ static bool run_trial(void *context, size_t index, mw_error *error)
         return false;
     mw_prediction prediction = {0};
     mw_error impossible;
-    if (mw_predict(workload, kernel->profile, &(mw_predict_options){.exact = kernel->exact}, &prediction,
-                   &impossible)) {
+    const mw_predict_options options = {
+        .exact = kernel->options.exact, .progress = report_trial, .progress_context = t};
+    if (mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
         t->fixes[index].seconds = prediction.seconds;
         t->fixes[index].limiter = prediction.limiter;
     }

@@ -62,7 +62,7 @@ typedef struct {
     const mw_survey *survey;
     const mw_profile *profile;
     const mw_prediction *prediction;
-    bool exact; /* as the prediction was */
+    mw_predict_options options; /* of that prediction */
     mw_workload_opener open;
     const void *source;
 } mw_advice_request;

@@ -21,35 +21,36 @@ void mw_balance_release(mw_balance *balance)
     free(balance->load);
 }
 
+void mw_balance_blame(mw_balance *balance, double *count, double new_peak)
+{
+    unsigned k = 0;
+    while (k < balance->blamed_count && k + 1 < MW_MOST_BLAMED && balance->blamed[k].count != count)
+        k++;
+    if (k == balance->blamed_count)
+        balance->blamed[balance->blamed_count++].work = 0;
+    balance->blamed[k].count = count;
+    balance->blamed[k].work += new_peak - balance->peak;
+    balance->peak = new_peak;
+}
+
 void mw_balance_end_round(mw_balance *balance)
 {
-    if (balance->round_squares == 0)
+    if (balance->squares == 0)
         return;
-    double sum = 0, peak = 0;
-    for (unsigned k = 0; k < balance->servers; k++) {
+    double sum = 0;
+    for (unsigned k = 0; k < balance->servers; k++)
         sum += balance->load[k];
-        peak = balance->load[k] > peak ? balance->load[k] : peak;
-    }
     /* Chance alone puts some server this far above the mean. Queues carry such an excess into the next round,
-     * where it evens out, so only the rest is skew. */
-    const double chance = sqrt(2 * log(balance->servers) * balance->round_squares / balance->servers);
-    balance->critical += fmax(peak - chance, sum / balance->servers);
-    balance->sum += sum;
-    balance->round_squares = 0;
+     * where it evens out, so only the rest is crowding. */
+    const double chance = sqrt(2 * log(balance->servers) * balance->squares / balance->servers);
+    const double lost = fmax((balance->peak - chance) * balance->servers - sum, 0);
+    for (unsigned k = 0; k < balance->blamed_count; k++)
+        *balance->blamed[k].count += lost * balance->blamed[k].work / balance->peak;
+    balance->peak = balance->squares = balance->blamed_count = 0;
     memset(balance->load, 0, balance->servers * sizeof *balance->load);
 }
 
 void mw_balance_drain(mw_balance *balance)
 {
     memset(balance->free_ns, 0, balance->servers * sizeof *balance->free_ns);
-}
-
-void mw_balance_restart(mw_balance *balance)
-{
-    balance->sum = balance->critical = 0;
-}
-
-double mw_balance_skew(const mw_balance *balance)
-{
-    return balance->sum > 0 ? balance->critical * balance->servers / balance->sum : 1;
 }

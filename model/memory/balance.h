@@ -6,36 +6,43 @@
 
 #include "model/memory/clock.h"
 
+#define MW_MOST_BLAMED 64
+
 typedef struct {
     unsigned servers;
     mw_clock *clock;
     double *free_ns;
-    double *load; /* in this round */
-    double round_squares;
-    double sum, critical; /* over the finished rounds: all work, and that of each round's busiest server */
+
+    /* In this round. Whoever raises the busiest server's load is to blame for that much of it. */
+    double *load;
+    double peak, squares;
+    struct {
+        double *count;
+        double work;
+    } blamed[MW_MOST_BLAMED];
+    unsigned blamed_count;
 } mw_balance;
 
 bool mw_balance_init(mw_balance *balance, unsigned servers, mw_clock *clock, mw_error *error);
 void mw_balance_release(mw_balance *balance);
 
-/* `work` is in any unit, and takes the server `ns`. */
-static inline void mw_balance_add(mw_balance *balance, unsigned server, double work, double ns)
+void mw_balance_blame(mw_balance *balance, double *count, double new_peak);
+
+/* `work` is in any unit, and takes the server `ns`. At the end of the round, *crowding gets its part of the
+ * work that the other servers could have done meanwhile. */
+static inline void mw_balance_add(mw_balance *balance, unsigned server, double work, double ns,
+                                  double *crowding)
 {
     mw_clock *clock = balance->clock;
     const double start = balance->free_ns[server] > clock->now_ns ? balance->free_ns[server] : clock->now_ns;
     balance->free_ns[server] = start + ns;
     clock->served_ns = start > clock->served_ns ? start : clock->served_ns;
-    balance->load[server] += work;
-    balance->round_squares += work * work;
+    balance->squares += work * work;
+    if ((balance->load[server] += work) > balance->peak)
+        mw_balance_blame(balance, crowding, balance->load[server]);
 }
 
 void mw_balance_end_round(mw_balance *balance);
 void mw_balance_drain(mw_balance *balance);
-
-/* Forgets the finished rounds. */
-void mw_balance_restart(mw_balance *balance);
-
-/* Time taken over the time that an even load would take: from 1 to the number of servers. */
-double mw_balance_skew(const mw_balance *balance);
 
 #endif

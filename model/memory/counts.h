@@ -48,6 +48,11 @@ typedef enum {
     MW_N_HOST_REQUESTS,
     MW_N_HOST_READ_BYTES,
     MW_N_HOST_WRITE_BYTES,
+    /* The work that other slices or channels could have done while they waited for the busiest. */
+    MW_N_CROWDED_READ_NS,
+    MW_N_CROWDED_WRITE_NS,
+    MW_N_CROWDED_PASSES,
+    MW_N_CROWDED_BYTES,
     MW_N_SERVED, /* sectors, by mw_source */
 
     /* These count a warp's waits, and grow with its requests. */

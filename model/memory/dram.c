@@ -33,11 +33,10 @@ void mw_dram_release(mw_dram *dram)
 void mw_dram_restart_counts(mw_dram *dram)
 {
     memset(dram->channel_bytes, 0, dram->channels.count * sizeof *dram->channel_bytes);
-    mw_balance_restart(&dram->balance);
 }
 
 /* Returns whether the access had to open its row. */
-static bool transfer(mw_dram *dram, uint32_t *open_rows, uint64_t address, unsigned bytes)
+static bool transfer(mw_dram *dram, uint32_t *open_rows, uint64_t address, unsigned bytes, mw_counts *counts)
 {
     const uint32_t block = (uint32_t)(address >> dram->interleave_shift);
     const uint32_t channel = dram->hashed ? mw_index(dram->channels, block) : block % dram->channels.count;
@@ -50,26 +49,27 @@ static bool transfer(mw_dram *dram, uint32_t *open_rows, uint64_t address, unsig
     const double bus_ns = bytes * dram->byte_ns;
     dram->channel_bytes[channel] += bytes;
     mw_balance_add(&dram->balance, channel, bytes,
-                   opens && dram->activate_ns > bus_ns ? dram->activate_ns : bus_ns);
+                   opens && dram->activate_ns > bus_ns ? dram->activate_ns : bus_ns,
+                   &counts->n[MW_N_CROWDED_BYTES]);
     return opens;
 }
 
 void mw_dram_read(mw_dram *dram, uint64_t address, unsigned bytes, mw_counts *counts)
 {
     counts->n[MW_N_DRAM_READ_BYTES] += bytes;
-    counts->n[MW_N_DRAM_READ_ACTIVATIONS] += transfer(dram, dram->open_rows, address, bytes);
+    counts->n[MW_N_DRAM_READ_ACTIVATIONS] += transfer(dram, dram->open_rows, address, bytes, counts);
 }
 
 void mw_dram_write(mw_dram *dram, uint64_t address, unsigned bytes, mw_counts *counts)
 {
     counts->n[MW_N_DRAM_WRITE_BYTES] += bytes;
-    counts->n[MW_N_DRAM_WRITE_ACTIVATIONS] += transfer(dram, dram->open_rows, address, bytes);
+    counts->n[MW_N_DRAM_WRITE_ACTIVATIONS] += transfer(dram, dram->open_rows, address, bytes, counts);
 }
 
 void mw_dram_write_back(mw_dram *dram, uint64_t address, unsigned bytes, bool first_of_line, bool is_partial,
                         mw_counts *counts)
 {
-    const bool opens = transfer(dram, dram->written_rows, address, bytes);
+    const bool opens = transfer(dram, dram->written_rows, address, bytes, counts);
     counts->n[MW_N_DRAM_WRITE_BYTES] += bytes;
     counts->n[MW_N_DRAM_WRITE_ACTIVATIONS] += first_of_line && (opens || is_partial);
 }

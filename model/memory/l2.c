@@ -84,13 +84,6 @@ void mw_l2_settle(mw_l2 *l2)
     mw_clock_advance(&l2->clock, l2->clock.now_ns + MW_LONGEST_FILL_TICKS * l2->clock.tick_ns);
 }
 
-void mw_l2_restart_counts(mw_l2 *l2)
-{
-    mw_balance_restart(&l2->pipelines);
-    mw_balance_restart(&l2->atomic_units);
-    mw_dram_restart_counts(&l2->dram);
-}
-
 double mw_l2_turnover(const mw_l2 *l2)
 {
     double insertions = 0, lines = 0;
@@ -147,7 +140,9 @@ static void charge_lookup(mw_l2 *l2, const visit *v, unsigned slice, unsigned se
     const double passes = l2->passes[sectors];
     v->counts->n[MW_N_L2_LOOKUPS] += passes;
     const double ns = passes * l2->hardware->l2.request_ns;
-    mw_balance_add(&l2->pipelines, slice, ns, ns);
+    mw_balance_add(
+        &l2->pipelines, slice, ns, ns,
+        &v->counts->n[v->client->access == MW_LOAD ? MW_N_CROWDED_READ_NS : MW_N_CROWDED_WRITE_NS]);
 }
 
 static mw_source wait_on(const mw_l2 *l2, const mw_line *line, mw_source if_arrived)
@@ -295,7 +290,7 @@ static mw_l2_reply write_line(mw_l2 *l2, const visit *v)
     v->counts->n[MW_N_L2_CONFLICTS] += conflicts;
     const double ns = h->l2.write_ns + count * h->l2.write_sector_ns + partial * h->l2.partial_ns +
                       conflicts * h->l2.conflict_ns;
-    mw_balance_add(&l2->pipelines, v->home_slice, ns, ns);
+    mw_balance_add(&l2->pipelines, v->home_slice, ns, ns, &v->counts->n[MW_N_CROWDED_WRITE_NS]);
     if (v->near_slice != v->home_slice)
         charge_lookup(l2, v, v->near_slice, 0);
     return reply_of(MW_FROM_L2, 0, make_dirty(l2, v, entry));
@@ -368,7 +363,8 @@ static void serve_packets(mw_l2 *l2, const mw_l2_client *client, mw_access acces
         if (access == MW_ATOMIC) {
             client->sites[client->site].n[MW_N_L2_ATOMIC_PASSES] += p->line->atomic_passes;
             mw_balance_add(&l2->atomic_units, p->slice, p->line->atomic_passes,
-                           p->line->atomic_passes * l2->hardware->l2.atomic_ns);
+                           p->line->atomic_passes * l2->hardware->l2.atomic_ns,
+                           &client->sites[client->site].n[MW_N_CROWDED_PASSES]);
         }
         const visit v =
             visit_to(l2, client, p->line->address, p->set, p->slice, p->sectors, p->line->written);

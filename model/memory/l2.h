@@ -73,7 +73,6 @@ void mw_l2_end_round(mw_l2 *l2);
 
 /* Empties the queues, and moves the clock past every fill. */
 void mw_l2_settle(mw_l2 *l2);
-void mw_l2_restart_counts(mw_l2 *l2);
 
 /* Lines brought in since it was cleared, as a multiple of its capacity. */
 double mw_l2_turnover(const mw_l2 *l2);

@@ -1,6 +1,7 @@
 /* Scales what was simulated up to the whole launch. The survey says how many requests each site makes in each
  * stratum, and the windows say what one such request costs: a ratio estimator (Cochran, 1977). */
 #include "model/sampling/sample.h"
+#include "model/timing/resources.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,10 +55,7 @@ static mw_stratum describe(const mw_sample *sample, size_t index)
     const mw_stratum_sample *seen = &sample->samples[index];
     const mw_work *work = &surveyed->work;
     mw_stratum s = {.groups = surveyed->groups,
-                    .barriers = (sample->is_whole ? seen->kept.barriers : work->barriers) / surveyed->groups,
-                    .slice_skew = seen->slice_skew,
-                    .atomic_skew = seen->atomic_skew,
-                    .channel_skew = seen->channel_skew};
+                    .barriers = (sample->is_whole ? seen->kept.barriers : work->barriers) / surveyed->groups};
     memcpy(s.work, sample->is_whole ? seen->kept.work : work->work, sizeof s.work);
     for (unsigned step = 0; step < MW_STEP_COUNT; step++)
         s.straggle[step] =
@@ -67,38 +65,19 @@ static mw_stratum describe(const mw_sample *sample, size_t index)
     return s;
 }
 
-/* Moves a mean towards `value`, which brings `weight` to a total that already includes it. */
-static void blend(double *mean, double value, double weight, double total)
-{
-    *mean += weight > 0 ? (value - *mean) * weight / total : 0;
-}
-
-static double slice_load(const mw_counts *counts)
-{
-    return counts->n[MW_N_L2_LOOKUPS] + counts->n[MW_N_L2_WRITES];
-}
-
-static double channel_load(const mw_counts *counts)
-{
-    return counts->n[MW_N_DRAM_READ_BYTES] + counts->n[MW_N_DRAM_WRITE_BYTES];
-}
-
 static void add_stratum(mw_stratum *all, const mw_stratum *s)
 {
     all->groups += s->groups;
     add_counts(&all->total, &s->total);
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         all->work[pipe] += s->work[pipe];
-    blend(&all->barriers, s->barriers, s->groups, all->groups);
-    blend(&all->slice_skew, s->slice_skew, slice_load(&s->total), slice_load(&all->total));
-    blend(&all->atomic_skew, s->atomic_skew, s->total.n[MW_N_L2_ATOMIC_PASSES],
-          all->total.n[MW_N_L2_ATOMIC_PASSES]);
-    blend(&all->channel_skew, s->channel_skew, channel_load(&s->total), channel_load(&all->total));
+    all->barriers += (s->barriers - all->barriers) * s->groups / all->groups;
+    all->slice_ns += s->slice_ns;
 }
 
 void mw_extrapolate(const mw_sample *sample, mw_traffic *traffic)
 {
-    traffic->all = (mw_stratum){.slice_skew = 1, .atomic_skew = 1, .channel_skew = 1};
+    traffic->all = (mw_stratum){0};
     memset(traffic->sites, 0, traffic->site_count * sizeof *traffic->sites);
     for (size_t k = 0; k < traffic->stratum_count; k++) {
         mw_stratum *s = &traffic->strata[k];
@@ -108,6 +87,7 @@ void mw_extrapolate(const mw_sample *sample, mw_traffic *traffic)
             add_counts(&s->total, &counts);
             add_counts(&traffic->sites[site], &counts);
         }
+        s->slice_ns = mw_slice_ns(sample->hardware, &s->total);
         add_stratum(&traffic->all, s);
     }
     const double requests = traffic->all.total.n[MW_N_REQUESTS];

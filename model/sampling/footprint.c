@@ -6,6 +6,9 @@
 /* Fewer groups say little about the span of the rest. */
 enum { TRUSTED_GROUPS = 16 };
 
+/* A buffer is shared if one site sends the L2 this many times its size. */
+#define SHARED_TIMES 2.5
+
 #define STREAM_TOLERANCE 0.02
 
 static mw_site_work site_work(const mw_sample *sample, size_t site)
@@ -72,7 +75,8 @@ double mw_footprint_bytes(const mw_sample *sample)
 }
 
 /* A launch's bytes to and from DRAM for one buffer, going by the tally. */
-static void add_traffic(const mw_sample *sample, const mw_tally *tally, int buffer, double *reads, double *writes)
+static void add_traffic(const mw_sample *sample, const mw_tally *tally, int buffer, double *reads,
+                        double *writes)
 {
     for (size_t site = 0; site < tally->site_count; site++) {
         const double *n = tally->sites[site].n;
@@ -101,4 +105,56 @@ bool mw_streams_once(const mw_sample *sample, const mw_tally *tally)
         unexplained += excess(reads, once) + excess(writes, once);
     }
     return all > 2 * sample->hardware->l2.bytes && unexplained < STREAM_TOLERANCE * all;
+}
+
+/* The pilot's groups ran apart, so each had to fetch whatever it shares with the others. */
+static bool is_reached_by_many(const mw_sample *sample, int buffer)
+{
+    const mw_workload *workload = sample->workload;
+    for (size_t site = 0; buffer >= 0 && site < workload->site_count; site++) {
+        const double *n = sample->pilot.tally.sites[site].n;
+        const double sectors =
+            workload->sites[site].access == MW_LOAD ? n[MW_N_PORT_READ_SECTORS] : n[MW_N_PORT_WRITE_SECTORS];
+        if (workload->sites[site].buffer == buffer && sectors > 0 &&
+            sectors / n[MW_N_REQUESTS] * site_work(sample, site).requests *
+                    sample->hardware->coalescer.sector_bytes >
+                SHARED_TIMES * (double)workload->buffers[buffer].bytes)
+            return true;
+    }
+    return false;
+}
+
+static bool is_common(const mw_sample *sample, int buffer)
+{
+    return is_reached_by_many(sample, buffer) &&
+           buffer_footprint(sample, buffer) < sample->hardware->l2.bytes / 4;
+}
+
+bool mw_is_shared(const mw_sample *sample, size_t site)
+{
+    const mw_site *s = &sample->workload->sites[site];
+    if (s->space != MW_GLOBAL)
+        return false;
+    if (s->access == MW_ATOMIC || s->buffer < 0)
+        return true;
+    return is_reached_by_many(sample, s->buffer) &&
+           (s->access == MW_STORE || !(sample->memory->l2.assumes_resident || is_common(sample, s->buffer)));
+}
+
+mw_hardware mw_miniature_of(const mw_sample *sample, double sms, double units)
+{
+    mw_hardware small = *sample->hardware;
+    const double share = sms / units;
+    double common = 0;
+    for (int buffer = 0; buffer < (int)sample->workload->buffer_count; buffer++)
+        common += is_common(sample, buffer) ? buffer_footprint(sample, buffer) : 0;
+    common = fmin(common, small.l2.bytes / 2);
+    if (!sample->memory->l2.assumes_resident && small.l2.bytes > 0)
+        small.l2.bytes = fmax(common + (small.l2.bytes - common) * share,
+                              small.l2.line_bytes * small.l2.ways * small.l2.partitions);
+    small.compute.units = sms;
+    small.dram.peak_gbps *= share;
+    small.dram.activate_ns /= share;
+    small.dispatch.group_ns /= share;
+    return small;
 }

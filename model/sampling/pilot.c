@@ -59,6 +59,7 @@ static bool run_group(pilot_run *run, uint64_t index, mw_glimpse *glimpse, mw_er
     if (!mw_scheduler_start(run->scheduler, (mw_dispatch){index, 1, NULL, tally_of, &run->group}, error) ||
         !mw_scheduler_run(run->scheduler, GROUP_EFFORT, error))
         return false;
+    mw_scheduler_stop(run->scheduler);
     const double effort = mw_scheduler_effort(run->scheduler);
     double requests = 0, passes = 0;
     for (const mw_counts *site = group->sites; site < group->sites + group->site_count; site++) {
@@ -87,7 +88,6 @@ static bool run_groups(pilot_run *run, mw_glimpse *glimpses, mw_error *error)
             return false;
         group = (group + step) % count;
     }
-    mw_scheduler_stop(run->scheduler);
     run->pilot->group_effort = run->weighted_effort / run->pilot->tally.effort;
     run->pilot->turnover_effort = run->effort / mw_l2_turnover(&run->memory->l2);
     run->pilot->phases = mw_find_phases(glimpses, done);
@@ -107,6 +107,7 @@ bool mw_pilot_run(mw_workload *workload, mw_hierarchy *memory, mw_scheduler *sch
     mw_sample_loops(workload, MW_PILOT_ALLOWANCE);
     const bool ok = glimpses && pilot->spans && mw_tally_init(&pilot->tally, sites, error) &&
                     mw_tally_init(&run.group, sites, error) && run_groups(&run, glimpses, error);
+    mw_scheduler_stop(scheduler);
     mw_tally_release(&run.group);
     free(glimpses);
     return ok;

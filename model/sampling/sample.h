@@ -6,9 +6,8 @@
 #include "model/sampling/strata.h"
 
 typedef struct {
-    mw_tally running; /* in the present window */
-    mw_tally kept;    /* from the windows that speak for it */
-    double slice_skew, atomic_skew, channel_skew;
+    mw_tally running;    /* in the present window */
+    mw_tally kept;       /* from the windows that speak for it */
     double group_effort; /* a guess, for a group that is run in full */
     double importance;   /* a guess at the share of the launch's time that it decides */
     bool is_settled;     /* it needs no further window */
@@ -37,6 +36,13 @@ double mw_footprint_bytes(const mw_sample *sample);
 
 /* Whether, going by the tally, each byte of data far larger than the L2 crosses the bus once. */
 bool mw_streams_once(const mw_sample *sample, const mw_tally *tally);
+
+/* Whether a site's cost rests on what other SMs do: it is an atomic, or many groups reach the same lines of
+ * a buffer too large to have room of its own in a miniature. */
+bool mw_is_shared(const mw_sample *sample, size_t site);
+
+/* `sms` of the `units` that are in use, with their share of the L2 and of DRAM. */
+mw_hardware mw_miniature_of(const mw_sample *sample, double sms, double units);
 
 /* layout.c. Efforts are those of mw_stratum_sample. */
 double mw_effort_between(const mw_sample *sample, uint64_t first, uint64_t end, size_t stratum);

@@ -57,7 +57,6 @@ static void weigh_strata(const mw_sample *sample)
         if (s->heat > 0 || s->phase > 0)
             plan->importance =
                 fmax(plan->importance, s->phase > 0 ? LEAST_IMPORTANCE : s->work.hot_lanes / hot_lanes);
-        plan->slice_skew = plan->atomic_skew = plan->channel_skew = 1;
     }
 }
 
@@ -141,7 +140,8 @@ static bool make_room(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     traffic->channel_shares = mw_alloc(traffic->channel_count, sizeof(double), error);
     sample->samples = mw_alloc(count, sizeof *sample->samples, error);
     bool ok = traffic->strata && traffic->sites && traffic->channel_shares && sample->samples &&
-              mw_tally_init(&sample->pooled, sites, error) && mw_tally_init(&sample->warming, sites, error) && mw_tally_init(&sample->batch, sites, error);
+              mw_tally_init(&sample->pooled, sites, error) && mw_tally_init(&sample->warming, sites, error) &&
+              mw_tally_init(&sample->batch, sites, error);
     for (size_t k = 0; ok && k < count; k++)
         ok = mw_tally_init(&sample->samples[k].running, sites, error) &&
              mw_tally_init(&sample->samples[k].kept, sites, error);

@@ -1,6 +1,6 @@
 /* The survey goes through the groups in order. One group serves for all those that are proven to be like it.
- * Once a sixteenth of its budget is spent, the survey takes one group at random from each stride, and makes the
- * stride as long as the rest of the budget needs.
+ * Once a sixteenth of its budget is spent, the survey takes one group at random from each stride, and makes
+ * the stride as long as the rest of the budget needs.
  *
  * Where groups steer each other through memory, as with a work queue or a loop of compare-and-swap, a wave of
  * them takes turns. Strides are then of whole waves, so that neighbours still meet. */
@@ -12,9 +12,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Budgets, in the steps of mw_sampling. A hundred million take about half a second. */
+/* Budgets, in the steps of mw_sampling. A hundred million take about a second. */
 #define REGULAR_STEPS 8e6
-#define IRREGULAR_STEPS 500e6
+#define IRREGULAR_STEPS 600e6
 #define PROOF_STEPS 50.0
 #define REQUEST_STEPS 16.0
 

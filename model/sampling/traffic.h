@@ -15,9 +15,9 @@ typedef struct {
     double groups;
     mw_counts total;
     double work[MW_PIPE_COUNT];
-    double barriers;                              /* in one group */
-    double straggle[MW_STEP_COUNT];               /* a group's slowest warp over its mean warp */
-    double slice_skew, atomic_skew, channel_skew; /* see mw_balance_skew */
+    double barriers;                /* in one group */
+    double straggle[MW_STEP_COUNT]; /* a group's slowest warp over its mean warp */
+    double slice_ns;                /* at the rates with which its crowding was counted */
 } mw_stratum;
 
 #define MW_MOST_STRATA 48

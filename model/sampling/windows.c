@@ -9,11 +9,12 @@
 /* Budgets; see MW_EVENT_EFFORT. */
 #define WARM_EFFORT 6e6
 #define LEAST_WARM_EFFORT 1.5e6 /* for the L1s, and for the groups to fall out of step */
-#define WARM_WAVES 4 /* or this many waves, if that is less */
+#define WARM_WAVES 4            /* or this many waves, if that is less */
 #define BATCH_EFFORT 0.25e6     /* between looks at the caches */
 #define WINDOW_EFFORT 1e6
-#define WAVE_EFFORT 10e6        /* a wave that takes more has its loops sampled... */
-#define SAMPLED_WAVE_EFFORT 6e6 /* ...down to this */
+#define WAVE_EFFORT 8e6 /* a wave that takes more is run in miniature, or with its loops sampled */
+#define SAMPLED_WAVE_EFFORT 5e6
+#define MINIATURE_EFFORT 1.5e6
 #define MOST_EFFORT 14e6
 #define STRAGGLER_EFFORT 2e6
 
@@ -54,60 +55,20 @@ static bool run_until(mw_sample *sample, double effort, double expected, mw_erro
 
 static void end_warming(mw_sample *sample)
 {
+    mw_l2_end_round(&sample->memory->l2);
     mw_tally_clear(&sample->batch);
     for (size_t k = 0; k < sample->strata.count; k++) {
         mw_tally_add(&sample->batch, &sample->samples[k].running);
         mw_tally_clear(&sample->samples[k].running);
     }
     mw_tally_add(&sample->warming, &sample->batch);
-    mw_l2_restart_counts(&sample->memory->l2);
-}
-
-static double atomic_passes(const mw_tally *tally)
-{
-    double passes = 0;
-    for (size_t site = 0; tally->events > 0 && site < tally->site_count; site++)
-        passes +=
-            tally->sites[site].n[MW_N_L2_ATOMIC_PASSES] + tally->sampled_sites[site].n[MW_N_L2_ATOMIC_PASSES];
-    return passes;
-}
-
-static double heat_of(const mw_sample *sample, size_t stratum)
-{
-    const mw_work *work = &sample->strata.strata[stratum].work;
-    return work->atomic_lanes > 0 ? work->hot_lanes / work->atomic_lanes : 0;
-}
-
-/* How much of the window's crowding on a few slices is this stratum's doing, where 1 is an even share. */
-static double blame_of(const mw_sample *sample, size_t stratum)
-{
-    double passes = 0, hot = 0;
-    for (size_t k = 0; k < sample->strata.count; k++) {
-        passes += atomic_passes(&sample->samples[k].running);
-        hot += atomic_passes(&sample->samples[k].running) * heat_of(sample, k);
-    }
-    return hot > 0 ? heat_of(sample, stratum) * passes / hot : 1;
-}
-
-static void take_skews(const mw_sample *sample, size_t stratum)
-{
-    const mw_l2 *l2 = &sample->memory->l2;
-    const double blame = blame_of(sample, stratum), slices = sample->hardware->l2.slices,
-                 slice_skew = mw_balance_skew(&l2->pipelines),
-                 atomic_skew = mw_balance_skew(&l2->atomic_units);
-    mw_stratum_sample *s = &sample->samples[stratum];
-    s->atomic_skew = fmin(1 + (atomic_skew - 1) * blame, slices);
-    s->slice_skew = fmin(slice_skew + (fmin(slice_skew, atomic_skew) - 1) * (blame - 1), slices);
-    s->channel_skew = mw_balance_skew(&l2->dram.balance);
+    mw_dram_restart_counts(&sample->memory->l2.dram);
 }
 
 /* A window speaks for the strata that have nothing better. */
 static void keep_counts(mw_sample *sample)
 {
     mw_l2_end_round(&sample->memory->l2);
-    for (size_t k = 0; k < sample->strata.count; k++)
-        if (!sample->samples[k].is_settled && sample->samples[k].running.events > 0)
-            take_skews(sample, k);
     for (size_t k = 0; k < sample->strata.count; k++) {
         mw_stratum_sample *s = &sample->samples[k];
         sample->simulated_requests += mw_tally_add(&sample->pooled, &s->running);
@@ -120,8 +81,11 @@ static void keep_counts(mw_sample *sample)
 static void read_channels(const mw_sample *sample, mw_traffic *traffic)
 {
     const mw_dram *dram = &sample->memory->l2.dram;
+    double bytes = 0;
     for (size_t k = 0; k < traffic->channel_count; k++)
-        traffic->channel_shares[k] = dram->balance.sum > 0 ? dram->channel_bytes[k] / dram->balance.sum : 0;
+        bytes += dram->channel_bytes[k];
+    for (size_t k = 0; k < traffic->channel_count; k++)
+        traffic->channel_shares[k] = bytes > 0 ? dram->channel_bytes[k] / bytes : 0;
 }
 
 static double launch_effort(const mw_sample *sample)
@@ -175,7 +139,7 @@ bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     if (!start(sample, (mw_dispatch){.count = sample->workload->group_count}, INFINITY, error) ||
         !run_until(sample, sample->options->exact ? INFINITY : 2 * MOST_EFFORT, launch_effort(sample), error))
         return false;
-    traffic->clock_seconds = 1e-9*(sample->memory->l2.clock.now_ns-sample->memory->l2.clock.start_ns);
+    traffic->clock_seconds = 1e-9 * (sample->memory->l2.clock.now_ns - sample->memory->l2.clock.start_ns);
     sample->is_whole = mw_scheduler_is_idle(sample->scheduler);
     keep_counts(sample);
     read_channels(sample, traffic);
@@ -183,12 +147,13 @@ bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     return true;
 }
 
-/* More warming can only turn misses into hits, so it is not needed for data that is assumed resident with room
- * to spare, nor once the only misses are those that no cache avoids. */
+/* More warming can only turn misses into hits, so it is not needed for data that is assumed resident with
+ * room to spare, nor once the only misses are those that no cache avoids. */
 static bool warm_up(mw_sample *sample, double wave_effort, double most_effort, mw_error *error)
 {
     const mw_l2 *l2 = &sample->memory->l2;
-    const bool fits_easily = l2->assumes_resident && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes * 0.7;
+    const bool fits_easily =
+        l2->assumes_resident && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes * 0.7;
     const double least = fmin(fmax(WARM_WAVES * wave_effort, BATCH_EFFORT), LEAST_WARM_EFFORT);
     double effort = 0;
     bool is_warm;
@@ -197,7 +162,8 @@ static bool warm_up(mw_sample *sample, double wave_effort, double most_effort, m
         if (!run_until(sample, fmin(effort, most_effort), most_effort + WINDOW_EFFORT, error))
             return false;
         end_warming(sample);
-        is_warm = fits_easily || mw_l2_turnover(l2) >= WARM_TURNOVER || mw_streams_once(sample, &sample->batch);
+        is_warm =
+            fits_easily || mw_l2_turnover(l2) >= WARM_TURNOVER || mw_streams_once(sample, &sample->batch);
     } while (effort < most_effort && !(is_warm && effort >= least));
     return true;
 }
@@ -238,8 +204,12 @@ static bool run_steady_flow(mw_sample *sample, size_t stratum, double wave_effor
     if (!run_until(sample, end, end, error))
         return false;
     keep_counts(sample);
-    if (is_first) { double ev=0; for (size_t k=0;k<sample->strata.count;k++) ev+=sample->strata.strata[k].work.events;
-      traffic->clock_seconds = 1e-9*(sample->memory->l2.clock.now_ns-T0)*ev/sample->pooled.events; }
+    if (is_first) {
+        double ev = 0;
+        for (size_t k = 0; k < sample->strata.count; k++)
+            ev += sample->strata.strata[k].work.events;
+        traffic->clock_seconds = 1e-9 * (sample->memory->l2.clock.now_ns - T0) * ev / sample->pooled.events;
+    }
     traffic->doubt.error = hypot(traffic->doubt.error, half / seconds_so_far(sample, traffic) - 1);
     return true;
 }
@@ -249,20 +219,107 @@ static double allowance_for(const mw_sample *sample, double effort, double group
     return MW_PILOT_ALLOWANCE * fmax(effort / groups / sample->pilot.group_effort, 1);
 }
 
+static void doubt_loops(const mw_sample *sample, size_t stratum, mw_traffic *traffic)
+{
+    const double error = mw_scheduler_is_idle(sample->scheduler) ? LOOP_ERROR : UNFINISHED_ERROR;
+    traffic->doubt.error = hypot(traffic->doubt.error, error * fmin(sample->samples[stratum].importance, 1));
+}
+
 /* Sampled loops bring a group's first accesses closer to the next wave's than they are, so only one wave
  * runs. It warms the caches itself, with the iterations that stand for no others. */
-static bool run_one_wave(mw_sample *sample, size_t stratum, uint64_t first, mw_traffic *traffic,
+static bool run_one_wave(mw_sample *sample, size_t stratum, double effort, mw_traffic *traffic,
                          mw_error *error)
 {
-    const double allowance = allowance_for(sample, SAMPLED_WAVE_EFFORT, (double)sample->wave_groups);
-    mw_l2_restart_counts(&sample->memory->l2);
-    if (!start(sample, (mw_dispatch){.first = first, .count = sample->wave_groups}, allowance, error) ||
-        !run_until(sample, MOST_EFFORT, SAMPLED_WAVE_EFFORT, error))
+    const uint64_t first = mw_wave_around(sample, mw_median_member(sample, stratum));
+    const bool is_long =
+        mw_effort_between(sample, first, first + sample->wave_groups, MW_ALL_STRATA) > 1.5 * effort;
+    mw_dram_restart_counts(&sample->memory->l2.dram);
+    if (!start(sample, (mw_dispatch){.first = first, .count = sample->wave_groups},
+               is_long ? allowance_for(sample, effort, (double)sample->wave_groups) : INFINITY, error) ||
+        !run_until(sample, 2 * effort, effort, error))
         return false;
+    doubt_loops(sample, stratum, traffic);
+    return true;
+}
+
+/* The first wave is counted as it starts, in step, only if no other follows it. */
+static bool run_in_miniature(mw_sample *small, size_t stratum, double wave_effort, mw_traffic *traffic,
+                             mw_error *error)
+{
+    const uint64_t count = small->workload->group_count, waves = 4 * small->wave_groups;
+    if (wave_effort > MINIATURE_EFFORT ||
+        (double)count < 2 * small->hardware->compute.units * traffic->occupancy.sm_groups)
+        return run_one_wave(small, stratum, 2 * MINIATURE_EFFORT, traffic, error);
+    const uint64_t around = mw_wave_around(small, mw_median_member(small, stratum)),
+                   first = around + waves < count ? around : 0;
+    if (!start(small, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
+        !run_until(small, wave_effort, 2 * wave_effort, error))
+        return false;
+    end_warming(small);
+    traffic->doubt.error = hypot(traffic->doubt.error, LOOP_ERROR);
+    return run_until(small, 2 * wave_effort, 2 * wave_effort, error);
+}
+
+/* Whole groups on a few SMs, which have their share of the L2 and of DRAM. */
+static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
+                          mw_error *error)
+{
+    const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups),
+                 sms = fmax(floor(units * MINIATURE_EFFORT / wave_effort), 1);
+    const mw_hardware hardware = mw_miniature_of(sample, sms, units);
+    mw_sample small = *sample;
+    small.wave_groups = (uint64_t)ceil((double)sample->wave_groups * sms / units);
+    small.memory = mw_hierarchy_new(&hardware, sample->workload, traffic->occupancy.l1_bytes, error);
+    small.scheduler =
+        small.memory ? mw_scheduler_new(sample->workload, small.memory, traffic->occupancy.sm_groups, error)
+                     : NULL;
+    mw_scheduler_stop(sample->scheduler);
+    if (small.memory)
+        small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
+    const bool ok =
+        small.scheduler && run_in_miniature(&small, stratum, wave_effort * sms / units, traffic, error);
+    if (ok && sample->pooled.events == 0)
+        read_channels(&small, traffic);
+    mw_scheduler_free(small.scheduler);
+    mw_hierarchy_free(small.memory);
+    sample->warming = small.warming;
+    sample->batch = small.batch;
+    return ok;
+}
+
+static void drop_sites(mw_sample *sample, bool are_shared)
+{
+    mw_l2_end_round(&sample->memory->l2);
+    for (size_t site = 0; site < sample->workload->site_count; site++)
+        for (size_t k = 0; mw_is_shared(sample, site) == are_shared && k < sample->strata.count; k++)
+            mw_tally_drop_site(&sample->samples[k].running, site);
+}
+
+/* Cutting loops short brings a group's reuse of its own data too close, and a miniature misses what SMs
+ * share. So each site is taken from the one that does it justice. */
+static bool run_long_wave(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
+                          mw_error *error)
+{
+    bool has_shared = false, has_own = false;
+    for (size_t site = 0; site < sample->workload->site_count; site++) {
+        has_shared |= mw_is_shared(sample, site);
+        has_own |= !mw_is_shared(sample, site) && sample->workload->sites[site].space != MW_LOCAL &&
+                   sample->workload->sites[site].access == MW_LOAD;
+    }
+    if (has_own || !has_shared) {
+        if (!run_miniature(sample, stratum, wave_effort, traffic, error))
+            return false;
+        drop_sites(sample, true);
+        keep_counts(sample);
+    }
+    if (!has_shared)
+        return true;
+    if (!run_one_wave(sample, stratum, SAMPLED_WAVE_EFFORT, traffic, error))
+        return false;
+    if (has_own)
+        drop_sites(sample, false);
+    read_channels(sample, traffic);
     keep_counts(sample);
-    const double error_share = mw_scheduler_is_idle(sample->scheduler) ? LOOP_ERROR : UNFINISHED_ERROR;
-    traffic->doubt.error =
-        hypot(traffic->doubt.error, error_share * fmin(sample->samples[stratum].importance, 1));
     return true;
 }
 
@@ -271,8 +328,9 @@ bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_er
     const uint64_t first = mw_wave_around(sample, mw_median_member(sample, stratum));
     const double wave_effort = mw_effort_between(sample, first, first + sample->wave_groups, MW_ALL_STRATA);
     const bool is_first = sample->pooled.events == 0;
-    if (!(wave_effort > WAVE_EFFORT ? run_one_wave(sample, stratum, first, traffic, error)
-                                    : run_steady_flow(sample, stratum, wave_effort, traffic, error)))
+    if (wave_effort > WAVE_EFFORT)
+        return run_long_wave(sample, stratum, wave_effort, traffic, error);
+    if (!run_steady_flow(sample, stratum, wave_effort, traffic, error))
         return false;
     if (is_first)
         read_channels(sample, traffic);
@@ -296,7 +354,7 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
             count += mw_list_members(sample, k, (size_t)fmin(ceil(affordable), (double)most), groups + count);
     }
     const double allowance = STRAGGLER_EFFORT / (double)(unsettled * sample->workload->group_warps) / 8;
-    mw_l2_restart_counts(&sample->memory->l2);
+    mw_dram_restart_counts(&sample->memory->l2.dram);
     const bool ok = start(sample, (mw_dispatch){.count = count, .list = groups},
                           fmax(allowance, MW_PILOT_ALLOWANCE), error) &&
                     run_until(sample, 3 * STRAGGLER_EFFORT, STRAGGLER_EFFORT, error);

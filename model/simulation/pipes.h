@@ -7,6 +7,7 @@
 /* The nanoseconds of one of each thing. */
 typedef struct {
     double issue, dependent_issue, delay, wavefront, sector;
+    double queue;
     double share_of_misses; /* not a time: one line over l1.lines_in_flight */
 } mw_pipe_costs;
 
@@ -18,8 +19,9 @@ typedef struct {
 static inline mw_pipe_costs mw_pipe_costs_of(const mw_hardware *h)
 {
     const double cycle = 1e3 / h->compute.clock_mhz;
-    return (mw_pipe_costs){cycle * h->compute.issue_cycles, cycle * h->compute.dependent_cycles, cycle * h->compute.delay_share,
-                           cycle * h->l1.wavefront_cycles, cycle * h->l1.fill_cycles,
+    return (mw_pipe_costs){cycle * h->compute.issue_cycles, cycle * h->compute.dependent_cycles,
+                           cycle * h->compute.delay_share,  cycle * h->l1.wavefront_cycles,
+                           cycle * h->l1.fill_cycles,       cycle * h->l1.queue_cycles,
                            1 / h->l1.lines_in_flight};
 }
 

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A warp that never leaves its SM still gives way, in case it is waiting for another. */
-enum { TURN_EVENTS = 256 };
+/* A warp that never waits still gives way, so that none runs far ahead of the clock. */
+enum { TURN_EVENTS = 256, TURN_LINES = 128 };
 
 /* A request without a stride goes lane by lane, and so did the instructions that made its addresses. */
 #define LANES_EFFORT 3.0
@@ -98,6 +98,7 @@ void mw_scheduler_stop(mw_scheduler *scheduler)
 {
     while (scheduler->busy_count > 0)
         close_group(scheduler, &scheduler->slots[--scheduler->busy_count]);
+    mw_l2_settle(&scheduler->memory->l2);
 }
 
 void mw_scheduler_free(mw_scheduler *scheduler)
@@ -136,7 +137,10 @@ static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, 
     scheduler->dispatch_ns =
         mw_later(scheduler->dispatch_ns, scheduler->clock->now_ns) + scheduler->hardware->dispatch.group_ns;
     slot *s = &scheduler->slots[scheduler->busy_count++];
-    *s = (slot){.ready_ns = mw_later(ns + scheduler->hardware->dispatch.turnover_ns + scheduler->hardware->dispatch.drain_ns + workload->group_warps * scheduler->hardware->dispatch.warp_ns, scheduler->dispatch_ns),
+    *s = (slot){.ready_ns = mw_later(ns + scheduler->hardware->dispatch.turnover_ns +
+                                         scheduler->hardware->dispatch.drain_ns +
+                                         workload->group_warps * scheduler->hardware->dispatch.warp_ns,
+                                     scheduler->dispatch_ns),
                 .sm = sm,
                 .running = workload->group_warps,
                 .first_warp = first_warp,
@@ -156,7 +160,6 @@ static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, 
 bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *error)
 {
     mw_scheduler_stop(scheduler);
-    mw_l2_settle(&scheduler->memory->l2);
     memset(scheduler->sms, 0, scheduler->memory->sms * sizeof *scheduler->sms);
     scheduler->groups = groups;
     scheduler->clock->start_ns = scheduler->clock->now_ns;
@@ -207,8 +210,11 @@ static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
     count_effort(scheduler, tally, event, MW_EVENT_EFFORT + MW_INSTRUCTION_EFFORT * instructions);
     if (event->depth > t->depth && event->depth <= t->last_depth)
         t->ns = mw_later(t->ns, t->arrival_ns);
-    t->ns = mw_later(t->ns + (scheduler->workload->has_vendor_code && scheduler->hardware->compiler.sm_arch > 0 ? event->work[MW_PIPE_DELAY] * scheduler->costs.delay : instructions * scheduler->costs.dependent_issue),
-                     mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
+    t->ns =
+        mw_later(t->ns + (scheduler->workload->has_vendor_code && scheduler->hardware->compiler.sm_arch > 0
+                              ? event->work[MW_PIPE_DELAY] * scheduler->costs.delay
+                              : instructions * scheduler->costs.dependent_issue),
+                 mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
 }
 
 /* Returns how many lines left the SM. */
@@ -233,11 +239,12 @@ static unsigned issue(mw_scheduler *scheduler, turn *t, const mw_event *request)
     mw_round_trips_add(&t->warp->round_trips, request, outcome, counts);
     t->arrival_ns = mw_later(t->arrival_ns, arrival_ns);
     t->depth = request->depth;
-    t->lines = outcome.wait > t->slowest ? outcome.slow_lines : t->lines + (outcome.wait == t->slowest) * outcome.slow_lines;
+    t->lines = outcome.wait > t->slowest ? outcome.slow_lines
+                                         : t->lines + (outcome.wait == t->slowest) * outcome.slow_lines;
     t->slowest = outcome.wait > t->slowest ? outcome.wait : t->slowest;
     /* A hit in the L1 takes its turn too, since the lines may be evicted meanwhile. */
-    const bool is_late =
-        outcome.lines > 1 && arrival_ns > scheduler->clock->now_ns + scheduler->clock->tick_ns;
+    const bool is_late = outcome.lines > 1 && scheduler->memory->stores.count == 0 &&
+                         arrival_ns > scheduler->clock->now_ns + scheduler->clock->tick_ns;
     if ((outcome.wait >= MW_FROM_L2 || is_late) && request->depth < t->last_depth)
         t->last_depth = request->depth;
     return outcome.lines_sent;
@@ -270,7 +277,9 @@ static double wake_ns(const mw_scheduler *scheduler, const turn *t)
     if (t->slowest < MW_FROM_L2)
         return mw_later(t->ns, t->arrival_ns);
     const uint32_t draw = mw_scramble(t->slot->seed + mw_scramble(t->warp->waits * 64 + t->index / 2));
-    return mw_later(t->ns, t->arrival_ns + scheduler->clock->spread_ns[t->slowest] * (-log((draw + 0.5) * 0x1p-32) - 1 + log(t->lines + 0.5) + 0.5772 - 1));
+    return mw_later(t->ns, t->arrival_ns +
+                               scheduler->clock->spread_ns[t->slowest] *
+                                   (-log((draw + 0.5) * 0x1p-32) - 1 + log(t->lines + 0.5) + 0.5772 - 1));
 }
 
 static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_event *event)
@@ -288,10 +297,9 @@ static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_e
 static bool take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *error)
 {
     turn t = start_turn(scheduler, s, index);
-    const unsigned most_lines = (unsigned)scheduler->hardware->l1.lines_in_flight / 2;
     const mw_event *event = NULL;
     bool stops = false;
-    for (unsigned events = 0, lines_sent = 0; !stops && events < TURN_EVENTS && lines_sent <= most_lines;
+    for (unsigned events = 0, lines_sent = 0; !stops && events < TURN_EVENTS && lines_sent < TURN_LINES;
          events++) {
         if (!mw_next_event(&scheduler->order, &t.warp->queue, s->group, index, t.last_depth, &event, error))
             return false;
@@ -337,7 +345,7 @@ static bool run_slot(mw_scheduler *scheduler, slot *s, double end_ns, mw_error *
     s->ready_ns = ENDED;
     for (unsigned k = 0; k < scheduler->workload->group_warps; k++) {
         if (ready_ns[k] < end_ns &&
-            (sm->all_ns < end_ns || warps[k].waits == 0 ||
+            (sm->all_ns - scheduler->costs.queue < end_ns || warps[k].waits == 0 ||
              (k % 2 == 1 && warps[k].waits == 1 && scheduler->last_warp == &warps[k - 1]))) {
             prefetch_warp(&warps[k + 1]);
             if (!take_turn(scheduler, s, k, error))
@@ -380,12 +388,12 @@ static bool run_tick(mw_scheduler *scheduler, mw_error *error)
     bool has_ended_group = false;
     for (slot *s = scheduler->slots; s < scheduler->slots + scheduler->busy_count; s++) {
         const mw_sm_pipes *sm = &scheduler->sms[s->sm];
-        if (mw_later(s->ready_ns, sm->all_ns) < end_ns) {
+        if (mw_later(s->ready_ns, sm->all_ns - scheduler->costs.queue) < end_ns) {
             if (!run_slot(scheduler, s, end_ns, error))
                 return false;
             has_ended_group |= !s->group;
         }
-        const double ready_ns = mw_later(s->ready_ns, sm->all_ns);
+        const double ready_ns = mw_later(s->ready_ns, sm->all_ns - scheduler->costs.queue);
         next_ns = ready_ns < next_ns ? ready_ns : next_ns;
     }
     if (has_ended_group && !replace_ended_groups(scheduler, &next_ns, error))

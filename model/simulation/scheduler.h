@@ -27,7 +27,7 @@ mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsi
                                mw_error *error);
 void mw_scheduler_free(mw_scheduler *scheduler);
 
-/* Drops whatever is running. */
+/* Drops whatever is running, and charges the tallies what they still owe. */
 void mw_scheduler_stop(mw_scheduler *scheduler);
 
 /* The same, and then fills the device. */

@@ -51,11 +51,29 @@ static double port_cycles(const mw_hardware *h, const double *n)
                 n[MW_N_PORT_READ_SECTORS] * h->l1.fill_cycles);
 }
 
-static double slice_ns(const mw_hardware *h, const double *n)
+double mw_slice_ns(const mw_hardware *hardware, const mw_counts *counts)
 {
+    const mw_hardware *h = hardware;
+    const double *n = counts->n;
     return n[MW_N_L2_LOOKUPS] * h->l2.request_ns + n[MW_N_L2_WRITES] * h->l2.write_ns +
            n[MW_N_L2_WRITE_SECTORS] * h->l2.write_sector_ns + n[MW_N_L2_PARTIAL_SECTORS] * h->l2.partial_ns +
            n[MW_N_L2_CONFLICTS] * h->l2.conflict_ns;
+}
+
+static double skew_of(double crowding, double load, double servers)
+{
+    return load > 0 ? fmin(1 + crowding / load, servers) : 1;
+}
+
+mw_skews mw_skews_of(const mw_hardware *hardware, const mw_stratum *stratum)
+{
+    const mw_hardware *h = hardware;
+    const double *n = stratum->total.n;
+    return (mw_skews){
+        skew_of(n[MW_N_CROWDED_READ_NS] * h->l2.hot_read_share + n[MW_N_CROWDED_WRITE_NS], stratum->slice_ns,
+                h->l2.slices),
+        skew_of(n[MW_N_CROWDED_PASSES], n[MW_N_L2_ATOMIC_PASSES], h->l2.slices),
+        skew_of(n[MW_N_CROWDED_BYTES], n[MW_N_DRAM_READ_BYTES] + n[MW_N_DRAM_WRITE_BYTES], h->dram.channels)};
 }
 
 static double bus_ns(const mw_hardware *h, const double *n)
@@ -86,6 +104,7 @@ double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const 
     const mw_hardware *h = hardware;
     const double *n = counts->n;
     const double sm_cycle = 1 / (h->compute.clock_mhz * 1e6 * h->compute.units);
+    const mw_skews skews = mw_skews_of(h, stratum);
     switch (resource) {
     case MW_RESOURCE_ISSUE:
         return sm_cycle * issue_cycles(h, stratum->work);
@@ -100,18 +119,18 @@ double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const 
     case MW_RESOURCE_CROSSBAR:
         return NANO * (n[MW_N_SENT_HEADERS] + n[MW_N_SENT_SECTORS]) * h->l2.crossbar_ns / h->l2.slices;
     case MW_RESOURCE_L2:
-        return NANO * stratum->slice_skew * slice_ns(h, n) / h->l2.slices;
+        return NANO * skews.slices * mw_slice_ns(h, counts) / h->l2.slices;
     case MW_RESOURCE_ATOMICS:
-        return NANO * stratum->atomic_skew *
+        return NANO * skews.atomics *
                (n[MW_N_L2_ATOMIC_PASSES] * h->l2.atomic_ns +
                 n[MW_N_L2_ATOMIC_MISSES] * h->l2.atomic_miss_ns) /
                h->l2.slices;
     case MW_RESOURCE_LINK:
         return NANO * n[MW_N_LINK_SECTORS] * h->coalescer.sector_bytes / h->l2.link_gbps;
     case MW_RESOURCE_DRAM_BUS:
-        return NANO * stratum->channel_skew * bus_ns(h, n);
+        return NANO * skews.channels * bus_ns(h, n);
     case MW_RESOURCE_DRAM_ROWS:
-        return NANO * stratum->channel_skew * activation_ns(h, n);
+        return NANO * skews.channels * activation_ns(h, n);
     case MW_RESOURCE_TLB:
         return NANO * n[MW_N_PAGE_WALKS] * h->tlb.walk_ns;
     case MW_RESOURCE_HOST:

@@ -30,6 +30,16 @@ const char *mw_resource_name(mw_resource resource);
 double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const mw_stratum *stratum,
                        const mw_counts *counts);
 
+/* A slice's time for all of these counts. */
+double mw_slice_ns(const mw_hardware *hardware, const mw_counts *counts);
+
+/* Time taken over the time that an even load would take: from 1 to the number of slices or channels. */
+typedef struct {
+    double slices, atomics, channels;
+} mw_skews;
+
+mw_skews mw_skews_of(const mw_hardware *hardware, const mw_stratum *stratum);
+
 /* The time of two activities that overlap imperfectly: their sum at 1, and the longer one in the limit. */
 double mw_overlap(double a, double b, double sharpness);
 

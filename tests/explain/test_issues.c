@@ -37,7 +37,7 @@ static outcome advise(scripted_workload kernel, uint64_t table_bytes, const char
     outcome result = {0};
     REQUIRE(mw_predict(w, profile, &(mw_predict_options){0}, &prediction, &test_error));
     REQUIRE(mw_survey_take(w, &survey, &test_error));
-    REQUIRE(mw_advise(&(mw_advice_request){w, &survey, profile, &prediction, false, open_again, w},
+    REQUIRE(mw_advise(&(mw_advice_request){w, &survey, profile, &prediction, {0}, open_again, w},
                       &result.advice, &test_error));
     result.seconds = prediction.seconds;
     FILE *out = fmemopen(result.text, sizeof result.text - 1, "w");

@@ -19,7 +19,7 @@ static void explain(mw_trace *trace, mw_workload *workload, const mw_profile *pr
     mw_advice advice;
     mw_access_row *rows = NULL;
     size_t count;
-    const mw_advice_request request = {workload, &survey, profile, &prediction, false, open_again, trace};
+    const mw_advice_request request = {workload, &survey, profile, &prediction, {0}, open_again, trace};
     if (mw_predict(workload, profile, &(mw_predict_options){0}, &prediction, &error) &&
         (rows = mw_access_rows(workload, profile, &prediction, &count, &error)) &&
         mw_survey_take(workload, &survey, &error) && mw_advise(&request, &advice, &error)) {

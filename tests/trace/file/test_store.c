@@ -171,9 +171,9 @@ static void a_cut_or_newer_file_is_refused(void)
         REQUIRE(mw_write_file(path, data, cut, &test_error));
         CHECK_FAILS(mw_trace_open(path, &test_error), "truncated");
     }
-    data[MW_TRACE_HEADER_BYTES - 2] = '3';
+    data[MW_TRACE_HEADER_BYTES - 2] = '4';
     REQUIRE(mw_write_file(path, data, bytes, &test_error));
-    CHECK_FAILS(mw_trace_open(path, &test_error), "version 3");
+    CHECK_FAILS(mw_trace_open(path, &test_error), "version 4");
     free(data);
 }
 

@@ -5,11 +5,11 @@
 #include "trace/workload.h"
 
 #define MW_TRACE_FAMILY "memwall trace "
-#define MW_TRACE_HEADER MW_TRACE_FAMILY "2\n"
+#define MW_TRACE_HEADER MW_TRACE_FAMILY "3\n"
 #define MW_TRACE_END_MARK "the end\n"
 
 enum {
-    MW_TRACE_VERSION = 2, /* as in the header. It only adds to version 1 */
+    MW_TRACE_VERSION = 3, /* as in the header. Each only adds to the last */
     MW_TRACE_HEADER_BYTES = 16,
     MW_TRACE_TRAILER_BYTES = 16, /* the directory's offset and the end mark */
     MW_SEGMENT_HEAD_BYTES = 12,  /* the previous segment's offset and a count of extents */

@@ -61,16 +61,26 @@ static uint64_t lanes_to_ask(const context *c, const counted_loop *loop)
     return agree ? c->warp->mask & (0 - c->warp->mask) : c->warp->mask;
 }
 
+/* Narrow division is several times as quick. */
+static uint64_t steps_over(uint64_t gap, uint64_t stride)
+{
+    return stride == 1
+               ? gap
+               : 1 + ((gap | stride) >> 32 ? (gap - 1) / stride : (uint32_t)(gap - 1) / (uint32_t)stride);
+}
+
 /* The steps that bring a lane's counter to its bound or past it. */
 static uint64_t steps_left(const context *c, const counted_loop *loop, uint64_t lane)
 {
     const induction *moves = inductions_of(c, loop);
-    const int64_t stride = ir_signed(lane_of(value_at(c, moves->next), lane) - lane_of(value_at(c, moves->phi), lane),
-                                     moves->bits < loop->bits ? moves->bits : loop->bits);
+    const int64_t stride =
+        ir_signed(lane_of(value_at(c, moves->next), lane) - lane_of(value_at(c, moves->phi), lane),
+                  moves->bits < loop->bits ? moves->bits : loop->bits);
     const uint64_t bias = loop->is_signed ? UINT64_C(1) << (loop->bits - 1) : 0,
-                   from = lane_of(value_at(c, loop->counter), lane) ^ bias, to = lane_of(value_at(c, loop->bound), lane) ^ bias;
-    return stride > 0 && from < to   ? (to - from - 1) / (uint64_t)stride + 1
-           : stride < 0 && from > to ? (from - to - 1) / (0 - (uint64_t)stride) + 1
+                   from = lane_of(value_at(c, loop->counter), lane) ^ bias,
+                   to = lane_of(value_at(c, loop->bound), lane) ^ bias;
+    return stride > 0 && from < to   ? steps_over(to - from, (uint64_t)stride)
+           : stride < 0 && from > to ? steps_over(from - to, 0 - (uint64_t)stride)
                                      : 0;
 }
 
@@ -82,8 +92,9 @@ void mw_count_leftovers(const context *c, const counted_loop *loop, uint32_t cop
     state->has_gone_round = true;
     c->warp->lone_iterations = 0;
     FOR_EACH_LANE (lane, lanes_to_ask(c, loop)) {
-        const uint32_t left_over = (uint32_t)((steps_left(c, loop, lane) + !loop->tests_first) % copies);
-        c->warp->lone_iterations = left_over > c->warp->lone_iterations ? left_over : c->warp->lone_iterations;
+        const uint32_t left_over = (uint32_t)(steps_left(c, loop, lane) + !loop->tests_first) % copies;
+        c->warp->lone_iterations =
+            left_over > c->warp->lone_iterations ? left_over : c->warp->lone_iterations;
         if (left_over + 1 == copies)
             break;
     }

@@ -162,11 +162,8 @@ static void advance_round(const context *c, uint32_t from, uint32_t to)
     const block_plan *blocks = c->interpreter->program->blocks;
     warp *w = c->warp;
     add_work(&w->work, &blocks[from].work);
-    if (c->interpreter->kernel->blocks[to].loop != to)
+    if (c->interpreter->kernel->blocks[to].loop != to || (to <= from && ++w->iteration < blocks[to].unroll))
         return;
-    if (to <= from && w->lone_iterations == 0 && ++w->iteration < blocks[to].unroll)
-        return;
-    w->lone_iterations = to <= from && w->lone_iterations > 0 ? w->lone_iterations - 1 : 0;
     w->iteration = 0;
     w->is_repeating = to <= from;
     add_work(&w->work, &blocks[to].overhead);
@@ -298,7 +295,8 @@ static outcome end_block(const context *c, const step *s, mw_event *event)
     const counted_loop *loop = loop_closed_by(c->interpreter, s->index);
     if (loop && block->copies > 1)
         mw_count_leftovers(c, loop, block->copies);
-    const bool reweighs = loop && c->interpreter->allowance > 0 && all_go_round(c, s, block, loop->header) && mw_sample_loop(c, loop);
+    const bool reweighs = loop && c->interpreter->allowance > 0 && all_go_round(c, s, block, loop->header) &&
+                          mw_sample_loop(c, loop);
     const uint32_t next = block->exit == IR_RETURN ? resume_earliest(c) : follow_edges(c, s, block);
     go_to(c, s->index, next);
     if (next > s->index)
@@ -359,7 +357,8 @@ static void compute(const context *c, const step *s)
     warp_value *out = value_at(c, s->out);
     if (c->interpreter->is_reference)
         mw_compute_plainly(s->how, x, y, z, c->lanes, out);
-    else if (!(x->is_affine & y->is_affine & z->is_affine) || !mw_compute_affine(s->how, x, y, z, c->lanes, out)) {
+    else if (!(x->is_affine & y->is_affine & z->is_affine) ||
+             !mw_compute_affine(s->how, x, y, z, c->lanes, out)) {
         mw_compute_lanes(s->how, x, y, z, c->lanes, out);
         c->warp->sampling.steps += LANES_STEPS;
     }

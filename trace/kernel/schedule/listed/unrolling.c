@@ -99,9 +99,6 @@ bool mw_find_unrolling(alignment *a)
                           : blocks[k].loop == k     ? unroll_factor(a, k, listed, estimated)
                                                     : plans[blocks[k].loop].unroll;
         plans[k].first_level = NO_LEVEL;
-        /* PTX has the vendor's middle end's loop for leftovers already. */
-        if (!p->kernel->is_optimised)
-            plans[k].copies = plans[k].unroll < p->codegen->unroll ? plans[k].unroll : p->codegen->unroll;
     }
     free(listed);
     free(estimated);
