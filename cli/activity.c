@@ -15,9 +15,7 @@ static const mw_activity *line_owner;
 /* The name comes last, as a narrow terminal cuts the line. */
 static mw_label line_for(const mw_activity *activity, double seconds, const char *doing, double share)
 {
-    const mw_label done =
-        isnan(share) ? (mw_label){""} : mw_label_of(", %.0f%%", floor(100 * fmin(fmax(share, 0), 1)));
-    return mw_label_of("[%.0f s] %s%s: %s", floor(seconds), doing, done.text, activity->name.text);
+    return mw_label_of("[%.0f s] %s, %.0f%%: %s", floor(seconds), doing, floor(100 * fmin(fmax(share, 0), 1)), activity->name.text);
 }
 
 static void show(mw_activity *activity, double seconds, const char *line)
@@ -39,7 +37,7 @@ void mw_activity_report(mw_activity *activity, double now_seconds, const char *d
     if (seconds < QUIET_SECONDS)
         return;
     pthread_mutex_lock(&lock);
-    if (seconds >= activity->due_seconds || isnan(share))
+    if (seconds >= activity->due_seconds)
         show(activity, seconds, line_for(activity, seconds, doing, share).text);
     pthread_mutex_unlock(&lock);
 }

@@ -3,7 +3,6 @@
 #include "cli/activity.h"
 #include "tests/support/suite.h"
 
-#include <math.h>
 #include <string.h>
 
 #define ERASE "\r\033[K"
@@ -32,11 +31,10 @@ static void a_log_gets_ever_fewer_lines(void)
     mw_activity activity = {.out = open_screen(), .name = {"a on h100"}};
     for (int second = 0; second < 10; second++)
         mw_activity_report(&activity, second, "simulating", second / 16.0);
-    mw_activity_report(&activity, 10, "trying fixes", NAN);
     mw_activity_end(&activity);
     fclose(activity.out);
     CU_ASSERT_STRING_EQUAL(shown, "[2 s] simulating, 12%: a on h100\n[4 s] simulating, 25%: a on h100\n"
-                                  "[8 s] simulating, 50%: a on h100\n[10 s] trying fixes: a on h100\n");
+                                  "[8 s] simulating, 50%: a on h100\n");
 }
 
 static void points_take_turns_on_a_terminal(void)

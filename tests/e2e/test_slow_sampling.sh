@@ -1,15 +1,27 @@
 #!/usr/bin/env bash
-# A sampled prediction is within 3% of the exact one: of a stream, a table near the L2's size, and a kernel whose
-# later loops lie beyond the sample.
+# A property of the sampler: on uneven launches drawn from seeds, it ends, and agrees with --exact. MEMWALL_SEEDS asks for
+# other seeds, such as 100..200.
 source tests/e2e/lib.sh
 needs_tracer
+export MEMWALL_CUDA=none
 
-experiments/sampling.sh "$memwall" 3 | tee "$scratch/table"
-awk -F'|' 'NR > 2 { good += $3 + 0 < 100 && $5 + 0 >= -3 && $5 + 0 <= 3 } END { exit good != 3 }' "$scratch/table" ||
-    fail "a point was not sampled, or differs by more than 3%"
+predict() {
+    timeout 900 "$memwall" predict "$@" --profile h100 --format csv 2>/dev/null
+}
 
-search=("$memwall" predict validation/bfs-step --set frontier_percent=20 --profile h100 --format csv)
-"${search[@]}" --set n=2M >"$scratch/sampled"
-expect_text "$scratch/sampled" "steered by its own stores"
-"${search[@]}" --set n=20k --exact >"$scratch/exact"
-! grep steered "$scratch/exact" || fail "an exact prediction warns of its sample"
+uneven=(tests/data/cases/uneven.ini --set "s=${MEMWALL_SEEDS:-1..8}")
+predict "${uneven[@]}" >"$scratch/sampled.csv" || fail "a sampled prediction did not end"
+predict "${uneven[@]}" --exact >"$scratch/exact.csv" || fail "an exact prediction did not end"
+"$memwall" query --format csv "
+    select params, a.sampled_share as share, relative_error(a.seconds, b.seconds) as time,
+        relative_error(a.useful_bytes, b.useful_bytes) as bytes, coverage(a.low_seconds, a.high_seconds, b.seconds) as covered
+    from sampled as a join exact as b using (params) group by params" \
+    "$scratch/sampled.csv" "$scratch/exact.csv" | tee "$scratch/compared.csv"
+wrong=$("$memwall" query --bare "
+    select params from compared where share = 1 or abs(time) > 0.05 or abs(bytes) > 0.01 or covered < 1" "$scratch/compared.csv")
+[ -z "$wrong" ] || fail "not sampled, or not as --exact has it: $wrong"
+
+# 8% of 4 Mi work-items make 300 loads and the rest one, beside a depth and a result each.
+predict tests/data/cases/early-band.ini >"$scratch/band.csv" || fail "a band of long loops did not end"
+[ "$("$memwall" query --bare "select useful_bytes from band" "$scratch/band.csv")" = $((4 * (335544 * 299 + 3 * 4194304))) ] ||
+    fail "the band's bytes are miscounted"

@@ -4,6 +4,7 @@
 #include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
 
+#include <math.h>
 #include <string.h>
 
 #define NS 1e-9
@@ -175,6 +176,12 @@ static void arithmetic(uint64_t group, unsigned warp, unsigned step, mw_event *e
     event->work[MW_PIPE_ISSUE] = 1000;
 }
 
+static void scheduled_arithmetic(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    arithmetic(group, warp, step, event);
+    event->work[MW_PIPE_DELAY] = 7000;
+}
+
 static void counter(uint64_t group, unsigned warp, unsigned step, mw_event *event)
 {
     (void)group, (void)warp;
@@ -278,6 +285,114 @@ static void a_huge_launch_is_sampled(void)
     predict_on("", scripted(stream, UINT64_C(1) << 28, 2), false);
     CHECK_RESULT((double)(UINT64_C(1) << 28) * 256 / 8.0 * NS, "DRAM bandwidth");
     CU_ASSERT(result.sampled_share > 0 && result.sampled_share < 0.01);
+    CU_ASSERT_PTR_NOT_NULL(strstr(result.warning, "covered only some of the groups"));
+}
+
+static uint64_t long_group;
+
+/* One load for each warp, but a chain of 20,000 for the first of one group. */
+static void one_long_chain(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    if (group != long_group || warp > 0)
+        stream(group, warp, step, event);
+    else if (step < 20000)
+        *event = strided_request(LOAD_SITE, (UINT64_C(1) << 34) + (uint64_t)step * 256, 0);
+    event->depth = step;
+}
+
+/* The chain lasts about a seventh as long as the stream, from its own start. */
+static void a_long_group_is_found_and_ends_the_launch(void)
+{
+    const uint64_t groups = 1 << 21;
+    const char *const settings = "dram.peak_gbps=1000 dram.activate_ns=0 dram.row_cycle_ns=0 dram.latency_ns=16 l2.latency_ns=16";
+    predict_on(settings, scripted(stream, groups, 2), false);
+    const double stream_seconds = result.seconds;
+    long_group = groups - groups / 20;
+    predict_on(settings, scripted(one_long_chain, groups, 2), false);
+    CHECK_NEAR(result.seconds, 0.95 * stream_seconds + 20000 * 16 * NS, 0.01);
+    CHECK_NEAR(result.useful_bytes, (2.0 * (double)groups - 1 + 20000) * 128, 0);
+    CU_ASSERT(result.sampled_share < 0.5);
+    long_group = 77;
+    predict_on(settings, scripted(one_long_chain, groups, 2), false);
+    CHECK_NEAR(result.seconds, stream_seconds, 0.02);
+    predict_on("", scripted(one_long_chain, 1024, 2), false);
+    CHECK_RESULT(20000 * 300 * NS, "long tail");
+}
+
+/* The first quarter of the groups compute, and the rest stream. */
+static void two_phases(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    if (group < 16384)
+        event->work[MW_PIPE_ISSUE] = 200;
+    else
+        stream(group, warp, step, event);
+}
+
+static void phases_do_not_overlap(void)
+{
+    predict_on("", scripted(two_phases, 65536, 2), false);
+    CHECK_NEAR(result.seconds, (16384 * 2 * 200 / 4.0 + 49152 * 256 / 8.0) * NS, 0.02);
+}
+
+static void chains_of_two_lengths(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    if (step < (group % 2 ? 30 : 10))
+        *event = strided_request(LOAD_SITE, ((2 * group + warp) * 32 + step) * 256, 0);
+    event->depth = step;
+}
+
+static void a_short_group_hands_on_its_place(void)
+{
+    predict_on("dram.peak_gbps=1000 dram.activate_ns=0 dram.row_cycle_ns=0", scripted(chains_of_two_lengths, 4096, 2), false);
+    CHECK_RESULT(4096 / 16.0 * 20 * 300 * NS, "latency");
+}
+
+static void the_vendors_delays_replace_the_estimate(void)
+{
+    predict_on("", scripted(arithmetic, 1, 1), false);
+    CHECK_RESULT(1000 * 4 * NS, "latency");
+    predict_on("compute.delay_share=1.5", scripted(scheduled_arithmetic, 1, 1), false);
+    CHECK_RESULT(7000 * 1.5 * NS, "latency");
+}
+
+static void stalls_name_what_warps_wait_for(void)
+{
+    loads_in_flight = 1;
+    predict_on("", scripted(chase, 1, 1), false);
+    CU_ASSERT_STRING_EQUAL(result.stalls[0].reason, "DRAM's latency");
+    CHECK_NEAR(result.stalls[0].share, 1, 0.01);
+    predict_on("", scripted(conflicting, 64, 2), false);
+    CU_ASSERT_STRING_EQUAL(result.stalls[0].reason, "the SM's busy pipes");
+}
+
+static double half_width(const char *settings, scripted_workload work)
+{
+    predict_on(settings, work, false);
+    CHECK_NEAR(result.low_seconds * result.high_seconds, result.seconds * result.seconds, 1e-9);
+    return log(result.high_seconds / result.seconds);
+}
+
+static void the_interval_widens_with_what_is_unknown(void)
+{
+    scripted_workload work = scripted(arithmetic, 64, 2);
+    const double estimated = half_width("fit.error=0.05", work);
+    work.workload.has_vendor_code = true;
+    const double known = half_width("fit.error=0.05", work);
+    CU_ASSERT(known > 0.02 && estimated > 1.5 * known);
+    CHECK_NEAR(half_width("fit.error=0.15", work), 3 * known, 1e-9);
+}
+
+static void endless(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    *event = (mw_event){.kind = MW_REQUEST, .site = LOCAL_SITE, .is_affine = true, .mask = 1, .depth = step, .sampling.steps = 10000};
+    (void)group, (void)warp;
+}
+
+static void an_endless_launch_gets_a_lower_bound(void)
+{
+    predict_on("", scripted(endless, 1000, 2), false);
+    CU_ASSERT_PTR_NOT_NULL(strstr(result.warning, "lower bound"));
+    CU_ASSERT(result.high_seconds > 50 * result.seconds);
 }
 
 const mw_test mw_tests[] = {
@@ -298,5 +413,12 @@ const mw_test mw_tests[] = {
     TEST(occupancy_takes_the_tightest_limit),
     TEST(a_warp_takes_its_registers_from_one_scheduler),
     TEST(a_huge_launch_is_sampled),
+    TEST(a_long_group_is_found_and_ends_the_launch),
+    TEST(phases_do_not_overlap),
+    TEST(a_short_group_hands_on_its_place),
+    TEST(the_vendors_delays_replace_the_estimate),
+    TEST(stalls_name_what_warps_wait_for),
+    TEST(the_interval_widens_with_what_is_unknown),
+    TEST(an_endless_launch_gets_a_lower_bound),
     {0},
 };

@@ -65,7 +65,7 @@ static bool run_group(mw_workload *workload, mw_group *group, uint64_t index, ev
 {
     enum { MAX_WARPS = 1024 };
     mw_event_kind latest[MAX_WARPS] = {MW_REQUEST};
-    mw_event event;
+    mw_event event = {0};
     REQUIRE(workload->group_warps <= MAX_WARPS);
     for (unsigned ended = 0; ended < workload->group_warps;) {
         unsigned running = 0;
@@ -76,8 +76,8 @@ static bool run_group(mw_workload *workload, mw_group *group, uint64_t index, ev
                 return false;
             if (visit)
                 visit(state, index, warp, &event);
-            latest[warp] = event.kind;
-            running += event.kind == MW_REQUEST;
+            latest[warp] = event.kind == MW_WORK ? MW_REQUEST : event.kind;
+            running += latest[warp] == MW_REQUEST;
             ended += event.kind == MW_WARP_END;
         }
         for (unsigned warp = 0; running == 0 && warp < workload->group_warps; warp++)
