@@ -52,6 +52,13 @@ void mw_cache_clean_older(mw_cache *cache, uint32_t slot, unsigned kept)
     }
 }
 
+void mw_cache_land_fills(mw_cache *cache, uint16_t tick)
+{
+    for (uint32_t k = 0; k < cache->interleave.count; k++)
+        for (unsigned way = 0; way < MW_MAX_WAYS; way++)
+            cache->sets[k].lines[way].fill_tick = tick;
+}
+
 mw_line *mw_cache_peek(mw_cache *cache, uint32_t line)
 {
     mw_cache_set *set = &cache->sets[mw_index(cache->interleave, line)];

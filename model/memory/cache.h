@@ -138,6 +138,9 @@ static inline void mw_cache_make_dirty(mw_cache *cache, mw_cache_entry entry, un
 /* In the set of this slot, all lines but the `kept` youngest are completed and written back. */
 void mw_cache_clean_older(mw_cache *cache, uint32_t slot, unsigned kept);
 
+/* Takes every line's data to have arrived by this tick. */
+void mw_cache_land_fills(mw_cache *cache, uint16_t tick);
+
 /* Finds the line and changes nothing; NULL if absent. */
 mw_line *mw_cache_peek(mw_cache *cache, uint32_t line);
 

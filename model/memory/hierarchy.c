@@ -95,3 +95,17 @@ void mw_hierarchy_start_launch(mw_hierarchy *memory)
     for (unsigned cluster = 0; cluster < count_clusters(memory); cluster++)
         mw_cache_clear(&memory->clusters[cluster]);
 }
+
+/* Before the ticks wrap around, and an old fill would seem to lie ahead. */
+void mw_hierarchy_advance_clock(mw_hierarchy *memory, double ns)
+{
+    mw_clock_advance(&memory->l2.clock, ns);
+    const uint16_t tick = memory->l2.clock.tick;
+    if ((uint16_t)(tick - memory->landed_tick) < UINT16_MAX - 4 * MW_LONGEST_FILL_TICKS)
+        return;
+    memory->landed_tick = tick;
+    for (unsigned sm = 0; sm < memory->sms; sm++)
+        mw_cache_land_fills(&memory->l1[sm], tick);
+    for (unsigned k = 0; k < memory->l2.partitions.count; k++)
+        mw_cache_land_fills(&memory->l2.caches[k], tick);
+}

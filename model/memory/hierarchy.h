@@ -37,6 +37,7 @@ typedef struct {
     bool is_in_step;
 
     mw_l2 l2;
+    uint16_t landed_tick; /* no line's fill_tick is older */
     bool *is_read;  /* by site: some site loads from its buffer */
     mw_span *spans; /* by site */
     mw_transactions transactions;
@@ -56,6 +57,8 @@ void mw_hierarchy_free(mw_hierarchy *memory);
 
 /* A launch starts with empty L1s, which are not coherent, and with the L2 as the last launch left it. */
 void mw_hierarchy_start_launch(mw_hierarchy *memory);
+
+void mw_hierarchy_advance_clock(mw_hierarchy *memory, double ns);
 
 /* Sends on the stores that the SM still holds. It must come before another SM's access. */
 void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned sm, mw_counts *sites);

@@ -81,7 +81,6 @@ void mw_l2_settle(mw_l2 *l2)
     mw_balance_drain(&l2->pipelines);
     mw_balance_drain(&l2->atomic_units);
     mw_balance_drain(&l2->dram.balance);
-    mw_clock_advance(&l2->clock, l2->clock.now_ns + MW_LONGEST_FILL_TICKS * l2->clock.tick_ns);
 }
 
 double mw_l2_turnover(const mw_l2 *l2)

@@ -71,7 +71,7 @@ void mw_l2_release(mw_l2 *l2);
 void mw_l2_clear(mw_l2 *l2);
 void mw_l2_end_round(mw_l2 *l2);
 
-/* Empties the queues, and moves the clock past every fill. */
+/* Ends the round, and empties the queues. */
 void mw_l2_settle(mw_l2 *l2);
 
 /* Lines brought in since it was cleared, as a multiple of its capacity. */

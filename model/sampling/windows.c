@@ -247,7 +247,7 @@ static bool run_in_miniature(mw_sample *small, size_t stratum, double wave_effor
                              mw_error *error)
 {
     const uint64_t count = small->workload->group_count, waves = 4 * small->wave_groups;
-    if (wave_effort > MINIATURE_EFFORT ||
+    if (wave_effort > 1.5 * MINIATURE_EFFORT ||
         (double)count < 2 * small->hardware->compute.units * traffic->occupancy.sm_groups)
         return run_one_wave(small, stratum, 2 * MINIATURE_EFFORT, traffic, error);
     const uint64_t around = mw_wave_around(small, mw_median_member(small, stratum)),
@@ -265,7 +265,9 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
                           mw_error *error)
 {
     const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups),
-                 sms = fmax(floor(units * MINIATURE_EFFORT / wave_effort), 1);
+                 partitions = sample->hardware->l2.partitions;
+    /* The same number in each partition, so that the slices are evenly used. */
+    const double sms = fmin(partitions * fmax(floor(units * MINIATURE_EFFORT / wave_effort / partitions), 1), units);
     const mw_hardware hardware = mw_miniature_of(sample, sms, units);
     mw_sample small = *sample;
     small.wave_groups = (uint64_t)ceil((double)sample->wave_groups * sms / units);

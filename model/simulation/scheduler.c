@@ -99,6 +99,7 @@ void mw_scheduler_stop(mw_scheduler *scheduler)
     while (scheduler->busy_count > 0)
         close_group(scheduler, &scheduler->slots[--scheduler->busy_count]);
     mw_l2_settle(&scheduler->memory->l2);
+    mw_hierarchy_advance_clock(scheduler->memory, scheduler->clock->now_ns + MW_LONGEST_FILL_TICKS * scheduler->clock->tick_ns);
 }
 
 void mw_scheduler_free(mw_scheduler *scheduler)
@@ -404,7 +405,7 @@ static bool run_tick(mw_scheduler *scheduler, mw_error *error)
         scheduler->round_turns = 0;
     }
     if (scheduler->busy_count > 0)
-        mw_clock_advance(clock, next_ns);
+        mw_hierarchy_advance_clock(scheduler->memory, next_ns);
     return true;
 }
 
