@@ -186,13 +186,15 @@ static mw_outcome load_through_l1(const memory_access *access, const routes *to)
     const mw_packet *miss = misses;
     for (unsigned k = 0; k < outcome.lines; k++) {
         mw_line *entry = entries[k];
-        if (miss->line == &lines->lines[k]) {
+        const bool misses_it = miss->line == &lines->lines[k];
+        if (misses_it) {
             outcome.sectors_moved += mw_sector_count(miss->sectors);
             entry->fill_source = miss++->reply.wait;
             entry->fill_tick = mw_fill_tick(clock, (mw_source)entry->fill_source);
         }
         wait_for(&outcome,
-                 mw_is_on_its_way(clock, entry->fill_tick) ? (mw_source)entry->fill_source : MW_FROM_L1, 1);
+                 mw_is_on_its_way(clock, entry->fill_tick) ? (mw_source)entry->fill_source : MW_FROM_L1,
+                 misses_it);
     }
     return outcome;
 }

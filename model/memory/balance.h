@@ -1,6 +1,6 @@
 /* Parallel servers, such as L2 slices or DRAM channels: when each is next free, and how unevenly work falls
- * on them. In a round each resident warp has about one turn. Its requests are in flight together, so it lasts
- * as long as its busiest server. */
+ * on them. In a round each resident warp has a turn or two. Their requests are under way together, so it
+ * lasts as long as its busiest server. */
 #ifndef MEMWALL_MODEL_MEMORY_BALANCE_H
 #define MEMWALL_MODEL_MEMORY_BALANCE_H
 

@@ -38,14 +38,14 @@ typedef struct {
 
     mw_l2 l2;
     uint16_t landed_tick; /* no line's fill_tick is older */
-    bool *is_read;  /* by site: some site loads from its buffer */
-    mw_span *spans; /* by site */
+    bool *is_read;        /* by site: some site loads from its buffer */
+    mw_span *spans;       /* by site */
     mw_transactions transactions;
 } mw_hierarchy;
 
 typedef struct {
     mw_source wait;
-    unsigned slow_lines; /* lines that come from that source */
+    unsigned slow_lines; /* lines that it fetches from that source */
     unsigned lines, lines_sent;
     unsigned wavefronts, sectors_moved; /* through the SM's data pipe, and through its port */
 } mw_outcome;

@@ -31,6 +31,21 @@ static mw_counts scaled(const mw_counts *counts, double factor)
     return result;
 }
 
+/* The sample's requests may have had more active lanes than the stratum's, as in a loop's first iterations.
+ * A request has one sector and one pass at least, and the rest come with its further lanes. */
+static void correct_for_lanes(mw_counts *counts, double seen_lanes, double lanes)
+{
+    double *n = counts->n;
+    const double requests = n[MW_N_REQUESTS], sectors = n[MW_N_SECTORS];
+    if (seen_lanes < 2 * requests || sectors <= requests)
+        return;
+    const double share = (lanes - requests) / (seen_lanes - requests);
+    n[MW_N_SECTORS] = requests + (sectors - requests) * share;
+    n[MW_N_L1_WAVEFRONTS] = requests + (n[MW_N_L1_WAVEFRONTS] - requests) * share;
+    for (unsigned k = MW_N_FIRST_CACHED; k < MW_N_FIRST_WAIT; k++)
+        n[k] *= n[MW_N_SECTORS] / sectors;
+}
+
 static mw_counts site_counts(const mw_sample *sample, size_t stratum, size_t site)
 {
     if (sample->is_whole)
@@ -38,8 +53,10 @@ static mw_counts site_counts(const mw_sample *sample, size_t stratum, size_t sit
     const mw_site_work *work = &sample->strata.strata[stratum].work.sites[site];
     const mw_counts *seen = best_sample(sample, stratum, site, work->requests);
     mw_counts counts = scaled(seen, seen->n[MW_N_REQUESTS] > 0 ? work->requests / seen->n[MW_N_REQUESTS] : 0);
+    const double lane_bytes = mw_lane_bytes(&sample->workload->sites[site]);
+    correct_for_lanes(&counts, counts.n[MW_N_USEFUL_BYTES] / lane_bytes, work->lanes);
     counts.n[MW_N_REQUESTS] = work->requests;
-    counts.n[MW_N_USEFUL_BYTES] = work->lanes * mw_lane_bytes(&sample->workload->sites[site]);
+    counts.n[MW_N_USEFUL_BYTES] = work->lanes * lane_bytes;
     return counts;
 }
 

@@ -6,8 +6,8 @@
 /* Fewer groups say little about the span of the rest. */
 enum { TRUSTED_GROUPS = 16 };
 
-/* A buffer is shared if one site sends the L2 this many times its size. */
-#define SHARED_TIMES 2.5
+/* A buffer is shared if the SMs exchange this many times its size with the L2. */
+#define SHARED_TIMES 1.15
 
 #define STREAM_TOLERANCE 0.02
 
@@ -111,17 +111,16 @@ bool mw_streams_once(const mw_sample *sample, const mw_tally *tally)
 static bool is_reached_by_many(const mw_sample *sample, int buffer)
 {
     const mw_workload *workload = sample->workload;
-    for (size_t site = 0; buffer >= 0 && site < workload->site_count; site++) {
+    double read = 0, written = 0;
+    for (size_t site = 0; site < workload->site_count; site++) {
         const double *n = sample->pilot.tally.sites[site].n;
-        const double sectors =
-            workload->sites[site].access == MW_LOAD ? n[MW_N_PORT_READ_SECTORS] : n[MW_N_PORT_WRITE_SECTORS];
-        if (workload->sites[site].buffer == buffer && sectors > 0 &&
-            sectors / n[MW_N_REQUESTS] * site_work(sample, site).requests *
-                    sample->hardware->coalescer.sector_bytes >
-                SHARED_TIMES * (double)workload->buffers[buffer].bytes)
-            return true;
+        if (workload->sites[site].buffer != buffer || n[MW_N_REQUESTS] == 0)
+            continue;
+        read += n[MW_N_PORT_READ_SECTORS] / n[MW_N_REQUESTS] * site_work(sample, site).requests;
+        written += n[MW_N_PORT_WRITE_SECTORS] / n[MW_N_REQUESTS] * site_work(sample, site).requests;
     }
-    return false;
+    return fmax(read, written) * sample->hardware->coalescer.sector_bytes >
+           SHARED_TIMES * (double)workload->buffers[buffer].bytes;
 }
 
 static bool is_common(const mw_sample *sample, int buffer)

@@ -12,8 +12,8 @@
 #define WARM_WAVES 4            /* or this many waves, if that is less */
 #define BATCH_EFFORT 0.25e6     /* between looks at the caches */
 #define WINDOW_EFFORT 1e6
-#define WAVE_EFFORT 8e6 /* a wave that takes more is run in miniature, or with its loops sampled */
-#define SAMPLED_WAVE_EFFORT 5e6
+#define WAVE_EFFORT 10e6 /* a wave that takes more is run in miniature */
+#define PART_WAVE_EFFORT 2.5e6
 #define MINIATURE_EFFORT 1.5e6
 #define MOST_EFFORT 14e6
 #define STRAGGLER_EFFORT 2e6
@@ -21,9 +21,8 @@
 /* The L2 is warm once this many times its capacity has passed through it. */
 #define WARM_TURNOVER 1.5
 
-/* The standard errors of sampling a loop, and of stopping before a wave has ended; see docs/accuracy.md. */
-#define LOOP_ERROR 0.02
-#define UNFINISHED_ERROR 0.05
+/* The standard error of a miniature against the whole launch; see docs/accuracy.md. */
+#define MINIATURE_ERROR 0.03
 
 static mw_tally *tally_of(void *context, uint64_t group)
 {
@@ -219,44 +218,25 @@ static double allowance_for(const mw_sample *sample, double effort, double group
     return MW_PILOT_ALLOWANCE * fmax(effort / groups / sample->pilot.group_effort, 1);
 }
 
-static void doubt_loops(const mw_sample *sample, size_t stratum, mw_traffic *traffic)
-{
-    const double error = mw_scheduler_is_idle(sample->scheduler) ? LOOP_ERROR : UNFINISHED_ERROR;
-    traffic->doubt.error = hypot(traffic->doubt.error, error * fmin(sample->samples[stratum].importance, 1));
-}
-
-/* Sampled loops bring a group's first accesses closer to the next wave's than they are, so only one wave
- * runs. It warms the caches itself, with the iterations that stand for no others. */
-static bool run_one_wave(mw_sample *sample, size_t stratum, double effort, mw_traffic *traffic,
-                         mw_error *error)
-{
-    const uint64_t first = mw_wave_around(sample, mw_median_member(sample, stratum));
-    const bool is_long =
-        mw_effort_between(sample, first, first + sample->wave_groups, MW_ALL_STRATA) > 1.5 * effort;
-    mw_dram_restart_counts(&sample->memory->l2.dram);
-    if (!start(sample, (mw_dispatch){.first = first, .count = sample->wave_groups},
-               is_long ? allowance_for(sample, effort, (double)sample->wave_groups) : INFINITY, error) ||
-        !run_until(sample, 2 * effort, effort, error))
-        return false;
-    doubt_loops(sample, stratum, traffic);
-    return true;
-}
-
-/* The first wave is counted as it starts, in step, only if no other follows it. */
-static bool run_in_miniature(mw_sample *small, size_t stratum, double wave_effort, mw_traffic *traffic,
+/* The first wave is counted as it starts, in step, only if no other follows it or it is too long to repeat.
+ * If it is too long even to run once, its loops are sampled. */
+static bool run_in_miniature(mw_sample *small, size_t stratum, double wave_effort, bool has_waves,
                              mw_error *error)
 {
-    const uint64_t count = small->workload->group_count, waves = 4 * small->wave_groups;
-    if (wave_effort > 1.5 * MINIATURE_EFFORT ||
-        (double)count < 2 * small->hardware->compute.units * traffic->occupancy.sm_groups)
-        return run_one_wave(small, stratum, 2 * MINIATURE_EFFORT, traffic, error);
-    const uint64_t around = mw_wave_around(small, mw_median_member(small, stratum)),
-                   first = around + waves < count ? around : 0;
+    const uint64_t count = small->workload->group_count,
+                   around = mw_wave_around(small, mw_median_member(small, stratum));
+    if (wave_effort > 1.5 * MINIATURE_EFFORT || !has_waves) {
+        const double allowance = wave_effort > 3 * MINIATURE_EFFORT
+                                     ? allowance_for(small, 2 * MINIATURE_EFFORT, (double)small->wave_groups)
+                                     : INFINITY;
+        return start(small, (mw_dispatch){.first = around, .count = small->wave_groups}, allowance, error) &&
+               run_until(small, MOST_EFFORT / 2, 2 * MINIATURE_EFFORT, error);
+    }
+    const uint64_t first = around + 4 * small->wave_groups < count ? around : 0;
     if (!start(small, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
         !run_until(small, wave_effort, 2 * wave_effort, error))
         return false;
     end_warming(small);
-    traffic->doubt.error = hypot(traffic->doubt.error, LOOP_ERROR);
     return run_until(small, 2 * wave_effort, 2 * wave_effort, error);
 }
 
@@ -267,7 +247,8 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups),
                  partitions = sample->hardware->l2.partitions;
     /* The same number in each partition, so that the slices are evenly used. */
-    const double sms = fmin(partitions * fmax(floor(units * MINIATURE_EFFORT / wave_effort / partitions), 1), units);
+    const double sms =
+        fmin(partitions * fmax(floor(units * MINIATURE_EFFORT / wave_effort / partitions), 1), units);
     const mw_hardware hardware = mw_miniature_of(sample, sms, units);
     mw_sample small = *sample;
     small.wave_groups = (uint64_t)ceil((double)sample->wave_groups * sms / units);
@@ -279,7 +260,10 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     if (small.memory)
         small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
     const bool ok =
-        small.scheduler && run_in_miniature(&small, stratum, wave_effort * sms / units, traffic, error);
+        small.scheduler && run_in_miniature(&small, stratum, wave_effort * sms / units,
+                                            sample->workload->group_count >= 2 * sample->wave_groups, error);
+    traffic->doubt.error =
+        hypot(traffic->doubt.error, MINIATURE_ERROR * fmin(sample->samples[stratum].importance, 1));
     if (ok && sample->pooled.events == 0)
         read_channels(&small, traffic);
     mw_scheduler_free(small.scheduler);
@@ -289,39 +273,49 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     return ok;
 }
 
-static void drop_sites(mw_sample *sample, bool are_shared)
+/* The miniature ran its groups to their ends, and so has the better mixture of requests. */
+static void take_shared_site(mw_counts *counts, const mw_counts *seen)
 {
-    mw_l2_end_round(&sample->memory->l2);
-    for (size_t site = 0; site < sample->workload->site_count; site++)
-        for (size_t k = 0; mw_is_shared(sample, site) == are_shared && k < sample->strata.count; k++)
-            mw_tally_drop_site(&sample->samples[k].running, site);
+    const double by_requests = counts->n[MW_N_REQUESTS] / seen->n[MW_N_REQUESTS],
+                 by_sectors = counts->n[MW_N_SECTORS] / seen->n[MW_N_SECTORS];
+    for (unsigned k = MW_N_FIRST_CACHED; k < MW_N_COUNT; k++)
+        counts->n[k] = seen->n[k] * (k < MW_N_FIRST_WAIT ? by_sectors : by_requests);
 }
 
-/* Cutting loops short brings a group's reuse of its own data too close, and a miniature misses what SMs
- * share. So each site is taken from the one that does it justice. */
+/* A miniature misses what SMs share. So the whole device runs as much of the wave as it can afford, and tells
+ * what the caches make of the shared sites that it reaches. */
+static bool run_start_of_wave(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_error *error)
+{
+    const uint64_t count = sample->workload->group_count,
+                   first = mw_wave_around(sample, mw_median_member(sample, stratum));
+    if (!start(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
+        !warm_up(sample, INFINITY, PART_WAVE_EFFORT, error) ||
+        !run_until(sample, mw_scheduler_effort(sample->scheduler) + PART_WAVE_EFFORT, 2 * PART_WAVE_EFFORT,
+                   error))
+        return false;
+    read_channels(sample, traffic);
+    end_warming(sample);
+    for (size_t site = 0; site < sample->workload->site_count; site++) {
+        const mw_counts *seen = &sample->batch.sites[site];
+        if (seen->n[MW_N_REQUESTS] < sample->hardware->compute.units || !mw_is_shared(sample, site))
+            continue;
+        take_shared_site(&sample->pooled.sites[site], seen);
+        for (size_t k = 0; k < sample->strata.count; k++)
+            if (!sample->samples[k].is_settled)
+                take_shared_site(&sample->samples[k].kept.sites[site], seen);
+    }
+    return true;
+}
+
 static bool run_long_wave(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
                           mw_error *error)
 {
-    bool has_shared = false, has_own = false;
-    for (size_t site = 0; site < sample->workload->site_count; site++) {
-        has_shared |= mw_is_shared(sample, site);
-        has_own |= !mw_is_shared(sample, site) && sample->workload->sites[site].space != MW_LOCAL &&
-                   sample->workload->sites[site].access == MW_LOAD;
-    }
-    if (has_own || !has_shared) {
-        if (!run_miniature(sample, stratum, wave_effort, traffic, error))
-            return false;
-        drop_sites(sample, true);
-        keep_counts(sample);
-    }
-    if (!has_shared)
-        return true;
-    if (!run_one_wave(sample, stratum, SAMPLED_WAVE_EFFORT, traffic, error))
+    if (!run_miniature(sample, stratum, wave_effort, traffic, error))
         return false;
-    if (has_own)
-        drop_sites(sample, false);
-    read_channels(sample, traffic);
     keep_counts(sample);
+    for (size_t site = 0; site < sample->workload->site_count; site++)
+        if (mw_is_shared(sample, site))
+            return run_start_of_wave(sample, stratum, traffic, error);
     return true;
 }
 

@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-/* By how many means the largest of n exponential delays exceeds one of them: H(n) - 1. */
-static double expected_excess(unsigned n)
+double mw_expected_excess(unsigned n)
 {
     const double euler_gamma = 0.5772156649;
     static const double few[] = {0,         0,         1 / 2.0,     5 / 6.0,    13 / 12.0,
@@ -17,7 +16,7 @@ static void charge(const mw_round_trip *trip, double sign, mw_counts *sites)
     n[MW_N_ROUND_TRIPS + trip->source] += sign;
     if (trip->source >= MW_FROM_L2)
         n[trip->source >= MW_FROM_DRAM ? MW_N_DRAM_SPREAD : MW_N_L2_SPREAD] +=
-            sign * expected_excess(trip->slow_lines);
+            sign * mw_expected_excess(trip->slow_lines);
 }
 
 void mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,

@@ -19,6 +19,9 @@ typedef struct {
     mw_round_trip open[MW_OPEN_ROUND_TRIPS];
 } mw_round_trips;
 
+/* By how many means the largest of n exponential delays exceeds one of them: H(n) - 1. */
+double mw_expected_excess(unsigned n);
+
 void mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,
                         mw_counts *sites);
 

@@ -18,6 +18,9 @@ enum { TURN_EVENTS = 256, TURN_LINES = 128 };
 #define L1_LINE_EFFORT 0.4
 #define L2_LINE_EFFORT 1.2
 
+/* A hot spot shows only over a time in which each warp has had a few turns. */
+enum { ROUND_TURNS = 2 };
+
 #define AT_BARRIER 1e300
 #define ENDED INFINITY
 
@@ -99,7 +102,8 @@ void mw_scheduler_stop(mw_scheduler *scheduler)
     while (scheduler->busy_count > 0)
         close_group(scheduler, &scheduler->slots[--scheduler->busy_count]);
     mw_l2_settle(&scheduler->memory->l2);
-    mw_hierarchy_advance_clock(scheduler->memory, scheduler->clock->now_ns + MW_LONGEST_FILL_TICKS * scheduler->clock->tick_ns);
+    mw_hierarchy_advance_clock(scheduler->memory,
+                               scheduler->clock->now_ns + MW_LONGEST_FILL_TICKS * scheduler->clock->tick_ns);
 }
 
 void mw_scheduler_free(mw_scheduler *scheduler)
@@ -271,16 +275,17 @@ static turn start_turn(mw_scheduler *scheduler, slot *s, unsigned index)
                   .last_depth = UINT32_MAX};
 }
 
-/* When the warp has all its data. The random part of the latency is uniform, and common to a pair of warps.
+/* When the warp has all its data. The random part of the latency is exponential, and common to a pair of
+ * warps.
  */
 static double wake_ns(const mw_scheduler *scheduler, const turn *t)
 {
     if (t->slowest < MW_FROM_L2)
         return mw_later(t->ns, t->arrival_ns);
     const uint32_t draw = mw_scramble(t->slot->seed + mw_scramble(t->warp->waits * 64 + t->index / 2));
-    return mw_later(t->ns, t->arrival_ns +
-                               scheduler->clock->spread_ns[t->slowest] *
-                                   (-log((draw + 0.5) * 0x1p-32) - 1 + log(t->lines + 0.5) + 0.5772 - 1));
+    return mw_later(t->ns,
+                    t->arrival_ns + scheduler->clock->spread_ns[t->slowest] *
+                                        (-log((draw + 0.5) * 0x1p-32) - 1 + mw_expected_excess(t->lines)));
 }
 
 static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_event *event)
@@ -400,7 +405,7 @@ static bool run_tick(mw_scheduler *scheduler, mw_error *error)
     if (has_ended_group && !replace_ended_groups(scheduler, &next_ns, error))
         return false;
     if (scheduler->busy_count == 0 ||
-        scheduler->round_turns >= scheduler->busy_count * scheduler->workload->group_warps) {
+        scheduler->round_turns >= ROUND_TURNS * scheduler->busy_count * scheduler->workload->group_warps) {
         mw_l2_end_round(&scheduler->memory->l2);
         scheduler->round_turns = 0;
     }

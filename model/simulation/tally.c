@@ -32,12 +32,6 @@ void mw_tally_clear(mw_tally *tally)
                         .skipped = memset(tally->skipped, 0, count * sizeof(double))};
 }
 
-void mw_tally_drop_site(mw_tally *tally, size_t site)
-{
-    tally->sites[site] = tally->sampled_sites[site] = (mw_counts){{0}};
-    tally->skipped[site] = 0;
-}
-
 double mw_tally_add(mw_tally *to, const mw_tally *from)
 {
     double simulated = 0;

@@ -24,7 +24,6 @@ typedef struct {
 bool mw_tally_init(mw_tally *tally, size_t site_count, mw_error *error);
 void mw_tally_release(mw_tally *tally);
 void mw_tally_clear(mw_tally *tally);
-void mw_tally_drop_site(mw_tally *tally, size_t site);
 
 /* Leaves the counts of `to` all in its `sites`, with the skipped requests included. Returns the requests that
  * were simulated. */
