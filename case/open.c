@@ -23,7 +23,11 @@ bool mw_case_built_in_name(const char *path, char *name, size_t name_bytes)
 
 static const mw_embedded_file *find_built_in(const char *wanted)
 {
-    char name[NAME_BYTES];
+    char name[NAME_BYTES], renamed[NAME_BYTES];
+    if (mw_starts_with(wanted, "unseen/")) { /* the regression set's released name */
+        snprintf(renamed, sizeof renamed, "regression%s", strchr(wanted, '/'));
+        wanted = renamed;
+    }
     for (const mw_embedded_file *file = mw_embedded_files; file->path; file++)
         if (mw_case_built_in_name(file->path, name, sizeof name) && strcmp(name, wanted) == 0)
             return file;

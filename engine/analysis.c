@@ -19,17 +19,17 @@ bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis
         if (!analysis->rows)
             return false;
     }
-    if ((flags & (MW_ANALYSE_SURVEY | MW_ANALYSE_ADVICE)) &&
-        !mw_survey_take(workload, &analysis->survey, error))
+    if ((flags & (MW_ANALYSE_SPECIMENS | MW_ANALYSE_ADVICE)) &&
+        !mw_specimens_take(workload, &analysis->specimens, error))
         return false;
-    const mw_advice_request request = {workload, &analysis->survey, profile,        &analysis->prediction,
-                                       options,  subject->open,     subject->source};
+    const mw_advice_request request = {workload, &analysis->specimens, profile,        &analysis->prediction,
+                                       options,  subject->open,        subject->source};
     return !(flags & MW_ANALYSE_ADVICE) || mw_advise(&request, &analysis->advice, error);
 }
 
 void mw_analysis_release(mw_analysis *analysis)
 {
-    mw_survey_free(&analysis->survey);
+    mw_specimens_free(&analysis->specimens);
     free(analysis->rows);
     mw_prediction_free(&analysis->prediction);
     mw_workload_close(analysis->workload);

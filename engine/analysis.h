@@ -25,8 +25,8 @@ typedef struct {
 enum {
     MW_ANALYSE_EXACT = 1,    /* simulate every request */
     MW_ANALYSE_ACCESSES = 2, /* fill `rows` */
-    MW_ANALYSE_SURVEY = 4,
-    MW_ANALYSE_ADVICE = 8 /* and the survey that it rests on */
+    MW_ANALYSE_SPECIMENS = 4,
+    MW_ANALYSE_ADVICE = 8 /* and the specimens that it rests on */
 };
 
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     mw_prediction prediction;
     mw_access_row *rows;
     size_t row_count;
-    mw_survey survey;
+    mw_specimens specimens;
     mw_advice advice;
 } mw_analysis;
 

@@ -6,6 +6,7 @@
 #include "engine/inputs/replay.h"
 #include "engine/inputs/sources.h"
 #include "engine/settings.h"
+#include "model/sampling/useful_bytes.h"
 #include "trace/kernel/front_end.h"
 #include "trace/kernel/tracer.h"
 #include "trace/walk.h"
@@ -303,8 +304,11 @@ void mw_point_free(mw_point *point)
 
 mw_workload *mw_point_workload(const mw_point *point, mw_error *error)
 {
-    static const mw_codegen usual = {
-        .warp_lanes = 32, .max_access_bytes = 16, .merge_needs_alignment = true, .unroll = 4};
+    static const mw_codegen usual = {.warp_lanes = 32,
+                                     .max_access_bytes = 16,
+                                     .merge_needs_alignment = true,
+                                     .unroll = 4,
+                                     .registers = MW_USUAL_REGISTERS};
     if (point->trace)
         return mw_trace_workload(point->trace, point->trace_kernel, error);
     const mw_codegen codegen = point->profile ? mw_profile_codegen(point->profile) : usual;
@@ -349,7 +353,8 @@ static bool trace_before_measuring(mw_point *point, double *useful_bytes, mw_err
     if (!mw_tracer_mark_restores(point->owner->tracer, point->launch, &untraceable) || *useful_bytes > 0)
         return true;
     mw_workload *workload = mw_point_workload(point, &untraceable);
-    const bool ok = !workload || mw_count_useful_bytes(workload, useful_bytes, error);
+    const bool ok =
+        !workload || (mw_try_groups(workload, error) && mw_count_useful_bytes(workload, useful_bytes, error));
     mw_workload_close(workload);
     return ok;
 }

@@ -3,7 +3,7 @@
 # usage: experiments/accuracy.sh MEMWALL FOLDER PROFILE [SET...]
 #   FOLDER   gets a results folder for each set, and points.csv with all their points; a second run resumes
 #   PROFILE  h100 or h200
-#   SET      calibration, patterns, validation, unseen, hard, cuda, cuda-held-out, triton or triton-held-out (default: all)
+#   SET      calibration, patterns, validation, regression, hard, cuda, cuda-held-out, triton or triton-held-out (default: all)
 # The column `code` is `estimated` if no point had the vendor's, as under MEMWALL_CUDA=none.
 set -euo pipefail
 export LC_ALL=C
@@ -14,7 +14,7 @@ if [ $# -lt 3 ]; then
 fi
 root=$(cd "$(dirname "$0")/.." && pwd)
 memwall=$1 out=$2 profile=$3 sets=("${@:4}")
-[ ${#sets[@]} -gt 0 ] || sets=(calibration patterns validation unseen hard cuda cuda-held-out triton triton-held-out)
+[ ${#sets[@]} -gt 0 ] || sets=(calibration patterns validation regression hard cuda cuda-held-out triton triton-held-out)
 
 # Writes the set's part of points.csv. The baselines move their bytes at the bus peak.
 compare() {

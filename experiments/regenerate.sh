@@ -51,7 +51,7 @@ tabulate_headline() {
         select printf('| %s | %d | %.1f%% (%.0f%%) | %.1f%% (%.0f%%) |',
             case \"set\" when 'patterns' then 'access patterns, used in development'
                 when 'validation' then 'application kernels, used in development'
-                when 'unseen' then 'more application kernels, of which one led to a change'
+                when 'regression' then 'more application kernels, which gate CI'
                 when 'hard' then 'kernels that depend on the vendor''s code, used in development'
                 when 'cuda' then 'CUDA kernels, used in development'
                 when 'cuda-held-out' then '**CUDA kernels, unseen**'
@@ -87,7 +87,7 @@ part_accuracy() {
     for card in h100 h200; do
         "$root/experiments/accuracy.sh" "$memwall" "$out/$card" $card >"$out/$card.csv"
         MEMWALL_CUDA=none "$root/experiments/accuracy.sh" "$memwall" "$out/$card-estimated" $card \
-            patterns validation unseen hard triton triton-held-out >"$out/$card-estimated.csv"
+            patterns validation regression hard triton triton-held-out >"$out/$card-estimated.csv"
     done
     awk 'NR == 1 || FNR > 1' "$out"/h{1,2}00.csv "$out"/h{1,2}00-estimated.csv >"$results/accuracy.csv"
     splice "$root/README.md" headline tabulate_headline
@@ -96,7 +96,7 @@ part_accuracy() {
     for card in h100 h200; do
         # A chart has room for four sets.
         sed -E '/^calibration,/d; s/^[a-z]+-held-out,/held out,/; s/^(cuda|triton),/CUDA and Triton,/
-            s/^(validation|unseen|hard),/OpenCL,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
+            s/^(validation|regression|hard),/OpenCL,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
         draw "$out/$card/not-fitted.csv" scatter "${card^^}: points that were not fitted" $card-scatter
         draw "$out/$card/not-fitted.csv" errors "${card^^}: points that were not fitted" $card-errors
     done

@@ -158,8 +158,8 @@ static void draw_request(const mw_site *site, const char *name, const mw_event *
     (site->space == MW_LOCAL ? draw_banks : draw_sectors)(site, request, mw_profile_hardware(profile), out);
 }
 
-/* The surveyed request whose cost is nearest the access's mean. */
-static const mw_event *typical_request(const mw_access_row *row, const mw_site_survey *seen,
+/* The specimen whose cost is nearest the access's mean. */
+static const mw_event *typical_request(const mw_access_row *row, const mw_site_specimens *seen,
                                        const mw_hardware *hardware)
 {
     const mw_coalescer coalescer = mw_coalescer_for(hardware);
@@ -179,7 +179,7 @@ static const mw_event *typical_request(const mw_access_row *row, const mw_site_s
     return best;
 }
 
-void mw_draw_accesses(const mw_workload *workload, const mw_survey *survey, const mw_profile *profile,
+void mw_draw_accesses(const mw_workload *workload, const mw_specimens *specimens, const mw_profile *profile,
                       const mw_access_row *rows, size_t count, FILE *out)
 {
     fputs(mw_reword(workload->is_cuda, "A typical request of each access. In global memory, a row is a cache "
@@ -190,7 +190,7 @@ void mw_draw_accesses(const mw_workload *workload, const mw_survey *survey, cons
           out);
     for (size_t k = 0; k < count; k++) {
         const mw_site *site = rows[k].site;
-        const mw_site_survey *seen = &survey->sites[site - workload->sites];
+        const mw_site_specimens *seen = &specimens->sites[site - workload->sites];
         if (!seen->count || (site->space != MW_GLOBAL && site->space != MW_LOCAL) ||
             mw_costlier_rows(rows, count, k) >= MOST_DRAWINGS)
             continue;

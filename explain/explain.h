@@ -5,7 +5,7 @@
 #include "base/table.h"
 #include "explain/accesses.h"
 #include "explain/advice/advice.h"
-#include "explain/advice/survey.h"
+#include "explain/advice/specimens.h"
 #include "model/predict.h"
 
 /* The result with its interval, what limits it, and the waterfall. */
@@ -47,7 +47,7 @@ void mw_explain_difference(const mw_prediction *a, const mw_prediction *b, bool 
 /* draw.c: pictures, in text, of which lanes touch which sectors and banks. */
 
 /* A typical request of each of the rows that has one. */
-void mw_draw_accesses(const mw_workload *workload, const mw_survey *survey, const mw_profile *profile,
+void mw_draw_accesses(const mw_workload *workload, const mw_specimens *specimens, const mw_profile *profile,
                       const mw_access_row *rows, size_t count, FILE *out);
 
 /* fixes.c: advice in plain words, and as a table. */

@@ -7,17 +7,18 @@
 
 typedef struct {
     struct {
-        double units, clock_mhz, warp_lanes, max_warps, max_groups, registers;
+        double units, clock_mhz, warp_lanes, max_warps, max_groups, registers, register_granule,
+            register_files;
         double issue_cycles, integer_cycles, double_cycles, special_cycles, matrix_cycles;
         double delay_share, dependent_cycles, double_delay_cycles, special_delay_cycles;
         double barrier_cycles, barrier_warp_cycles, overlap;
     } compute;
     struct {
         double max_access_bytes, merge_needs_alignment, unroll, aggregates_atomics, sm_arch, gfx_arch;
-        double max_registers;
+        double max_registers, base_registers, bytes_in_flight;
     } compiler;
     struct {
-        double launch_us, cuda_launch_share, group_ns, turnover_ns, warp_ns, drain_ns;
+        double launch_us, ramp_ns, cuda_launch_share, group_ns, turnover_ns, warp_ns, drain_ns;
     } dispatch;
     struct {
         double lanes, strict, sector_bytes;
@@ -28,15 +29,15 @@ typedef struct {
     } local;
     struct {
         double bytes, line_bytes, fetch_bytes, ways, tag_banks, wavefront_cycles, latency_cycles;
-        double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces, lines_in_flight,
-            queue_cycles;
+        double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces, store_congestion,
+            store_warps, lines_in_flight, queue_cycles;
     } l1;
     struct {
         double bytes, units;
     } cluster;
     struct {
         double bytes, line_bytes, fetch_bytes, ways, partitions, slices, interleave_bytes, port_bytes,
-            fills_partial, cleans_early;
+            fills_partial, cleans_early, dirty_share, writes_under_way, header_bytes;
         double crossbar_ns, request_ns, write_ns, write_sector_ns, partial_ns, conflict_ns;
         double atomic_ns, atomic_miss_ns, link_gbps, hot_read_share;
         double latency_ns, far_ns, spread_ns, queue_ns;
@@ -45,7 +46,7 @@ typedef struct {
         double peak_gbps, read_efficiency, write_efficiency, turnaround;
         double channels, banks, interleave_bytes, hashed, row_bytes;
         double activate_ns, write_activate_ns, row_cycle_ns, overlap;
-        double latency_ns, spread_ns, queue_ns;
+        double latency_ns, spread_ns, queue_ns, write_queue_ns;
     } dram;
     struct {
         double reach_bytes, page_bytes, walk_ns;

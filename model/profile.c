@@ -253,7 +253,10 @@ mw_codegen mw_profile_codegen(const mw_profile *profile)
                         .merge_needs_alignment = hardware->compiler.merge_needs_alignment != 0,
                         .unroll = (unsigned)hardware->compiler.unroll,
                         .sm_arch = (unsigned)hardware->compiler.sm_arch,
-                        .gfx_arch = (unsigned)hardware->compiler.gfx_arch};
+                        .gfx_arch = (unsigned)hardware->compiler.gfx_arch,
+                        .registers = {(unsigned)hardware->compiler.bytes_in_flight,
+                                      (unsigned)hardware->compiler.base_registers,
+                                      (unsigned)hardware->compiler.max_registers}};
 }
 
 double mw_profile_get(const mw_profile *profile, const char *key)

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { COUNTING_BUDGET_EVENTS = 1 << 20, FEWEST_SAMPLES = 8 };
+enum { TRIAL_EVENTS = 1 << 20, TRIAL_ALLOWANCE = 4096, FEWEST_SAMPLES = 8 };
 
 typedef enum { RUNNING, AT_BARRIER, ENDED } warp_state;
 
@@ -14,13 +14,13 @@ static bool run_warps(const mw_workload *workload, mw_group *group, warp_state *
     const unsigned warps = workload->group_warps;
     unsigned running = warps, waiting = 0;
     bool stop = false;
-    mw_event event;
+    mw_event event = {0};
     for (unsigned warp = 0; running && !stop; warp = warp + 1 < warps ? warp + 1 : 0) {
         if (states[warp] != RUNNING)
             continue;
         if (!workload->ops->next(group, warp, &event, error) || !visit(context, warp, &event, &stop, error))
             return false;
-        if (event.kind == MW_REQUEST)
+        if (event.kind == MW_REQUEST || event.kind == MW_WORK)
             continue;
         states[warp] = event.kind == MW_BARRIER ? AT_BARRIER : ENDED;
         waiting += event.kind == MW_BARRIER;
@@ -73,36 +73,25 @@ void mw_request_find_stride(mw_event *request)
     request->stride = (int64_t)stride;
 }
 
-typedef struct {
-    const mw_workload *workload;
-    double bytes;
-    uint64_t events;
-} byte_count;
-
-static bool count_event(void *context, unsigned warp, const mw_event *event, bool *stop, mw_error *error)
+static bool spend_event(void *context, unsigned warp, const mw_event *event, bool *stop, mw_error *error)
 {
-    (void)warp, (void)stop, (void)error;
-    byte_count *count = context;
-    count->events++;
-    if (event->kind == MW_REQUEST)
-        count->bytes += mw_request_useful_bytes(&count->workload->sites[event->site], event);
+    (void)warp, (void)event, (void)error;
+    *stop = ++*(uint64_t *)context >= TRIAL_EVENTS;
     return true;
 }
 
-bool mw_count_useful_bytes(mw_workload *workload, double *bytes, mw_error *error)
+bool mw_try_groups(mw_workload *workload, mw_error *error)
 {
     const uint64_t groups = workload->group_count;
-    byte_count first = {.workload = workload}, sample = {.workload = workload};
-    if (!mw_walk_group(workload, 0, count_event, &first, error))
-        return false;
-    uint64_t samples = COUNTING_BUDGET_EVENTS / (first.events + 1);
-    samples = samples < FEWEST_SAMPLES ? FEWEST_SAMPLES : samples;
-    samples = samples < groups - 1 ? samples : groups - 1;
-    for (uint64_t k = 0; k < samples; k++)
-        if (!mw_walk_group(workload, 1 + mw_sample_group(groups - 1, samples, k), count_event, &sample,
-                           error))
-            return false;
+    uint64_t first_events = 0, last_events = 0;
+    mw_sample_loops(workload, TRIAL_ALLOWANCE);
+    bool ok = mw_walk_group(workload, 0, spend_event, &first_events, error) &&
+              (groups == 1 || mw_walk_group(workload, groups - 1, spend_event, &last_events, error));
+    const uint64_t samples = TRIAL_EVENTS / (first_events + 1) + FEWEST_SAMPLES;
+    for (uint64_t k = 0, events = 0; ok && k < samples && k + 2 < groups; k++)
+        ok =
+            mw_walk_group(workload, 1 + mw_sample_group(groups - 2, samples, k), spend_event, &events, error);
+    mw_sample_loops(workload, 0);
     workload->ops->rewind(workload);
-    *bytes = first.bytes + (samples ? sample.bytes * (double)(groups - 1) / (double)samples : 0);
-    return true;
+    return ok;
 }

@@ -20,15 +20,7 @@ uint64_t mw_sample_group(uint64_t group_count, uint64_t samples, uint64_t k);
  * quicker to simulate. */
 void mw_request_find_stride(mw_event *request);
 
-/* The bytes that a request's lanes load from or store to global memory. An atomic does both. */
-static inline unsigned mw_request_useful_bytes(const mw_site *site, const mw_event *request)
-{
-    const unsigned bytes = (unsigned)__builtin_popcountll(request->mask) * site->width_bytes;
-    return mw_counts_as_useful(site) ? bytes * (site->access == MW_ATOMIC ? 2 : 1) : 0;
-}
-
-/* The same for a whole launch. Exact for a launch of up to a million or so
- * requests, and scaled from a sample of groups for a larger one. */
-bool mw_count_useful_bytes(mw_workload *workload, double *bytes, mw_error *error);
+/* Runs the first group, the last and a sample of the rest, to find such faults as an access out of bounds. */
+bool mw_try_groups(mw_workload *workload, mw_error *error);
 
 #endif

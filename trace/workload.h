@@ -63,7 +63,8 @@ typedef struct {
 /* Machine instructions. MW_PIPE_ISSUE counts all of them, memory instructions included; the others
  * count those that also need a narrower unit. MW_PIPE_MASKED is for memory instructions with no active lane.
  * MW_PIPE_MATRIX counts the tensor cores' work, in units of 512 multiply-adds of 16-bit numbers.
- * MW_PIPE_DELAY is no pipe: it is the cycles that the compiler's schedule gives a lone warp, or 0 if unknown. */
+ * MW_PIPE_DELAY is no pipe: it is the cycles that the compiler's schedule gives a lone warp, or 0 if unknown.
+ */
 typedef enum {
     MW_PIPE_ISSUE,
     MW_PIPE_INTEGER,
@@ -125,7 +126,17 @@ typedef struct {
     /* The vendor's compiler to ask, where it is at hand; the rules above then give way. Both may be 0. */
     unsigned sm_arch;  /* NVIDIA's compute capability: 90 for 9.0 */
     unsigned gfx_arch; /* AMD's processor: 0x90a for gfx90a */
+
+    /* For each work-item, in estimated code. */
+    struct {
+        unsigned bytes_in_flight; /* what its loads, with their addresses, may take at once */
+        unsigned base, most;
+    } registers;
 } mw_codegen;
+
+/* clang-format off */
+#define MW_USUAL_REGISTERS {96, 12, 255}
+/* clang-format on */
 
 typedef struct mw_workload mw_workload;
 typedef struct mw_group mw_group;

@@ -54,7 +54,7 @@ static void print_details(const mw_point *point, const wishes *want)
     mw_explain_footnote(point->analysis.workload, &point->analysis.prediction, stdout);
     if (want->draws) {
         putchar('\n');
-        mw_draw_accesses(point->analysis.workload, &point->analysis.survey, point->profile,
+        mw_draw_accesses(point->analysis.workload, &point->analysis.specimens, point->profile,
                          point->analysis.rows, point->analysis.row_count, stdout);
     }
 }
@@ -156,7 +156,7 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     const size_t count = choose_points(arguments, points, chosen);
     want.advises &= count == 1 || want.lists_fixes;
     const unsigned flags = mw_cli_exactness(arguments) | MW_ANALYSE_ACCESSES |
-                           (want.draws ? MW_ANALYSE_SURVEY : 0) | (want.advises ? MW_ANALYSE_ADVICE : 0);
+                           (want.draws ? MW_ANALYSE_SPECIMENS : 0) | (want.advises ? MW_ANALYSE_ADVICE : 0);
     mw_point *pair[2] = {mw_cli_analyse(points, chosen[0], flags, error)};
     pair[1] = pair[0] && count > 1 ? mw_cli_analyse(points, chosen[1], flags, error) : NULL;
     bool ok = pair[count - 1] != NULL;

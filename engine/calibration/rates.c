@@ -40,6 +40,7 @@ static const struct {
     {"compute.barrier_warp_cycles", 1},
     {"compute.overlap", 1},
     {"dispatch.launch_us", 1},
+    {"dispatch.ramp_ns", 200},
     {"dispatch.group_ns", 0.1},
     {"dispatch.turnover_ns", 1},
     {"dispatch.warp_ns", 1},
@@ -62,6 +63,7 @@ static const struct {
     {"l2.conflict_ns", 16},
     {"l2.atomic_ns", 0.1},
     {"l2.atomic_miss_ns", 1},
+    {"l2.hot_read_share", 0.1},
     {"l2.link_gbps", 1},
     {"l2.latency_ns", 1},
     {"l2.far_ns", 50},
@@ -76,6 +78,7 @@ static const struct {
     {"dram.latency_ns", 1},
     {"dram.spread_ns", 1},
     {"dram.queue_ns", 1},
+    {"dram.write_queue_ns", 20},
     {"host.gbps", 1},
     {"host.request_ns", 0.1},
     {"host.latency_ns", 1},
@@ -87,6 +90,7 @@ typedef struct {
     const mw_key *keys[MW_COUNT(rates)];
     size_t key_count;
     mw_hardware start;
+    bool has_dropped_key;
 } problem;
 
 bool mw_is_published(const mw_profile *profile, const char *key)
@@ -152,23 +156,35 @@ static double four_digits(double value)
     return strtod(text, NULL);
 }
 
-static bool record_values(const problem *p, gsl_multifit_nlinear_workspace *solver, gsl_matrix *covariance,
+/* A value that the probes do not identify goes back to its prior, and the rest must be fitted again. Two
+ * values that can stand in for each other are both uncertain until one is held, so only those near the worst
+ * go. */
+static bool record_values(problem *p, gsl_multifit_nlinear_workspace *solver, gsl_matrix *covariance,
                           mw_profile *profile, mw_error *error)
 {
     gsl_multifit_nlinear_covar(gsl_multifit_nlinear_jac(solver), 0, covariance);
     /* Never less than the prior's, or a very close fit would make an unconstrained value look certain. */
     const double scatter = fmax(
         gsl_blas_dnrm2(gsl_multifit_nlinear_residual(solver)) / sqrt((double)p->probe_count), PRIOR_WEIGHT);
+    const gsl_vector_view variances = gsl_matrix_diagonal(covariance);
+    const double limit = fmax(MOST_UNCERTAINTY, 0.95 * scatter * sqrt(gsl_vector_max(&variances.vector)));
     mw_hardware fitted = hardware_at(p, gsl_multifit_nlinear_position(solver));
+    size_t kept = 0;
     for (size_t k = 0; k < p->key_count; k++) {
+        const mw_key *key = p->keys[k];
         const double uncertainty = scatter * sqrt(gsl_matrix_get(covariance, k, k));
         char source[64] = "assumed: the microbenchmarks did not identify it";
-        if (uncertainty < MOST_UNCERTAINTY)
+        double value = *mw_key_value(key, &p->start);
+        if (uncertainty < limit) {
             snprintf(source, sizeof source, "fitted: +/- %.1f%%", 100 * uncertainty);
-        if (!mw_profile_record(profile, p->keys[k]->name, four_digits(*mw_key_value(p->keys[k], &fitted)),
-                               source, error))
+            value = four_digits(*mw_key_value(key, &fitted));
+            p->keys[kept++] = key;
+        }
+        if (!mw_profile_record(profile, key->name, value, source, error))
             return false;
     }
+    p->has_dropped_key = kept < p->key_count;
+    p->key_count = kept;
     return true;
 }
 
@@ -223,9 +239,10 @@ bool mw_fit_rates(const mw_probes *probes, mw_profile *profile, double *mean_err
             continue;
         p.keys[p.key_count++] = mw_key_find(mw_profile_keys, rates[k].key, "", NULL);
     }
-    const bool ok = p.probe_count > 0
-                        ? p.key_count == 0 || solve(&p, profile, error)
-                        : mw_fail(error, "none of the times is of a microbenchmark that this memwall has");
+    bool ok =
+        p.probe_count > 0 || mw_fail(error, "none of the times is of a microbenchmark that this memwall has");
+    for (p.has_dropped_key = true; ok && p.has_dropped_key && p.key_count > 0;)
+        ok = solve(&p, profile, error);
     *mean_error = 0;
     for (size_t k = 0; k < p.probe_count; k++)
         *mean_error += fabs(predicted_over_measured(mw_profile_hardware(profile), p.probes[k]) - 1) /

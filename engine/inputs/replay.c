@@ -50,7 +50,8 @@ static bool note_addresses(void *context, unsigned warp, const mw_event *event, 
     const mw_site *site = global_site(r, event);
     if (!site)
         return true;
-    r->useful_bytes += mw_request_useful_bytes(site, event);
+    r->useful_bytes +=
+        mw_counts_as_useful(site) ? (unsigned)__builtin_popcountll(event->mask) * mw_lane_bytes(site) : 0;
     return mw_ranges_add_request(&r->touched, event, site->width_bytes, error);
 }
 

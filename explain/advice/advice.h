@@ -3,7 +3,7 @@
 #ifndef MEMWALL_EXPLAIN_ADVICE_ADVICE_H
 #define MEMWALL_EXPLAIN_ADVICE_ADVICE_H
 
-#include "explain/advice/survey.h"
+#include "explain/advice/specimens.h"
 #include "model/predict.h"
 
 /* Where two issues would rewrite one access, the earlier wins. */
@@ -59,7 +59,7 @@ typedef mw_workload *(*mw_workload_opener)(const void *source, mw_error *error);
 /* A kernel, and what is already known of it. */
 typedef struct {
     const mw_workload *workload;
-    const mw_survey *survey;
+    const mw_specimens *specimens;
     const mw_profile *profile;
     const mw_prediction *prediction;
     mw_predict_options options; /* of that prediction */

@@ -23,7 +23,9 @@ static memory_access start_access(mw_hierarchy *memory, unsigned sm, uint32_t si
     const mw_placement placement =
         site->buffer < 0 ? MW_IN_DEVICE : memory->workload->buffers[site->buffer].placement;
     return (memory_access){.memory = memory,
-                           .header_bytes = site->atomic_form == MW_ATOMIC_COMPARE ? 0 : 4,
+                           .header_bytes = site->atomic_form == MW_ATOMIC_COMPARE
+                                               ? 0
+                                               : (unsigned)memory->l2.hardware->l2.header_bytes,
                            .in_host = placement == MW_IN_HOST || placement == MW_IN_SVM_FINE,
                            .l1 = &memory->l1[sm],
                            .cluster = &memory->clusters[sm / memory->cluster_sms],

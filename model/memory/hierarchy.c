@@ -60,6 +60,8 @@ mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *w
     memory->clusters = mw_alloc(count_clusters(memory), sizeof *memory->clusters, error);
     memory->stores.capacity = (unsigned)hardware->l1.store_lines;
     memory->stores.smooth_pieces = hardware->l1.store_pieces;
+    memory->stores.congestion = hardware->l1.store_congestion;
+    memory->stores.warps = hardware->l1.store_warps;
     memory->is_read = mw_alloc(workload->site_count, sizeof *memory->is_read, error);
     memory->spans = mw_alloc(workload->site_count, sizeof *memory->spans, error);
     if (!memory->l1 || !memory->clusters || !memory->is_read || !memory->spans ||

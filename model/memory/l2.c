@@ -5,9 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* An L2 that cleans early leaves only the youngest quarter of a set dirty. */
-enum { YOUNG_SHARE = 4 };
-
 /* A look at the tags alone takes one. */
 static void count_passes(mw_l2 *l2, unsigned port_sectors)
 {
@@ -30,6 +27,8 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error)
                   .partitions = mw_interleave_of(partitions),
                   .slices = mw_interleave_of(slices),
                   .partition_slices = mw_interleave_of(slices / partitions),
+                  .dirty_ways = (unsigned)(hardware->l2.ways * hardware->l2.dirty_share),
+                  .writes_under_way = (unsigned)hardware->l2.writes_under_way,
                   .has_l1_lines = line_bytes == hardware->l1.line_bytes,
                   .cleans_early = hardware->l2.cleans_early != 0};
     mw_clock_init(&l2->clock, hardware);
@@ -130,7 +129,7 @@ static mw_cache_entry touch(mw_l2 *l2, unsigned partition, const visit *v)
     if (entry.took_empty_slot && l2->assumes_resident)
         entry.line->valid = entry.line->dirty = UINT8_MAX;
     if (entry.evicted && l2->cleans_early)
-        mw_cache_clean_older(&l2->caches[partition], entry.slot, l2->caches[partition].ways / YOUNG_SHARE);
+        mw_cache_clean_older(&l2->caches[partition], entry.slot, l2->dirty_ways);
     return entry;
 }
 
@@ -237,7 +236,7 @@ static bool meets_earlier_write(mw_l2 *l2, const visit *v, unsigned sector)
     for (unsigned k = 0; k < MW_WRITES_UNDER_WAY; k++)
         meets |= (recent->sectors[k] == number) & (recent->sms[k] != v->client->sm) &
                  (recent->written[k] != v->written[sector]);
-    const unsigned newest = recent->next++ % MW_WRITES_UNDER_WAY;
+    const unsigned newest = recent->next++ % l2->writes_under_way;
     recent->sectors[newest] = number;
     recent->sms[newest] = v->client->sm;
     recent->written[newest] = v->written[sector];

@@ -8,7 +8,7 @@
 #include "model/memory/dram.h"
 
 #define MW_MAX_PARTITIONS 8
-#define MW_WRITES_UNDER_WAY 8
+#define MW_WRITES_UNDER_WAY 8 /* at most */
 
 /* What is known of a sector that is written in part and has not been read from DRAM. */
 typedef struct {
@@ -24,7 +24,8 @@ typedef struct {
 
 typedef struct {
     const mw_hardware *hardware;
-    unsigned line_shift, sector_shift, interleave_shift, line_sectors, fetch_sectors;
+    unsigned line_shift, sector_shift, interleave_shift, line_sectors, fetch_sectors, dirty_ways,
+        writes_under_way;
     uint8_t passes[1 << MW_MAX_SECTORS]; /* through a slice's port, for each mask of sectors */
     mw_interleave partitions, slices, partition_slices;
     mw_cache caches[MW_MAX_PARTITIONS];

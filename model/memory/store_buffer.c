@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* It follows the sectors that an H100 and an H200 write to the L2 in kernels/probes/narrow-stores.ini. */
-#define CONGESTION_EXPONENT 2.5
+/* The number of warps that store at once varies about its mean, over a range of this share of it. */
+#define WARPS_RANGE 0.42
 
 static uint32_t tag_of(const mw_buffered_store *store)
 {
@@ -21,13 +21,14 @@ static mw_buffered_store *find(mw_store_buffer *buffer, const mw_buffered_store 
     return found ? &buffer->entries[found - 1] : NULL;
 }
 
-/* The simulation runs one warp at a time, but an SM's schedulers issue for two or three at once. Warps with
+/* The simulation runs one warp at a time, but an SM's schedulers issue for several at once. Warps with
  * strided stores each have lines of their own, so that many times more lines really pass through. */
 static bool is_crowded_out(const mw_store_buffer *buffer, const mw_buffered_store *entry,
                            const mw_buffered_store *store)
 {
     const bool warps_share_it = entry->turn != store->turn && entry->request + 1 == store->request;
-    const double interleaved_warps = 2.05 + 1.1 * mw_scramble(tag_of(store)) / UINT32_MAX;
+    const double interleaved_warps =
+        buffer->warps * (1 + WARPS_RANGE * (mw_scramble(tag_of(store)) * 0x1p-32 - 0.5));
     return !warps_share_it && (store->clock - entry->clock) * interleaved_warps > buffer->capacity;
 }
 
@@ -37,7 +38,7 @@ static bool is_parted_by_congestion(const mw_store_buffer *buffer, const mw_buff
 {
     return store->pieces > 1 && buffer->earlier_pieces > buffer->smooth_pieces &&
            mw_scramble(tag_of(store) ^ mw_scramble(store->request)) >
-               UINT32_MAX * pow(buffer->smooth_pieces / buffer->earlier_pieces, CONGESTION_EXPONENT);
+               UINT32_MAX * pow(buffer->smooth_pieces / buffer->earlier_pieces, buffer->congestion);
 }
 
 static void count_pieces(mw_store_buffer *buffer, const mw_buffered_store *entry, mw_buffered_store *store)

@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
     unsigned capacity, count, oldest;
-    double smooth_pieces; /* l1.store_pieces */
-    uint32_t clock;       /* counts the stores that did not merge */
+    double smooth_pieces, congestion, warps; /* l1.store_pieces, store_congestion and store_warps */
+    uint32_t clock;                          /* counts the stores that did not merge */
     uint32_t turn, pieces,
         earlier_pieces; /* the most of any line: in this turn, and in the last that stored */
     uint32_t tags[MW_MAX_STORE_LINES];

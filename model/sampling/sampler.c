@@ -25,7 +25,8 @@ enum { MOST_WINDOWS = 4 };
 /* A stratum gets a window if it makes up this much of the wave around its median. */
 #define LEAST_DENSITY 0.25
 
-/* It is settled once the windows have seen this share of its events, or this many. */
+/* It is settled once one of its groups has ended, and the windows have seen this share of its events, or this
+ * many. */
 #define ENOUGH_SHARE 0.25
 #define ENOUGH_EVENTS 5000.0
 
@@ -69,7 +70,8 @@ static void settle_strata(const mw_sample *sample)
         for (size_t site = 0; site < sample->workload->site_count; site++)
             has_all_sites &= s->kept.sites[site].n[MW_N_REQUESTS] > 0 ||
                              work->sites[site].requests < LEAST_IMPORTANCE * work->events;
-        s->is_settled |= has_all_sites && s->kept.events >= fmin(ENOUGH_SHARE * work->events, ENOUGH_EVENTS);
+        s->is_settled |= has_all_sites && s->kept.groups > 0 &&
+                         s->kept.events >= fmin(ENOUGH_SHARE * work->events, ENOUGH_EVENTS);
     }
 }
 
@@ -77,24 +79,32 @@ static bool is_dense(const mw_sample *sample, size_t stratum)
 {
     const uint64_t first = mw_wave_around(sample, mw_median_member(sample, stratum)),
                    end = first + sample->wave_groups;
-    return mw_effort_between(sample, first, end, stratum) >=
-           LEAST_DENSITY * mw_effort_between(sample, first, end, MW_ALL_STRATA);
+    return sample->strata.strata[stratum].groups >= LEAST_DENSITY * (double)sample->wave_groups &&
+           mw_effort_between(sample, first, end, stratum) >=
+               LEAST_DENSITY * mw_effort_between(sample, first, end, MW_ALL_STRATA);
 }
 
 /* The stratum with the most work comes first, since the others may be seen in its window. */
-static size_t next_target(const mw_sample *sample, bool is_first)
+static size_t next_target(const mw_sample *sample)
 {
     size_t best = MW_ALL_STRATA;
     double most = 0;
     for (size_t k = 0; k < sample->strata.count; k++) {
         const mw_stratum_sample *s = &sample->samples[k];
         const double effort = s->group_effort * sample->strata.strata[k].groups;
-        if (effort > most &&
-            (is_first || (!s->is_settled && s->importance >= LEAST_IMPORTANCE && is_dense(sample, k)))) {
+        if (effort > most && !s->is_settled && s->importance >= LEAST_IMPORTANCE && is_dense(sample, k)) {
             best = k;
             most = effort;
         }
     }
+    return best;
+}
+
+static size_t most_numerous(const mw_sample *sample)
+{
+    size_t best = 0;
+    for (size_t k = 1; k < sample->strata.count; k++)
+        best = sample->strata.strata[k].groups > sample->strata.strata[best].groups ? k : best;
     return best;
 }
 
@@ -114,13 +124,15 @@ static bool run_windows(mw_sample *sample, mw_traffic *traffic, mw_error *error)
 {
     mw_start_windows(sample);
     for (unsigned k = 0; k < MOST_WINDOWS; k++) {
-        const size_t target = next_target(sample, k == 0);
-        if (target == MW_ALL_STRATA)
+        size_t target = next_target(sample);
+        if (target == MW_ALL_STRATA && k > 0)
             break;
+        target = target == MW_ALL_STRATA ? most_numerous(sample) : target;
         if (!mw_run_window(sample, target, traffic, error))
             return false;
         settle_strata(sample);
-        sample->samples[target].is_settled |= sample->samples[target].kept.events > 0;
+        sample->samples[target].is_settled |=
+            sample->samples[target].kept.events > 0 && is_dense(sample, target);
     }
     for (size_t k = 0; k < sample->strata.count; k++) {
         mw_stratum_sample *s = &sample->samples[k];

@@ -346,8 +346,11 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
         return false;
     for (size_t k = 0; k < sample->strata.count; k++) {
         const double affordable = STRAGGLER_EFFORT / (double)unsettled / sample->samples[k].group_effort;
-        if (!sample->samples[k].is_settled)
-            count += mw_list_members(sample, k, (size_t)fmin(ceil(affordable), (double)most), groups + count);
+        if (sample->samples[k].is_settled)
+            continue;
+        /* What a window saw of it was only the start of its groups. */
+        mw_tally_clear(&sample->samples[k].kept);
+        count += mw_list_members(sample, k, (size_t)fmin(ceil(affordable), (double)most), groups + count);
     }
     const double allowance = STRAGGLER_EFFORT / (double)(unsettled * sample->workload->group_warps) / 8;
     mw_dram_restart_counts(&sample->memory->l2.dram);

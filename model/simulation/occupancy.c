@@ -6,14 +6,15 @@
 
 #include <math.h>
 
-enum { REGISTER_GRANULE = 8 };
-
 /* Each of the four schedulers of NVIDIA's SMs has its own registers, and a warp cannot straddle two sets. */
 static double warps_within_registers(const mw_hardware *hardware, const mw_workload *workload)
 {
-    const double sets = hardware->compiler.sm_arch > 0 ? 4 : 1;
+    const double sets = hardware->compute.register_files > 0 ? hardware->compute.register_files
+                        : hardware->compiler.sm_arch > 0     ? 4
+                                                             : 1,
+                 granule = hardware->compute.register_granule;
     const double registers =
-        ceil((double)workload->item_registers / REGISTER_GRANULE) * REGISTER_GRANULE * workload->warp_lanes;
+        ceil((double)workload->item_registers / granule) * granule * workload->warp_lanes;
     return registers > 0 ? sets * floor(hardware->compute.registers / sets / registers) : INFINITY;
 }
 

@@ -166,6 +166,8 @@ mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic)
 {
     const double launch_share = traffic->is_cuda ? hardware->dispatch.cuda_launch_share : 1;
     mw_timing timing = {.launch_seconds = hardware->dispatch.launch_us * launch_share * 1e-6};
+    timing.launch_seconds +=
+        traffic->all.total.n[MW_N_PORT_REQUESTS] > 0 ? hardware->dispatch.ramp_ns * 1e-9 : 0;
     timing.seconds = timing.launch_seconds;
     for (const mw_stratum *s = traffic->strata; s < traffic->strata + traffic->stratum_count; s++)
         for (mw_resource resource = 0; resource < MW_RESOURCE_COUNT; resource++)

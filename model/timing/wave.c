@@ -83,8 +83,10 @@ static void find_path(const mw_hardware *h, const mw_traffic *traffic, const mw_
     idle[MW_STALL_BARRIER] =
         cycle_seconds(h) * s->barriers *
         (h->compute.barrier_cycles + traffic->group_warps * h->compute.barrier_warp_cycles);
-    cost->l2_visits = l2_trips + dram_trips;
-    cost->dram_visits = dram_trips;
+    const double written = n[MW_N_DRAM_WRITE_BYTES],
+                 writing = written > 0 ? 2 * written / (written + n[MW_N_DRAM_READ_BYTES]) : 0;
+    cost->l2_queue_seconds = NANO * (l2_trips + dram_trips) * h->l2.queue_ns;
+    cost->dram_queue_seconds = NANO * dram_trips * (h->dram.queue_ns + writing * h->dram.write_queue_ns);
 }
 
 static void find_demand(const mw_hardware *h, const mw_stratum *s, double *servers)
@@ -153,8 +155,8 @@ static mw_life life_under(const mw_hardware *h, const mw_group_cost *cost, const
     const double in_pipes =
         cost->busy_seconds[MW_SERVER_SM] / cost->customers * (1 + c->queues[MW_SERVER_SM]);
     stalls[MW_STALL_SM_QUEUE] = mw_overlap(in_pipes, own_delays, h->compute.overlap) - own_delays;
-    stalls[MW_STALL_L2_QUEUE] = NANO * cost->l2_visits * h->l2.queue_ns * c->queues[MW_SERVER_L2];
-    stalls[MW_STALL_DRAM_QUEUE] = NANO * cost->dram_visits * h->dram.queue_ns * c->queues[MW_SERVER_DRAM];
+    stalls[MW_STALL_L2_QUEUE] = cost->l2_queue_seconds * c->queues[MW_SERVER_L2];
+    stalls[MW_STALL_DRAM_QUEUE] = cost->dram_queue_seconds * c->queues[MW_SERVER_DRAM];
     stalls[MW_STALL_SM_QUEUE + c->saturated] += c->backlog * cost->busy_seconds[c->saturated];
     life.seconds = fmax(sum_of(stalls, MW_STALL_COUNT), LEAST_LIFE_SECONDS);
     return life;
@@ -207,8 +209,8 @@ static void add_cost(mw_group_cost *to, const mw_group_cost *from, double share)
         to->idle_seconds[k] += share * from->idle_seconds[k];
     for (mw_server k = 0; k < MW_SERVER_COUNT; k++)
         to->busy_seconds[k] += share * from->busy_seconds[k];
-    to->l2_visits += share * from->l2_visits;
-    to->dram_visits += share * from->dram_visits;
+    to->l2_queue_seconds += share * from->l2_queue_seconds;
+    to->dram_queue_seconds += share * from->dram_queue_seconds;
     to->customers += share * from->customers;
 }
 

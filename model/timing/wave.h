@@ -28,9 +28,9 @@ typedef enum { MW_SERVER_SM, MW_SERVER_L2, MW_SERVER_DRAM, MW_SERVER_OTHER, MW_S
 /* What one group asks for. */
 typedef struct {
     double idle_seconds[MW_STALL_IDLE_COUNT];
-    double l2_visits, dram_visits;
-    double busy_seconds[MW_SERVER_COUNT]; /* the first is of its own SM */
-    double customers;                     /* that it brings to that SM */
+    double l2_queue_seconds, dram_queue_seconds; /* that it would wait if they were half busy */
+    double busy_seconds[MW_SERVER_COUNT];        /* the first is of its own SM */
+    double customers;                            /* that it brings to that SM */
 } mw_group_cost;
 
 typedef struct {

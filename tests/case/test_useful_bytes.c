@@ -1,8 +1,8 @@
 /* Each top-level pattern's declared useful bytes are those that the tracer counts, at a reduced size. */
 #include "base/embedded.h"
+#include "model/sampling/useful_bytes.h"
 #include "tests/support/cases.h"
 #include "trace/kernel/tracer.h"
-#include "trace/walk.h"
 
 enum { EXIT_SKIPPED = 77 };
 
@@ -17,7 +17,8 @@ static void shrink(mw_case *c)
 
 static void check_point(mw_tracer *tracer, const mw_case *c, size_t point)
 {
-    static const mw_codegen codegen = {.warp_lanes = 32, .max_access_bytes = 16, .unroll = 4};
+    static const mw_codegen codegen = {
+        .warp_lanes = 32, .max_access_bytes = 16, .unroll = 4, .registers = MW_USUAL_REGISTERS};
     mw_launch *launch = mw_case_launch(c, point, &test_error);
     REQUIRE(launch);
     mw_workload *workload = mw_tracer_open(tracer, launch, &codegen, &test_error);

@@ -8,9 +8,9 @@ function(add_accuracy_tests prefix code profile)
   endforeach()
 endfunction()
 
-add_accuracy_tests(slow_accuracy estimated h100 patterns validation unseen triton)
-add_accuracy_tests(slow_accuracy estimated h200 patterns validation unseen)
+add_accuracy_tests(slow_accuracy estimated h100 patterns validation regression triton)
+add_accuracy_tests(slow_accuracy estimated h200 patterns validation regression)
 
 # The vendor's compilers triple the time, so the largest sets are left out. Both cards run the same code.
-add_accuracy_tests(slow_nvidia_accuracy vendor h100 unseen hard cuda cuda-held-out triton triton-held-out)
+add_accuracy_tests(slow_nvidia_accuracy vendor h100 regression hard cuda cuda-held-out triton triton-held-out)
 add_accuracy_tests(slow_nvidia_accuracy vendor h200 hard triton)

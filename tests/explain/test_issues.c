@@ -33,18 +33,18 @@ static outcome advise(scripted_workload kernel, uint64_t table_bytes, const char
 
     mw_profile *profile = paper_profile(settings);
     mw_prediction prediction;
-    mw_survey survey;
+    mw_specimens specimens;
     outcome result = {0};
     REQUIRE(mw_predict(w, profile, &(mw_predict_options){0}, &prediction, &test_error));
-    REQUIRE(mw_survey_take(w, &survey, &test_error));
-    REQUIRE(mw_advise(&(mw_advice_request){w, &survey, profile, &prediction, {0}, open_again, w},
+    REQUIRE(mw_specimens_take(w, &specimens, &test_error));
+    REQUIRE(mw_advise(&(mw_advice_request){w, &specimens, profile, &prediction, {0}, open_again, w},
                       &result.advice, &test_error));
     result.seconds = prediction.seconds;
     FILE *out = fmemopen(result.text, sizeof result.text - 1, "w");
     REQUIRE(out);
     mw_explain_fixes(w, &result.advice, &prediction, out);
     fclose(out);
-    mw_survey_free(&survey);
+    mw_specimens_free(&specimens);
     mw_prediction_free(&prediction);
     mw_profile_free(profile);
     return result;

@@ -15,23 +15,23 @@ static void explain(mw_trace *trace, mw_workload *workload, const mw_profile *pr
 {
     mw_error error;
     mw_prediction prediction = {0};
-    mw_survey survey = {0};
+    mw_specimens specimens = {0};
     mw_advice advice;
     mw_access_row *rows = NULL;
     size_t count;
-    const mw_advice_request request = {workload, &survey, profile, &prediction, {0}, open_again, trace};
+    const mw_advice_request request = {workload, &specimens, profile, &prediction, {0}, open_again, trace};
     if (mw_predict(workload, profile, &(mw_predict_options){0}, &prediction, &error) &&
         (rows = mw_access_rows(workload, profile, &prediction, &count, &error)) &&
-        mw_survey_take(workload, &survey, &error) && mw_advise(&request, &advice, &error)) {
+        mw_specimens_take(workload, &specimens, &error) && mw_advise(&request, &advice, &error)) {
         fuzz_require(isfinite(prediction.seconds) && prediction.seconds > 0);
         mw_explain_summary(workload, &prediction, out);
         mw_explain_accesses(workload, rows, count, out);
         mw_explain_fixes(workload, &advice, &prediction, out);
         mw_explain_footnote(workload, &prediction, out);
-        mw_draw_accesses(workload, &survey, profile, rows, count, out);
+        mw_draw_accesses(workload, &specimens, profile, rows, count, out);
     }
     free(rows);
-    mw_survey_free(&survey);
+    mw_specimens_free(&specimens);
     mw_prediction_free(&prediction);
 }
 

@@ -30,9 +30,8 @@ static inline int fuzz_trace(const uint8_t *data, size_t size, mw_importer impor
     mw_error error;
     mw_trace *trace = mw_trace_import(fuzz_path_of(data, size), import, &error);
     for (size_t k = 0; trace && k < mw_trace_kernel_count(trace); k++) {
-        double bytes;
         mw_workload *workload = mw_trace_workload(trace, k, &error);
-        if (!(workload && mw_count_useful_bytes(workload, &bytes, &error)) && import)
+        if (!(workload && mw_try_groups(workload, &error)) && import)
             abort();
         mw_workload_close(workload);
     }

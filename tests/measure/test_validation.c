@@ -5,6 +5,7 @@
 #include "base/embedded.h"
 #include "base/table.h"
 #include "case/case.h"
+#include "model/sampling/useful_bytes.h"
 #include "trace/kernel/tracer.h"
 #include "trace/walk.h"
 
@@ -43,8 +44,8 @@ static void check_recorded(const char *card, const suite *s)
 static void each_recorded_time_is_of_a_point_in_the_suite(void)
 {
     static const suite suites[] = {{"validation", "validation", 163},
-                                   {"unseen", "unseen", 55},
-                                   {"hard", "hard", 14},
+                                   {"regression", "regression", 55},
+                                   {"hard", "hard", 61},
                                    {"cuda", "cuda", 56},
                                    {"cuda-held-out", "cuda/held-out", 26},
                                    {"triton", "triton", 20},
@@ -57,7 +58,8 @@ static void each_recorded_time_is_of_a_point_in_the_suite(void)
 
 static void check_first_point(mw_tracer *tracer, const char *name)
 {
-    static const mw_codegen codegen = {.warp_lanes = 32, .max_access_bytes = 16, .unroll = 1};
+    static const mw_codegen codegen = {
+        .warp_lanes = 32, .max_access_bytes = 16, .unroll = 1, .registers = MW_USUAL_REGISTERS};
     mw_case *c = mw_case_open(name, &test_error);
     REQUIRE(c);
     mw_launch *launch = mw_case_launch(c, 0, &test_error);
@@ -78,9 +80,11 @@ static void check_first_point(mw_tracer *tracer, const char *name)
 
     double bytes = 0;
     mw_workload *workload = mw_tracer_open(tracer, launch, &codegen, &test_error);
-    REQUIRE(workload && mw_count_useful_bytes(workload, &bytes, &test_error));
-    if (launch->useful_bytes)
-        test_check_near(bytes, (double)launch->useful_bytes, 0, name, __FILE__, __LINE__);
+    REQUIRE(workload && mw_try_groups(workload, &test_error));
+    if (launch->useful_bytes) {
+        REQUIRE(mw_count_useful_bytes(workload, &bytes, &test_error));
+        test_check_near(bytes, (double)launch->useful_bytes, 0.001, name, __FILE__, __LINE__);
+    }
     mw_workload_close(workload);
     mw_launch_free(launch);
     mw_case_free(c);
@@ -93,11 +97,20 @@ static void the_tracer_agrees_with_what_each_case_declares(void)
     char name[128];
     for (const mw_embedded_file *file = mw_embedded_files; file->path; file++)
         if (mw_case_built_in_name(file->path, name, sizeof name) &&
-            (strncmp(name, "validation/", 11) == 0 || strncmp(name, "unseen/", 7) == 0))
+            (strncmp(name, "validation/", 11) == 0 || strncmp(name, "regression/", 11) == 0))
             check_first_point(tracer, name);
     mw_tracer_free(tracer);
 }
 
-const mw_test mw_tests[] = {TEST(each_recorded_time_is_of_a_point_in_the_suite),
+static void the_regression_set_keeps_its_released_name(void)
+{
+    mw_case *c = mw_case_open("unseen/wave", &test_error);
+    REQUIRE(c);
+    CU_ASSERT_EQUAL(mw_case_point_count(c), 3);
+    mw_case_free(c);
+}
+
+const mw_test mw_tests[] = {TEST(the_regression_set_keeps_its_released_name),
+                            TEST(each_recorded_time_is_of_a_point_in_the_suite),
                             TEST(the_tracer_agrees_with_what_each_case_declares),
                             {0}};

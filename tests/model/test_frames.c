@@ -103,8 +103,8 @@ static void check_launch(unsigned array_words, uint64_t groups, mw_source source
                         &test_error));
     const double sectors = 2.0 * (double)groups * words * 4;
     CHECK_NEAR(traffic.sites[READ].n[MW_N_SERVED + source], sectors, 0.01);
-    CHECK_NEAR(traffic.total.n[MW_N_L2_WRITE_SECTORS], sectors, 1e-9);
-    CHECK_NEAR(traffic.total.n[MW_N_DRAM_WRITE_BYTES], written_share * sectors * 32, 0.01);
+    CHECK_NEAR(traffic.all.total.n[MW_N_L2_WRITE_SECTORS], sectors, 1e-9);
+    CHECK_NEAR(traffic.all.total.n[MW_N_DRAM_WRITE_BYTES], written_share * sectors * 32, 0.01);
     mw_traffic_release(&traffic);
 }
 

@@ -28,12 +28,18 @@ static mw_source send_now(unsigned sm, uint32_t site, uint64_t address, int64_t 
     return mw_hierarchy_access(memory, sm, &request, sites).wait;
 }
 
-/* In a round of its own. */
+static void let_everything_arrive(void)
+{
+    mw_l2_settle(&memory->l2);
+    mw_hierarchy_advance_clock(memory, memory->l2.clock.now_ns + 1e6);
+}
+
+/* On an idle device. */
 static mw_source send(unsigned sm, uint32_t site, uint64_t address, int64_t stride)
 {
     const mw_source wait = send_now(sm, site, address, stride);
     mw_hierarchy_flush_stores(memory, sm, sites);
-    mw_l2_end_round(&memory->l2);
+    let_everything_arrive();
     return wait;
 }
 
@@ -290,13 +296,28 @@ static double skew_of_stride_1280(const char *settings)
     for (uint64_t k = 0; k < 200; k++)
         send_now(0, LOAD_SITE, k * 32 * 1280, 1280);
     mw_l2_end_round(&memory->l2);
-    return mw_balance_skew(&memory->l2.dram.balance);
+    return 1 + total(MW_N_CROWDED_BYTES) / total(MW_N_DRAM_READ_BYTES);
 }
 
 static void a_stride_camps_on_one_channel_unless_hashed(void)
 {
     CHECK_NEAR(skew_of_stride_1280("dram.hashed=0"), 5, 0.02); /* 5 channels of 256 bytes */
     CHECK_NEAR(skew_of_stride_1280("dram.hashed=1"), 1, 0.02);
+}
+
+/* Ticks are kept in 16 bits. */
+static void an_old_fill_never_seems_to_be_on_its_way(void)
+{
+    build("");
+    CU_ASSERT_EQUAL(send_now(0, LOAD_SITE, 0, 4), MW_FROM_DRAM);
+    CU_ASSERT_EQUAL(send_now(0, LOAD_SITE, 0, 4), MW_FROM_DRAM);
+    let_everything_arrive();
+    unsigned hits = 0;
+    for (unsigned tick = 0; tick < 200000; tick++) {
+        mw_hierarchy_advance_clock(memory, 0);
+        hits += send_now(0, LOAD_SITE, 0, 4) == MW_FROM_L1;
+    }
+    CU_ASSERT_EQUAL(hits, 200000);
 }
 
 static void pages_beyond_the_tlb_are_walked(void)
@@ -349,6 +370,7 @@ const mw_test mw_tests[] = {
     TEST(an_open_row_needs_no_activation),
     TEST(only_whole_lines_share_a_write_back),
     TEST(a_stride_camps_on_one_channel_unless_hashed),
+    TEST(an_old_fill_never_seems_to_be_on_its_way),
     TEST(pages_beyond_the_tlb_are_walked),
     TEST(host_memory_passes_the_l2_by),
     TEST(lines_of_other_sizes_move_the_same_bytes),

@@ -41,6 +41,16 @@ static void format_2_names_a_vendors_compiler(void)
     mw_profile_free(profile);
 }
 
+static void format_3_says_how_well_it_fits(void)
+{
+    mw_profile *profile = mw_profile_open("tests/data/profiles/format-3.ini", &test_error);
+    REQUIRE(profile);
+    CHECK_NEAR(mw_profile_get(profile, "fit.error"), 0.07, 0);
+    CHECK_NEAR(mw_profile_get(profile, "compute.delay_share"), 1.25, 0);
+    CU_ASSERT_EQUAL(mw_profile_codegen(profile).registers.bytes_in_flight, 64);
+    mw_profile_free(profile);
+}
+
 /* Eight good lines, then `more`. */
 static mw_profile *parse_with(const char *more)
 {
@@ -62,8 +72,8 @@ static void faults_name_the_line_and_the_cause(void)
     CHECK_FAILS(parse_with("bytes = 0\nline_bytes = 96"), "my.ini:10: l2.line_bytes must be a power of two");
     CHECK_FAILS(parse_with("bytes = 0\npartitions = 2\nslices = 7"),
                 "my.ini:11: l2.slices must be a multiple");
-    CHECK_FAILS(parse_with("bytes = 0\n[profile]\nformat = 3"),
-                "my.ini:11: this memwall reads profile formats 1 and 2");
+    CHECK_FAILS(parse_with("bytes = 0\n[profile]\nformat = 4"),
+                "my.ini:11: this memwall reads profile formats 1 to 3");
     CHECK_FAILS(parse_with("bytes = 0\n[compiler]\nsm_arch = 90\ngfx_arch = 0x90a"),
                 "my.ini:12: compiler.gfx_arch must be 0 if");
     CHECK_FAILS(mw_profile_open("h1000", &test_error), "neither a file nor a built-in profile");
@@ -99,6 +109,7 @@ static void a_device_finds_only_its_own_profile(void)
 const mw_test mw_tests[] = {
     TEST(a_stored_profile_opens_and_survives_a_rewrite),
     TEST(format_2_names_a_vendors_compiler),
+    TEST(format_3_says_how_well_it_fits),
     TEST(faults_name_the_line_and_the_cause),
     TEST(every_built_in_value_says_where_it_came_from),
     TEST(a_device_finds_only_its_own_profile),

@@ -127,7 +127,7 @@ mw_workload *mw_tracer_open(mw_tracer *tracer, const mw_launch *launch, const mw
 
 bool mw_tracer_mark_restores(mw_tracer *tracer, mw_launch *launch, mw_error *error)
 {
-    const mw_codegen any_device = {32, 16, true, 1, 0, 0};
+    const mw_codegen any_device = {32, 16, true, 1, 0, 0, MW_USUAL_REGISTERS};
     const mw_compiled *compiled = compile(tracer, launch, &any_device, error);
     const ir_kernel *kernel = compiled ? compiled->kernel : NULL;
     program *p = kernel ? mw_plan_program(kernel, NULL, &any_device, MW_TRACE_SLICED, error) : NULL;

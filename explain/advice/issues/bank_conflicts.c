@@ -13,7 +13,7 @@ static double conflict_degree(const mw_advice_request *kernel, size_t site)
 {
     const mw_hardware *hardware = mw_profile_hardware(kernel->profile);
     const mw_banks banks = mw_banks_for(hardware);
-    const mw_site_survey *seen = &kernel->survey->sites[site];
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
     mw_site as_load = kernel->workload->sites[site]; /* padding cannot part atomics on one word */
     as_load.access = MW_LOAD;
     double passes = 0, fewest = 0;
@@ -36,8 +36,8 @@ static mw_site_change pad_array(const mw_advice_request *kernel, size_t site, mw
     uint64_t low = UINT64_MAX, high = 0;
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
         if (mw_is_seen(kernel, k, MW_LOCAL) && strcmp(sites[k].name, sites[site].name) == 0) {
-            low = kernel->survey->sites[k].low < low ? kernel->survey->sites[k].low : low;
-            high = kernel->survey->sites[k].high > high ? kernel->survey->sites[k].high : high;
+            low = kernel->specimens->sites[k].low < low ? kernel->specimens->sites[k].low : low;
+            high = kernel->specimens->sites[k].high > high ? kernel->specimens->sites[k].high : high;
         }
     }
     const mw_site_change padding = {.kind = MW_PAD,

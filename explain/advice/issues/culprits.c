@@ -14,7 +14,7 @@ mw_buffer mw_array_of(const mw_advice_request *kernel, size_t site)
     if (w->sites[site].buffer >= 0)
         return w->buffers[w->sites[site].buffer];
     for (size_t k = 0; k < w->buffer_count; k++)
-        if (kernel->survey->sites[site].low - w->buffers[k].base < w->buffers[k].bytes)
+        if (kernel->specimens->sites[site].low - w->buffers[k].base < w->buffers[k].bytes)
             return w->buffers[k];
     return (mw_buffer){.name = ""};
 }
@@ -27,7 +27,7 @@ bool mw_share_an_array(const mw_advice_request *kernel, size_t a, size_t b)
 
 uint64_t mw_stride_of(const mw_advice_request *kernel, size_t site)
 {
-    const mw_site_survey *seen = &kernel->survey->sites[site];
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
     return mw_has_stride(seen) ? (uint64_t)llabs(seen->stride) : 0;
 }
 
@@ -40,7 +40,7 @@ bool mw_is_strided(const mw_advice_request *kernel, size_t site)
 
 bool mw_is_contiguous(const mw_advice_request *kernel, size_t site)
 {
-    const mw_site_survey *seen = &kernel->survey->sites[site];
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
     return mw_is_seen(kernel, site, MW_GLOBAL) && mw_has_stride(seen) &&
            seen->stride == kernel->workload->sites[site].width_bytes;
 }

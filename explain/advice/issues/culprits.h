@@ -1,4 +1,5 @@
-/* What the finders share: questions about one surveyed site, and a tally of the sites that have an issue. */
+/* What the finders share: questions about one site with specimens, and a tally of the sites that have an
+ * issue. */
 #ifndef MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
 #define MEMWALL_EXPLAIN_ADVICE_ISSUES_CULPRITS_H
 
@@ -7,13 +8,13 @@
 
 enum { MW_LARGEST_STRUCT_BYTES = 1024, MW_MOST_NAMES = 3 };
 
-/* Whether the site was surveyed, and is in that space. */
+/* Whether the site has specimens, and is in that space. */
 static inline bool mw_is_seen(const mw_advice_request *kernel, size_t site, mw_space space)
 {
-    return kernel->survey->sites[site].count && kernel->workload->sites[site].space == space;
+    return kernel->specimens->sites[site].count && kernel->workload->sites[site].space == space;
 }
 
-/* The buffer that a surveyed global site uses, or one of no bytes. */
+/* The buffer that such a global site uses, or one of no bytes. */
 mw_buffer mw_array_of(const mw_advice_request *kernel, size_t site);
 bool mw_share_an_array(const mw_advice_request *kernel, size_t a, size_t b);
 
@@ -29,8 +30,8 @@ mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site);
  * CSR. */
 bool mw_walks_uneven_runs(const mw_advice_request *kernel, size_t site);
 
-/* Whether most of the surveyed groups, which lie far apart in the launch, touch one line. */
-bool mw_is_hot(const mw_site_survey *seen, uint64_t line_bytes);
+/* Whether most of the groups that gave specimens, which lie far apart in the launch, touch one line. */
+bool mw_is_hot(const mw_site_specimens *seen, uint64_t line_bytes);
 
 /* Words a fix's `evidence` or `remedy` in the terms of the kernel's language. */
 #define mw_say(kernel, part, ...) \

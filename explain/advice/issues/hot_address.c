@@ -16,7 +16,7 @@ static bool touches_line(const mw_event *request, uint64_t line, uint64_t line_b
     return false;
 }
 
-bool mw_is_hot(const mw_site_survey *seen, uint64_t line_bytes)
+bool mw_is_hot(const mw_site_specimens *seen, uint64_t line_bytes)
 {
     for (uint64_t lanes = seen->groups >= 3 ? seen->requests->mask : 0; lanes; lanes &= lanes - 1) {
         const uint64_t line = mw_lane_address(seen->requests, (unsigned)__builtin_ctzll(lanes)) / line_bytes;
@@ -34,11 +34,11 @@ bool mw_find_hot_address(const mw_advice_request *kernel, mw_change *change, mw_
     const uint64_t line_bytes = (uint64_t)mw_profile_hardware(kernel->profile)->l2.line_bytes;
     mw_culprits found = {0};
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
-        const mw_site_survey *seen = &kernel->survey->sites[k];
+        const mw_site_specimens *seen = &kernel->specimens->sites[k];
         if (!mw_is_seen(kernel, k, MW_GLOBAL) || kernel->workload->sites[k].access == MW_LOAD ||
             !mw_is_hot(seen, line_bytes))
             continue;
-        /* The survey misses the ends of a table that is used all over. */
+        /* The specimens miss the ends of a table that is used all over. */
         const mw_buffer array = mw_array_of(kernel, k);
         const bool is_whole = array.bytes && array.bytes <= 2 * (seen->high - seen->low);
         const uint64_t base = (is_whole ? array.base : seen->low) / line_bytes * line_bytes;

@@ -51,7 +51,7 @@ bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change,
     const mw_workload *w = kernel->workload;
     unsigned widest = 0;
     for (size_t k = 0; k < w->site_count; k++) {
-        const mw_site_survey *seen = &kernel->survey->sites[k];
+        const mw_site_specimens *seen = &kernel->specimens->sites[k];
         if (!seen->count)
             continue;
         if (w->sites[k].space != MW_GLOBAL || w->sites[k].access == MW_ATOMIC || !mw_has_stride(seen) ||
@@ -69,7 +69,7 @@ bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change,
         (double)w->group_count < (double)factor * group_capacity(kernel))
         return false;
     for (size_t k = 0; k < w->site_count; k++) {
-        if (!kernel->survey->sites[k].stride)
+        if (!kernel->specimens->sites[k].stride)
             continue;
         const mw_buffer array = mw_array_of(kernel, k);
         change->sites[k] =
@@ -92,7 +92,7 @@ bool mw_find_narrow_accesses(const mw_advice_request *kernel, mw_change *change,
 static void shift_parts(const mw_advice_request *kernel, mw_change *change)
 {
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
-        const mw_site_survey *seen = &kernel->survey->sites[k];
+        const mw_site_specimens *seen = &kernel->specimens->sites[k];
         if (!mw_is_seen(kernel, k, MW_GLOBAL) || seen->count == seen->groups)
             continue;
         const mw_buffer array = mw_array_of(kernel, k);

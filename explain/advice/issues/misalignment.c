@@ -16,15 +16,15 @@ static uint64_t alignment_for(const mw_advice_request *kernel, size_t site)
     const double bytes = fmin(w->warp_lanes, w->group_items) * w->sites[site].width_bytes;
     if (bytes < hardware->coalescer.sector_bytes)
         return 1;
-    const bool is_one_run = kernel->survey->sites[site].stride_share > 0.99;
+    const bool is_one_run = kernel->specimens->sites[site].stride_share > 0.99;
     return (uint64_t)(is_one_run && bytes >= hardware->l1.line_bytes ? hardware->l1.line_bytes
                                                                      : hardware->coalescer.sector_bytes);
 }
 
-/* How far past that the k-th surveyed request starts, or would if all its lanes were active. */
+/* How far past that the k-th specimen starts, or would if all its lanes were active. */
 static uint64_t excess_of(const mw_advice_request *kernel, size_t site, unsigned k)
 {
-    const mw_event *request = &kernel->survey->sites[site].requests[k];
+    const mw_event *request = &kernel->specimens->sites[site].requests[k];
     const unsigned lane = (unsigned)__builtin_ctzll(request->mask);
     return (mw_lane_address(request, lane) - lane * kernel->workload->sites[site].width_bytes) %
            alignment_for(kernel, site);
@@ -33,7 +33,7 @@ static uint64_t excess_of(const mw_advice_request *kernel, size_t site, unsigned
 /* Returns the first excess that is not 0, and whether all are the same. */
 static uint64_t misalignment_of(const mw_advice_request *kernel, size_t site, bool *is_constant)
 {
-    const unsigned count = kernel->survey->sites[site].count;
+    const unsigned count = kernel->specimens->sites[site].count;
     uint64_t first = 0;
     unsigned misaligned = 0, alike = 0;
     for (unsigned k = 0; mw_is_contiguous(kernel, site) && k < count; k++) {
@@ -53,7 +53,7 @@ static bool is_in_stencil(const mw_advice_request *kernel, size_t site)
         if (mw_share_an_array(kernel, site, k) && mw_is_contiguous(kernel, k) &&
             kernel->workload->sites[k].access == kernel->workload->sites[site].access &&
             excess_of(kernel, k, 0) != excess_of(kernel, site, 0) &&
-            (uint64_t)llabs((int64_t)(kernel->survey->sites[k].low - kernel->survey->sites[site].low)) <
+            (uint64_t)llabs((int64_t)(kernel->specimens->sites[k].low - kernel->specimens->sites[site].low)) <
                 alignment_for(kernel, site))
             return true;
     return false;

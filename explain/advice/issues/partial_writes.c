@@ -10,7 +10,7 @@
 static double coverage_of(const mw_advice_request *kernel, size_t site)
 {
     const mw_coalescer coalescer = mw_coalescer_for(mw_profile_hardware(kernel->profile));
-    const mw_site_survey *seen = &kernel->survey->sites[site];
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
     double written = 0, sectors = 0;
     mw_transactions touched;
     for (unsigned k = 0; k < seen->count; k++) {
@@ -31,7 +31,7 @@ static bool is_partial_write(const mw_advice_request *kernel, size_t site)
     if (!mw_is_seen(kernel, site, MW_GLOBAL) || s->access != MW_STORE ||
         s->width_bytes >= hardware->coalescer.sector_bytes || mw_is_contiguous(kernel, site) ||
         !mw_array_of(kernel, site).bytes ||
-        mw_is_hot(&kernel->survey->sites[site], (uint64_t)hardware->l2.line_bytes))
+        mw_is_hot(&kernel->specimens->sites[site], (uint64_t)hardware->l2.line_bytes))
         return false;
     if (mw_is_strided(kernel, site) && (mw_kind_of_stride(kernel, site) != MW_ISSUE_STRIDE ||
                                         mw_stride_of(kernel, site) > MW_LARGEST_STRUCT_BYTES))

@@ -21,11 +21,11 @@ static bool is_in_part(const mw_site *site, bool of_spills)
     return site->space == MW_PRIVATE && mw_is_spill(site) == of_spills;
 }
 
-static frame_part survey_part(const mw_advice_request *kernel, bool of_spills)
+static frame_part specimens_part(const mw_advice_request *kernel, bool of_spills)
 {
     frame_part part = {.low = UINT64_MAX};
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
-        const mw_site_survey *seen = &kernel->survey->sites[k];
+        const mw_site_specimens *seen = &kernel->specimens->sites[k];
         if (!is_in_part(&kernel->workload->sites[k], of_spills))
             continue;
         mw_accuse(kernel, k, &part.found);
@@ -57,7 +57,7 @@ static double register_limit(const mw_advice_request *kernel)
 bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
-    const frame_part spills = survey_part(kernel, true);
+    const frame_part spills = specimens_part(kernel, true);
     if (!spills.high || !mw_culprits_matter(kernel, &spills.found, fix))
         return false;
     fix->line = 0;
@@ -87,11 +87,11 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
     return true;
 }
 
-/* The survey sees only a loop's first trips, so the arrays are taken to be all of the frame but the spills. A
- * recording from a device does not say where its frame starts. */
+/* The specimens are only of a loop's first trips, so the arrays are taken to be all of the frame but the
+ * spills. A recording from a device does not say where its frame starts. */
 static mw_site_change extent_of_arrays(const mw_advice_request *kernel, const frame_part *arrays)
 {
-    const frame_part spills = survey_part(kernel, true);
+    const frame_part spills = specimens_part(kernel, true);
     const uint64_t base = kernel->workload->is_from_device ? arrays->low : 0;
     const double rest = (double)kernel->workload->private_bytes - (double)(base + spills.high - spills.low);
     return (mw_site_change){.base = base,
@@ -101,7 +101,7 @@ static mw_site_change extent_of_arrays(const mw_advice_request *kernel, const fr
 bool mw_find_private_arrays(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
-    const frame_part arrays = survey_part(kernel, false);
+    const frame_part arrays = specimens_part(kernel, false);
     if (!arrays.high || !mw_culprits_matter(kernel, &arrays.found, fix))
         return false;
     mw_site_change how = extent_of_arrays(kernel, &arrays);

@@ -13,7 +13,7 @@ void mw_find_scattered(const mw_advice_request *kernel, const mw_change *mended,
         const mw_site_cost *cost = &kernel->prediction->sites[k];
         if (mended && mended->sites[k].kind != MW_KEEP)
             continue;
-        if (mw_is_seen(kernel, k, MW_GLOBAL) && !mw_has_stride(&kernel->survey->sites[k]) &&
+        if (mw_is_seen(kernel, k, MW_GLOBAL) && !mw_has_stride(&kernel->specimens->sites[k]) &&
             !mw_walks_uneven_runs(kernel, k) && cost->sectors > 2 * cost->requests &&
             cost->sectors * sector_bytes >= 1.9 * cost->useful_bytes)
             mw_accuse(kernel, k, &found);

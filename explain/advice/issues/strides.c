@@ -9,7 +9,7 @@
 
 enum { MOST_UNROLLING = 16, USUAL_STRUCT_BYTES = 128 };
 
-static uint64_t first_address(const mw_site_survey *seen)
+static uint64_t first_address(const mw_site_specimens *seen)
 {
     return mw_lane_address(seen->requests, (unsigned)__builtin_ctzll(seen->requests->mask));
 }
@@ -25,14 +25,14 @@ static bool are_one_in_source(const mw_site *a, const mw_site *b)
 mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
 {
     const mw_workload *w = kernel->workload;
-    const mw_site_survey *seen = &kernel->survey->sites[site];
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
     const uint64_t stride = mw_stride_of(kernel, site);
     const bool loops_within = mw_has_step(seen) && seen->step && (uint64_t)llabs(seen->step) < stride;
     double walked_bytes = kernel->prediction->sites[site].useful_bytes;
     bool has_copies = false, has_fields = false;
     for (size_t k = 0; k < w->site_count; k++) {
         if (!mw_share_an_array(kernel, site, k) || mw_stride_of(kernel, k) != stride ||
-            first_address(&kernel->survey->sites[k]) % stride == first_address(seen) % stride)
+            first_address(&kernel->specimens->sites[k]) % stride == first_address(seen) % stride)
             continue;
         /* PTX gives all the fields in a statement one column. */
         const bool is_copy = loops_within || (are_one_in_source(&w->sites[site], &w->sites[k]) &&
@@ -49,7 +49,7 @@ mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
 
 static bool steps_along_uneven_runs(const mw_advice_request *kernel, size_t site)
 {
-    const mw_site_survey *seen = &kernel->survey->sites[site];
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
     return mw_is_seen(kernel, site, MW_GLOBAL) && !mw_has_stride(seen) && seen->rising_share > 0.95 &&
            seen->step > 0 && seen->step_share > 0.5 &&
            seen->step <= MOST_UNROLLING * (int64_t)kernel->workload->sites[site].width_bytes;

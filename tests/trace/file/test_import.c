@@ -1,10 +1,10 @@
 /* Other tools' formats. The expected values are read off the fixtures in tests/data/traces. */
 #include "base/alloc.h"
 #include "base/files.h"
+#include "model/sampling/useful_bytes.h"
 #include "tests/support/events.h"
 #include "tests/support/suite.h"
 #include "trace/file/trace.h"
-#include "trace/walk.h"
 
 #include <stdlib.h>
 

@@ -111,12 +111,18 @@ static void vendor_script(uint64_t group, unsigned warp, unsigned step, mw_event
     event->work[MW_PIPE_MATRIX] = step ? 0 : 7;
 }
 
-static scripted_workload vendor_kernel(void)
+static void delayed_script(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    vendor_script(group, warp, step, event);
+    event->work[MW_PIPE_DELAY] = 300 + step;
+}
+
+static scripted_workload vendor_kernel(warp_script script)
 {
     static const mw_site sites[] = {
         {MW_LOAD, MW_GLOBAL, 4, true, 0, "in", "k.cu", 3, 5, "x = __ldcg(in + i);", .bypasses_l1 = true},
         {MW_STORE, MW_PRIVATE, 4, false, -1, "spill", "k.cu", 4, 5, "y += x;", .bypasses_l1 = false}};
-    scripted_workload kernel = scripted(vendor_script, 2, 2);
+    scripted_workload kernel = scripted(script, 2, 2);
     mw_workload *w = &kernel.workload;
     w->sites = sites;
     w->site_count = 2;
@@ -127,9 +133,9 @@ static scripted_workload vendor_kernel(void)
     return kernel;
 }
 
-static void check_is_vendor_kernel(const char *path)
+static void check_is_vendor_kernel(const char *path, warp_script script)
 {
-    scripted_workload source = vendor_kernel();
+    scripted_workload source = vendor_kernel(script);
     mw_trace *trace = mw_trace_open(path, &test_error);
     mw_workload *w = trace ? mw_trace_workload(trace, 0, &test_error) : NULL;
     REQUIRE(w);
@@ -143,7 +149,7 @@ static void check_is_vendor_kernel(const char *path)
 
 static void the_vendors_code_comes_back(void)
 {
-    scripted_workload source = vendor_kernel();
+    scripted_workload source = vendor_kernel(delayed_script);
     const char *path = test_file("vendor.mwt", "");
     FILE *file = fopen(path, "wb");
     REQUIRE(file);
@@ -153,12 +159,13 @@ static void the_vendors_code_comes_back(void)
     REQUIRE(mw_trace_writer_finish(writer, &test_error));
     mw_trace_writer_free(writer);
     fclose(file);
-    check_is_vendor_kernel(path);
+    check_is_vendor_kernel(path, delayed_script);
 }
 
-static void version_2_still_reads(void)
+static void versions_2_and_3_still_read(void)
 {
-    check_is_vendor_kernel("tests/data/traces/version-2.mwt");
+    check_is_vendor_kernel("tests/data/traces/version-2.mwt", vendor_script);
+    check_is_vendor_kernel("tests/data/traces/version-3.mwt", delayed_script);
 }
 
 static void a_cut_or_newer_file_is_refused(void)
@@ -210,6 +217,6 @@ static void ranges_hold_every_address_added(void)
 }
 
 const mw_test mw_tests[] = {TEST(shuffled_events_come_back_in_order), TEST(version_1_still_reads),
-                            TEST(the_vendors_code_comes_back),        TEST(version_2_still_reads),
+                            TEST(the_vendors_code_comes_back),        TEST(versions_2_and_3_still_read),
                             TEST(a_cut_or_newer_file_is_refused),     TEST(the_id_map_agrees_with_an_array),
                             TEST(ranges_hold_every_address_added),    {0}};

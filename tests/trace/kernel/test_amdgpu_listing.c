@@ -1,9 +1,9 @@
 /* Listings from the installed clang and libclc. */
 #include "base/files.h"
+#include "model/sampling/useful_bytes.h"
 #include "tests/support/suite.h"
 #include "tests/trace/kernel/tracing.h"
 #include "trace/kernel/vendor/listing.h"
-#include "trace/walk.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +67,7 @@ static void a_loop_of_arithmetic_is_counted_at_every_width(void)
 /* For gfx1010, LLVM 14 leaves this loop as four rounds of four loads. */
 static void a_loop_that_only_the_tracer_unrolls_loses_no_loads(void)
 {
-    const mw_codegen codegen = {32, 16, false, 4, 0, 0x1010};
+    const mw_codegen codegen = {32, 16, false, 4, 0, 0x1010, MW_USUAL_REGISTERS};
     char *source = mw_read_text("kernels/random.cl", &test_error);
     REQUIRE(source);
     const trace t = begin_trace(source,

@@ -1,8 +1,8 @@
 /* Widths, loads in flight and spills, as they are read from the SASS of the installed tools. */
 #include "base/files.h"
 #include "cuda/tools.h"
+#include "model/sampling/useful_bytes.h"
 #include "tests/trace/kernel/tracing.h"
-#include "trace/walk.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const mw_codegen like_nvidia = {32, 16, true, 4, 0, 0}, like_amd = {64, 16, false, 4, 0, 0};
+const mw_codegen like_nvidia = {32, 16, true, 4, 0, 0, MW_USUAL_REGISTERS},
+                 like_amd = {64, 16, false, 4, 0, 0, MW_USUAL_REGISTERS};
 
 _Noreturn void skip_suite(const char *reason)
 {

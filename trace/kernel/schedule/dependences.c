@@ -212,7 +212,8 @@ static void limit_loads_in_flight(scheduler *s, ir_value load, depth_formula *is
         batch *current = &s->batches[delay % DELAYS];
         if (current->delay != delay)
             *current = (batch){.delay = delay};
-        if (current->bytes == 0 || current->bytes + bytes <= BYTES_IN_FLIGHT || delay == UINT16_MAX) {
+        if (current->bytes == 0 || current->bytes + bytes <= s->p->codegen->registers.bytes_in_flight ||
+            delay == UINT16_MAX) {
             current->bytes += bytes;
             current->latest = load;
             return;

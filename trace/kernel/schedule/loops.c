@@ -138,9 +138,9 @@ static unsigned at_most(unsigned wanted, unsigned room, unsigned each)
 static unsigned first_unroll(const plan *p, uint32_t header, unsigned loaded_bytes)
 {
     const unsigned requested = p->kernel->blocks[header].requested_unroll;
-    return p->kernel->is_optimised
-               ? 1
-               : at_most(requested ? requested : p->codegen->unroll, BYTES_IN_FLIGHT, loaded_bytes);
+    return p->kernel->is_optimised ? 1
+                                   : at_most(requested ? requested : p->codegen->unroll,
+                                             p->codegen->registers.bytes_in_flight, loaded_bytes);
 }
 
 /* The back end unrolls a light loop again, as far as registers allow, if all lanes go round together. */
@@ -153,9 +153,10 @@ static uint32_t unroll_factor(const plan *p, const loop *l)
     const unsigned requested = p->kernel->blocks[l->header].requested_unroll, usual = p->codegen->unroll;
     const unsigned once = first_unroll(p, l->header, loaded);
     const bool goes_further = !requested && loaded > 0 && !p->notes[p->code[l->end].in[0]].varies;
-    const unsigned again = goes_further ? at_most(p->kernel->is_optimised ? usual : usual * usual,
-                                                  BYTES_IN_FLIGHT * 7 / 8, loaded + stored)
-                                        : 1;
+    const unsigned again = goes_further
+                               ? at_most(p->kernel->is_optimised ? usual : usual * usual,
+                                         p->codegen->registers.bytes_in_flight * 7 / 8, loaded + stored)
+                               : 1;
     return again > once ? again : once ? once : 1;
 }
 

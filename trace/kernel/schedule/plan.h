@@ -75,9 +75,6 @@ bool mw_plan_steps(plan *p, mw_error *error);
 /* Whether a compiler must assume that two accesses touch the same bytes. */
 bool mw_may_alias(const plan *p, ir_value x, ir_value y);
 
-/* A compiler keeps about this much in flight for a work-item: what is left of 32 registers. */
-enum { BYTES_IN_FLIGHT = 96 };
-
 /* These only rename a register, so they do not wait for it. */
 static inline bool is_renaming(unsigned op)
 {

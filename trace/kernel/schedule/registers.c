@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-enum { BASE_REGISTERS = 12, MAX_DEVICE_REGISTERS = 255 };
-
 /* From a value's definition to its last use, as instruction indices. */
 typedef struct {
     ir_value start, end;
@@ -96,8 +94,8 @@ static unsigned estimate_device_registers(plan *p, const lifetime *lives, int *c
         live += changes[v];
         peak = live > peak ? live : peak;
     }
-    const unsigned registers = BASE_REGISTERS + ((unsigned)peak + 3) / 4;
-    return registers < MAX_DEVICE_REGISTERS ? registers : MAX_DEVICE_REGISTERS;
+    const unsigned registers = p->codegen->registers.base + ((unsigned)peak + 3) / 4;
+    return registers < p->codegen->registers.most ? registers : p->codegen->registers.most;
 }
 
 typedef struct {

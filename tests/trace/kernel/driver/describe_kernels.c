@@ -85,7 +85,11 @@ static void add_kernel(const char *folder, bool from_driver, const mw_table *ind
                               .entry = (char *)mw_table_text(index, row, "entry"),
                               .source = read_program(folder, program, ".cl", why),
                               .driver_ptx = from_driver ? read_program(folder, program, ".ptx", why) : NULL};
-    const mw_codegen codegen = {.warp_lanes = 32, .max_access_bytes = 16, .unroll = 1, .sm_arch = 90};
+    const mw_codegen codegen = {.warp_lanes = 32,
+                                .max_access_bytes = 16,
+                                .unroll = 1,
+                                .sm_arch = 90,
+                                .registers = MW_USUAL_REGISTERS};
     const mw_front_end *front_end = mw_front_end_for(launch.kernel_path, why);
     if (front_end && launch.source && (launch.driver_ptx || !from_driver) &&
         front_end->compile(&launch, &codegen, &compiled, why) && compiled.listing && compiled.listing->count)

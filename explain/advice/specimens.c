@@ -1,20 +1,21 @@
-#include "explain/advice/survey.h"
+#include "explain/advice/specimens.h"
 
 #include "base/alloc.h"
 #include "trace/ranges.h"
 #include "trace/walk.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
     FIRST_GROUP_EVENTS = 1 << 20, /* far enough to meet the sites after a long loop */
     LATER_GROUP_EVENTS = 1 << 14,
     MOST_SITES = 2048,
-    MOST_DISTANCES = MW_SURVEY_GROUPS * MW_SURVEY_RUN * MW_MAX_LANES
+    MOST_DISTANCES = MW_SPECIMEN_GROUPS * MW_SPECIMEN_RUN * MW_MAX_LANES
 };
 
 typedef struct {
-    mw_survey *survey;
+    mw_specimens *specimens;
     unsigned char group;
     unsigned warp;
     size_t events_left, sites_seen;
@@ -26,8 +27,8 @@ static bool keep_request(void *context, unsigned warp, const mw_event *event, bo
     *stop = --w->events_left == 0;
     if (warp != w->warp || event->kind != MW_REQUEST)
         return true;
-    mw_site_survey *site = &w->survey->sites[event->site];
-    if (site->count >= MW_SURVEY_RUN && site->group_of[site->count - MW_SURVEY_RUN] == w->group)
+    mw_site_specimens *site = &w->specimens->sites[event->site];
+    if (site->count >= MW_SPECIMEN_RUN && site->group_of[site->count - MW_SPECIMEN_RUN] == w->group)
         return true;
     if (!site->requests) {
         if (w->sites_seen++ >= MOST_SITES)
@@ -57,7 +58,7 @@ static int64_t majority(const int64_t *values, size_t count, double *share)
     return leader;
 }
 
-static double rising_share_of(const mw_site_survey *site)
+static double rising_share_of(const mw_site_specimens *site)
 {
     double pairs = 0, rises = 0;
     for (const mw_event *request = site->requests; request < site->requests + site->count; request++) {
@@ -70,7 +71,7 @@ static double rising_share_of(const mw_site_survey *site)
     return pairs > 0 ? rises / pairs : 0;
 }
 
-static void summarise(mw_site_survey *site, unsigned width_bytes)
+static void summarise(mw_site_specimens *site, unsigned width_bytes)
 {
     int64_t strides[MOST_DISTANCES], steps[MOST_DISTANCES];
     size_t stride_count = 0, step_count = 0;
@@ -95,31 +96,33 @@ static void summarise(mw_site_survey *site, unsigned width_bytes)
     site->rising_share = site->count ? rising_share_of(site) : 0;
 }
 
-bool mw_survey_take(mw_workload *workload, mw_survey *survey, mw_error *error)
+bool mw_specimens_take(mw_workload *workload, mw_specimens *specimens, mw_error *error)
 {
-    *survey = (mw_survey){.sites = mw_alloc(workload->site_count, sizeof *survey->sites, error)};
-    if (!survey->sites)
+    *specimens = (mw_specimens){.sites = mw_alloc(workload->site_count, sizeof *specimens->sites, error)};
+    if (!specimens->sites)
         return false;
-    survey->site_count = workload->site_count;
+    specimens->site_count = workload->site_count;
     workload->ops->rewind(workload);
-    watch w = {.survey = survey};
-    for (; w.group < MW_SURVEY_GROUPS && w.group < workload->group_count; w.group++) {
+    mw_sample_loops(workload, INFINITY); /* so that a long loop with no access takes no time */
+    watch w = {.specimens = specimens};
+    for (; w.group < MW_SPECIMEN_GROUPS && w.group < workload->group_count; w.group++) {
         w.events_left = w.group ? LATER_GROUP_EVENTS : FIRST_GROUP_EVENTS;
         w.warp =
             w.group % 2 ? w.group % workload->group_warps : 0; /* some sites are the first warp's alone */
-        if (!mw_walk_group(workload, mw_sample_group(workload->group_count, MW_SURVEY_GROUPS, w.group),
+        if (!mw_walk_group(workload, mw_sample_group(workload->group_count, MW_SPECIMEN_GROUPS, w.group),
                            keep_request, &w, error))
             return false;
     }
-    for (size_t k = 0; k < survey->site_count; k++)
-        summarise(&survey->sites[k], workload->sites[k].width_bytes);
+    mw_sample_loops(workload, 0);
+    for (size_t k = 0; k < specimens->site_count; k++)
+        summarise(&specimens->sites[k], workload->sites[k].width_bytes);
     return true;
 }
 
-void mw_survey_free(mw_survey *survey)
+void mw_specimens_free(mw_specimens *specimens)
 {
-    for (size_t k = 0; k < survey->site_count; k++)
-        free(survey->sites[k].requests);
-    free(survey->sites);
-    *survey = (mw_survey){0};
+    for (size_t k = 0; k < specimens->site_count; k++)
+        free(specimens->sites[k].requests);
+    free(specimens->sites);
+    *specimens = (mw_specimens){0};
 }
