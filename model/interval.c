@@ -30,22 +30,22 @@ static const struct {
     double error;
     bool rests_on_code;
 } limits[LIMIT_COUNT] = {
-    [MW_RESOURCE_ISSUE] = {2, true},
-    [MW_RESOURCE_L1] = {2, true},
-    [MW_RESOURCE_LOCAL] = {2, true},
-    [MW_RESOURCE_PORT] = {2, false},
+    [MW_RESOURCE_ISSUE] = {3.5, true},
+    [MW_RESOURCE_L1] = {2.2, true},
+    [MW_RESOURCE_LOCAL] = {2.4, true},
+    [MW_RESOURCE_PORT] = {2.5, false},
     [MW_RESOURCE_CROSSBAR] = {2, false},
-    [MW_RESOURCE_L2] = {2, false},
-    [MW_RESOURCE_ATOMICS] = {2, false},
-    [MW_RESOURCE_LINK] = {2, false},
-    [MW_RESOURCE_DRAM_BUS] = {2, false},
-    [MW_RESOURCE_DRAM_ROWS] = {2, false},
+    [MW_RESOURCE_L2] = {3.8, false},
+    [MW_RESOURCE_ATOMICS] = {3.1, false},
+    [MW_RESOURCE_LINK] = {2.6, false},
+    [MW_RESOURCE_DRAM_BUS] = {1.4, false},
+    [MW_RESOURCE_DRAM_ROWS] = {1.2, false},
     [MW_RESOURCE_TLB] = {10, false},
     [MW_RESOURCE_HOST] = {2, false},
-    [MW_RESOURCE_DISPATCH] = {2, false},
-    [LATENCY] = {2, true},
-    [TAIL] = {2, true},
-    [LAUNCH] = {2, false},
+    [MW_RESOURCE_DISPATCH] = {0.6, false},
+    [LATENCY] = {1.7, true},
+    [TAIL] = {1.6, true},
+    [LAUNCH] = {2.4, false},
 };
 
 static double limit_seconds(const mw_timing *timing, unsigned limit)

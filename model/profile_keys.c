@@ -31,7 +31,7 @@ const mw_key mw_profile_keys[] = {
     REAL(compute.special_cycles, 0, 1e3, 2, "the same for reciprocals, roots and transcendentals"),
     REAL(compute.matrix_cycles, 0, 1e3, 0.5,
          "the same for 512 multiply-adds of 16-bit numbers in its tensor cores"),
-    REAL(compute.delay_share, 0, 10, 1, "a lone warp's time over what the vendor's schedule gives it"),
+    REAL(compute.delay_share, 0, 10, 0, "a lone warp's time over what the vendor's schedule gives it, or 0"),
     REAL(compute.dependent_cycles, 0, 1e3, 4, "without that, the mean time between its instructions"),
     REAL(compute.double_delay_cycles, 0, 1e3, 2, "added to that for one in double precision"),
     REAL(compute.special_delay_cycles, 0, 1e3, 12, "added for a reciprocal, root or transcendental"),

@@ -32,7 +32,7 @@ static const struct {
     {"compute.integer_cycles", 0.1},
     {"compute.double_cycles", 0.1},
     {"compute.special_cycles", 0.1},
-    {"compute.delay_share", 0.5},
+    {"compute.delay_share", 1},
     {"compute.dependent_cycles", 1},
     {"compute.double_delay_cycles", 1},
     {"compute.special_delay_cycles", 1},

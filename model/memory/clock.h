@@ -11,7 +11,7 @@
 #define MW_LONGEST_FILL_TICKS 255
 
 typedef struct {
-    double now_ns, tick_ns, start_ns;
+    double now_ns, tick_ns;
     double served_ns; /* the latest that a slice or a channel starts on the present request */
     double latency_ns[MW_SOURCE_COUNT], spread_ns[MW_SOURCE_COUNT];
     uint16_t tick;

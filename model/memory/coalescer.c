@@ -136,8 +136,9 @@ static void merge_lanes(const mw_coalescer *coalescer, const mw_site *site, cons
     out->sectors = m.sectors;
 }
 
-/* An atomic unit updates a sector's words together, but lanes on the same word take turns. */
-static unsigned passes_over(const mw_coalescer *coalescer, const mw_transaction *line,
+/* An atomic unit updates a sector's words together, but lanes on the same word take turns. A pass takes a
+ * sector's worth of operands, of which a compare-and-swap has two for each word. */
+static unsigned passes_over(const mw_coalescer *coalescer, unsigned operand_bytes, const mw_transaction *line,
                             const uint64_t *addresses, unsigned count)
 {
     uint8_t offsets[MW_MAX_LANES], deepest[MW_MAX_SECTORS] = {0};
@@ -154,19 +155,25 @@ static unsigned passes_over(const mw_coalescer *coalescer, const mw_transaction 
             passes++;
         }
     }
-    return passes;
+    const unsigned carried =
+        (found * operand_bytes + (1U << coalescer->sector_shift) - 1) >> coalescer->sector_shift;
+    return passes > carried ? passes : carried;
 }
 
-static void count_atomic_passes(const mw_coalescer *coalescer, const mw_event *request, mw_transactions *out)
+static void count_atomic_passes(const mw_coalescer *coalescer, const mw_site *site, const mw_event *request,
+                                mw_transactions *out)
 {
     uint64_t addresses[MW_MAX_LANES];
     unsigned count = 0;
     for (uint64_t mask = request->mask; mask; mask &= mask - 1)
         addresses[count++] = mw_lane_address(request, (unsigned)__builtin_ctzll(mask));
+    const unsigned operand_bytes = site->width_bytes * (site->atomic_form == MW_ATOMIC_COMPARE ? 2 : 1);
     const bool aggregated = coalescer->aggregates_atomics && request->is_affine && request->stride == 0;
     for (unsigned k = 0; k < out->count; k++)
         out->lines[k].atomic_passes =
-            aggregated || out->count >= count ? 1 : passes_over(coalescer, &out->lines[k], addresses, count);
+            aggregated || out->count >= count
+                ? 1
+                : passes_over(coalescer, operand_bytes, &out->lines[k], addresses, count);
 }
 
 __attribute__((flatten)) void mw_coalesce(const mw_coalescer *coalescer, const mw_site *site,
@@ -178,5 +185,5 @@ __attribute__((flatten)) void mw_coalesce(const mw_coalescer *coalescer, const m
         if (request->mask & together << lane)
             merge_lanes(coalescer, site, request, request->mask & together << lane, out);
     if (site->access == MW_ATOMIC)
-        count_atomic_passes(coalescer, request, out);
+        count_atomic_passes(coalescer, site, request, out);
 }

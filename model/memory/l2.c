@@ -82,6 +82,12 @@ void mw_l2_settle(mw_l2 *l2)
     mw_balance_drain(&l2->dram.balance);
 }
 
+void mw_l2_restart_turnover(mw_l2 *l2)
+{
+    for (unsigned k = 0; k < l2->partitions.count; k++)
+        l2->caches[k].insertions = 0;
+}
+
 double mw_l2_turnover(const mw_l2 *l2)
 {
     double insertions = 0, lines = 0;

@@ -75,7 +75,8 @@ void mw_l2_end_round(mw_l2 *l2);
 /* Ends the round, and empties the queues. */
 void mw_l2_settle(mw_l2 *l2);
 
-/* Lines brought in since it was cleared, as a multiple of its capacity. */
+/* Lines brought in since it was cleared or restarted, as a multiple of its capacity. */
+void mw_l2_restart_turnover(mw_l2 *l2);
 double mw_l2_turnover(const mw_l2 *l2);
 
 /* Finds the set and the slice of each address. */

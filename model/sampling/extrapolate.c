@@ -72,6 +72,7 @@ static mw_stratum describe(const mw_sample *sample, size_t index)
     const mw_stratum_sample *seen = &sample->samples[index];
     const mw_work *work = &surveyed->work;
     mw_stratum s = {.groups = surveyed->groups,
+                    .unluckiness = work->unluckiness / surveyed->groups,
                     .barriers = (sample->is_whole ? seen->kept.barriers : work->barriers) / surveyed->groups};
     memcpy(s.work, sample->is_whole ? seen->kept.work : work->work, sizeof s.work);
     for (unsigned step = 0; step < MW_STEP_COUNT; step++)

@@ -71,3 +71,16 @@ uint64_t mw_wave_around(const mw_sample *sample, uint64_t group)
                    latest = sample->workload->group_count - sample->wave_groups;
     return first < latest ? first : latest;
 }
+
+bool mw_is_everywhere(const mw_sample *sample, size_t stratum)
+{
+    enum { PARTS = 16 };
+    const uint64_t count = sample->workload->group_count, size = count / PARTS;
+    const double mean_share =
+        mw_effort_between(sample, 0, count, stratum) / mw_effort_between(sample, 0, count, MW_ALL_STRATA);
+    for (uint64_t first = size; size > 0 && first < (PARTS - 1) * size; first += size)
+        if (mw_effort_between(sample, first, first + size, stratum) <
+            mean_share / 2 * mw_effort_between(sample, first, first + size, MW_ALL_STRATA))
+            return false;
+    return true;
+}

@@ -118,3 +118,13 @@ void mw_pilot_release(mw_pilot *pilot)
     mw_tally_release(&pilot->tally);
     free(pilot->spans);
 }
+
+static double size_of(double events, const double *work)
+{
+    return MW_EVENT_EFFORT * events + MW_INSTRUCTION_EFFORT * work[MW_PIPE_ISSUE];
+}
+
+double mw_guess_effort(const mw_pilot *pilot, double events, const double *work)
+{
+    return size_of(events, work) * pilot->tally.effort / size_of(pilot->tally.events, pilot->tally.work);
+}

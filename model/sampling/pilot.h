@@ -20,4 +20,7 @@ bool mw_pilot_run(mw_workload *workload, mw_hierarchy *memory, mw_scheduler *sch
                   mw_error *error);
 void mw_pilot_release(mw_pilot *pilot);
 
+/* Of simulating these events and instructions. */
+double mw_guess_effort(const mw_pilot *pilot, double events, const double *work);
+
 #endif

@@ -10,7 +10,8 @@ typedef struct {
     mw_tally kept;       /* from the windows that speak for it */
     double group_effort; /* a guess, for a group that is run in full */
     double importance;   /* a guess at the share of the launch's time that it decides */
-    bool is_settled;     /* it needs no further window */
+    bool had_window;
+    bool is_settled; /* it needs no further window */
 } mw_stratum_sample;
 
 typedef struct {
@@ -51,6 +52,9 @@ double mw_effort_between(const mw_sample *sample, uint64_t first, uint64_t end, 
 /* The latest group from which those before `end` take this effort, or 0. */
 uint64_t mw_group_before(const mw_sample *sample, uint64_t end, double effort);
 uint64_t mw_median_member(const mw_sample *sample, size_t stratum);
+
+/* Whether it has a fair part of the work both early and late in the launch. */
+bool mw_is_everywhere(const mw_sample *sample, size_t stratum);
 
 /* The first group of a wave that has this one as near its middle as can be. */
 uint64_t mw_wave_around(const mw_sample *sample, uint64_t group);

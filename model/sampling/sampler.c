@@ -30,48 +30,28 @@ enum { MOST_WINDOWS = 4 };
 #define ENOUGH_SHARE 0.25
 #define ENOUGH_EVENTS 5000.0
 
-static double size_of(double events, const double *work)
-{
-    return MW_EVENT_EFFORT * events + MW_INSTRUCTION_EFFORT * work[MW_PIPE_ISSUE];
-}
-
 /* A stratum matters by its share of the work or of the hot atomics, or by how long one of its groups lasts.
  */
 static void weigh_strata(const mw_sample *sample)
 {
     const mw_strata *strata = &sample->strata;
-    const mw_tally *pilot = &sample->pilot.tally;
     double size = 0, cycles = 0, hot_lanes = 0;
     for (const mw_surveyed_stratum *s = strata->strata; s < strata->strata + strata->count; s++) {
-        size += size_of(s->work.events, s->work.work);
+        size += mw_guess_effort(&sample->pilot, s->work.events, s->work.work);
         cycles += mw_path_cycles(sample->hardware, s->work.slowest_steps);
         hot_lanes += s->work.hot_lanes;
     }
     for (size_t k = 0; k < strata->count; k++) {
         const mw_surveyed_stratum *s = &strata->strata[k];
-        const double own_size = size_of(s->work.events, s->work.work),
+        const double own_size = mw_guess_effort(&sample->pilot, s->work.events, s->work.work),
                      own_cycles = mw_path_cycles(sample->hardware, s->work.slowest_steps);
         mw_stratum_sample *plan = &sample->samples[k];
-        plan->group_effort = own_size / s->groups * pilot->effort / size_of(pilot->events, pilot->work);
+        plan->group_effort = own_size / s->groups;
         plan->importance = fmax(own_size / size,
                                 own_cycles / (cycles + 1) * fmax((double)sample->wave_groups / s->groups, 1));
         if (s->heat > 0 || s->phase > 0)
             plan->importance =
                 fmax(plan->importance, s->phase > 0 ? LEAST_IMPORTANCE : s->work.hot_lanes / hot_lanes);
-    }
-}
-
-static void settle_strata(const mw_sample *sample)
-{
-    for (size_t k = 0; k < sample->strata.count; k++) {
-        mw_stratum_sample *s = &sample->samples[k];
-        const mw_work *work = &sample->strata.strata[k].work;
-        bool has_all_sites = true;
-        for (size_t site = 0; site < sample->workload->site_count; site++)
-            has_all_sites &= s->kept.sites[site].n[MW_N_REQUESTS] > 0 ||
-                             work->sites[site].requests < LEAST_IMPORTANCE * work->events;
-        s->is_settled |= has_all_sites && s->kept.groups > 0 &&
-                         s->kept.events >= fmin(ENOUGH_SHARE * work->events, ENOUGH_EVENTS);
     }
 }
 
@@ -84,6 +64,36 @@ static bool is_dense(const mw_sample *sample, size_t stratum)
                LEAST_DENSITY * mw_effort_between(sample, first, end, MW_ALL_STRATA);
 }
 
+static bool has_seen_all_sites(const mw_sample *sample, size_t stratum)
+{
+    const mw_work *work = &sample->strata.strata[stratum].work;
+    for (size_t site = 0; site < sample->workload->site_count; site++)
+        if (sample->samples[stratum].kept.sites[site].n[MW_N_REQUESTS] == 0 &&
+            work->sites[site].requests >= LEAST_IMPORTANCE * work->events)
+            return false;
+    return true;
+}
+
+/* A window speaks only for strata of its target's kind, since it may have met just the edge of another. */
+static void settle_strata(const mw_sample *sample, size_t target)
+{
+    const mw_surveyed_stratum *strata = sample->strata.strata;
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        mw_stratum_sample *s = &sample->samples[k];
+        const bool is_like_target =
+            strata[k].phase == strata[target].phase && strata[k].heat == strata[target].heat;
+        const bool has_enough =
+            s->kept.groups > 0 && s->kept.events >= fmin(ENOUGH_SHARE * strata[k].work.events, ENOUGH_EVENTS);
+        if (s->is_settled)
+            continue;
+        s->is_settled = has_seen_all_sites(sample, k) &&
+                        ((k == target && is_dense(sample, k)) || (is_like_target && has_enough));
+        if (!is_like_target && s->importance >= LEAST_IMPORTANCE)
+            mw_tally_clear(&s->kept);
+    }
+    sample->samples[target].had_window = true;
+}
+
 /* The stratum with the most work comes first, since the others may be seen in its window. */
 static size_t next_target(const mw_sample *sample)
 {
@@ -92,7 +102,8 @@ static size_t next_target(const mw_sample *sample)
     for (size_t k = 0; k < sample->strata.count; k++) {
         const mw_stratum_sample *s = &sample->samples[k];
         const double effort = s->group_effort * sample->strata.strata[k].groups;
-        if (effort > most && !s->is_settled && s->importance >= LEAST_IMPORTANCE && is_dense(sample, k)) {
+        if (effort > most && !s->is_settled && !s->had_window && s->importance >= LEAST_IMPORTANCE &&
+            is_dense(sample, k)) {
             best = k;
             most = effort;
         }
@@ -122,7 +133,6 @@ static bool can_borrow(const mw_sample *sample, size_t stratum)
 
 static bool run_windows(mw_sample *sample, mw_traffic *traffic, mw_error *error)
 {
-    mw_start_windows(sample);
     for (unsigned k = 0; k < MOST_WINDOWS; k++) {
         size_t target = next_target(sample);
         if (target == MW_ALL_STRATA && k > 0)
@@ -130,9 +140,7 @@ static bool run_windows(mw_sample *sample, mw_traffic *traffic, mw_error *error)
         target = target == MW_ALL_STRATA ? most_numerous(sample) : target;
         if (!mw_run_window(sample, target, traffic, error))
             return false;
-        settle_strata(sample);
-        sample->samples[target].is_settled |=
-            sample->samples[target].kept.events > 0 && is_dense(sample, target);
+        settle_strata(sample, target);
     }
     for (size_t k = 0; k < sample->strata.count; k++) {
         mw_stratum_sample *s = &sample->samples[k];

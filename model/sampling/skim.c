@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "model/memory/mapping.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,7 @@ typedef enum { RUNNING, AT_BARRIER, ENDED } warp_state;
 
 typedef struct mw_skimmed_warp {
     warp_state state;
+    bool awaits_swap;
     uint32_t trips[OPEN_TRIPS];  /* the depths of its latest round trips, plus one */
     double steps[MW_STEP_COUNT]; /* since the last barrier */
 } warp;
@@ -110,6 +112,7 @@ static bool count_request(mw_skimmer *skimmer, mw_skimmed *group, warp *w, const
     group->steps += request->is_affine ? 0 : LISTED_LANES_STEPS;
     if (site->access == MW_ATOMIC && site->space == MW_GLOBAL)
         take_heat(skimmer, request, weight, &group->work);
+    w->awaits_swap = site->atomic_form == MW_ATOMIC_COMPARE;
     uint32_t *trip = &w->trips[request->depth % OPEN_TRIPS];
     if (site->result_used && *trip != request->depth + 1) {
         *trip = request->depth + 1;
@@ -150,12 +153,19 @@ static bool take_turn(mw_skimmer *skimmer, mw_skimmed *group, unsigned index, mw
 static void close_phase(const mw_skimmer *skimmer, mw_skimmed *group)
 {
     warp *const end = group->warps + skimmer->outline->group_warps, *slowest = group->warps;
-    double longest = 0;
+    double longest = 0, trips = 0;
     for (warp *w = group->warps; w < end; w++) {
         const double cycles = mw_path_cycles(skimmer->hardware, w->steps);
+        trips += w->steps[MW_STEP_GLOBAL];
         slowest = cycles > longest ? w : slowest;
         longest = cycles > longest ? cycles : longest;
     }
+    /* The largest of w sums of s random delays exceeds their mean by about ln(w) sqrt(s) of them. Only warps
+     * about as long as the slowest take part, and a sampled phase holds the trips of several. */
+    const double most_trips = slowest->steps[MW_STEP_GLOBAL];
+    if (most_trips > 0 && trips > most_trips)
+        group->work.unluckiness +=
+            log(trips / most_trips) * sqrt(most_trips * (group->at_barrier ? group->barrier_weight : 1));
     for (unsigned kind = 0; kind < MW_STEP_COUNT; kind++) {
         group->work.slowest_steps[kind] += slowest->steps[kind];
         for (warp *w = group->warps; w < end; w++) {
@@ -176,9 +186,10 @@ bool mw_skim(mw_skimmer *skimmer, mw_skimmed *group, mw_error *error)
 {
     const unsigned warps = skimmer->outline->group_warps;
     for (unsigned k = 0; k < warps; k++) {
-        /* Warps in strict rotation can keep each other in a loop of atomics for ever, and real ones drift. */
-        const bool is_late =
-            skimmer->count > 1 && mw_scramble(mw_scramble(++skimmer->turns)) < UINT32_MAX / 4;
+        /* Latencies vary, and put warps out of step. But swaps that keep failing fill their slice's queue,
+         * and come back in order. */
+        const bool is_late = skimmer->count > 1 && !group->warps[k].awaits_swap &&
+                             mw_scramble(mw_scramble(++skimmer->turns)) < UINT32_MAX / 4;
         if (group->warps[k].state == RUNNING && !is_late && !take_turn(skimmer, group, k, error))
             return false;
     }

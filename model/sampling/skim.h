@@ -18,6 +18,8 @@ typedef struct {
     double warp_steps[MW_STEP_COUNT];    /* summed over warps */
     double slowest_steps[MW_STEP_COUNT]; /* of that warp */
 
+    double unluckiness; /* see mw_stratum */
+
     /* Lanes of global atomics, and those of them whose word was updated a moment before. */
     double atomic_lanes, hot_lanes;
 } mw_work;

@@ -53,6 +53,7 @@ static void add_work(mw_work *to, const mw_work *from, size_t site_count, double
     add_all(to->work, from->work, MW_PIPE_COUNT, times);
     add_all(to->warp_steps, from->warp_steps, MW_STEP_COUNT, times);
     add_all(to->slowest_steps, from->slowest_steps, MW_STEP_COUNT, times);
+    to->unluckiness += times * from->unluckiness;
     to->events += times * from->events;
     to->barriers += times * from->barriers;
     to->atomic_lanes += times * from->atomic_lanes;

@@ -15,6 +15,7 @@
 /* Budgets, in the steps of mw_sampling. A hundred million take about a second. */
 #define REGULAR_STEPS 8e6
 #define IRREGULAR_STEPS 600e6
+#define SAMPLED_LOOP_ERROR 0.01
 #define PROOF_STEPS 50.0
 #define REQUEST_STEPS 16.0
 
@@ -155,9 +156,9 @@ static bool survey_outline(survey *s, uint64_t wave_groups, mw_error *error)
     mw_sample_loops(outline, s->budget / REQUEST_STEPS / groups / outline->group_warps);
     if (!s->places || !s->skimmer || !visit_groups(s, error) || !mw_strata_finish(s->strata, error))
         return false;
-    s->doubt->error = sqrt(s->variance) / s->size;
+    s->doubt->error = hypot(sqrt(s->variance) / s->size, s->has_guess ? SAMPLED_LOOP_ERROR : 0);
     s->doubt->surveyed = s->known_groups / groups;
-    s->doubt->may_miss_tail = !outline->is_regular && (s->known_groups < groups);
+    s->doubt->may_miss_tail = !outline->is_regular && s->known_groups < groups;
     s->doubt->misses_history = outline->steers_itself && s->known_groups < groups;
     return true;
 }

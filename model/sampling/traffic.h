@@ -17,7 +17,9 @@ typedef struct {
     double work[MW_PIPE_COUNT];
     double barriers;                /* in one group */
     double straggle[MW_STEP_COUNT]; /* a group's slowest warp over its mean warp */
-    double slice_ns;                /* at the rates with which its crowding was counted */
+    double unluckiness; /* the random delays that a group loses by waiting for its unluckiest warp, if every
+                           trip had one */
+    double slice_ns;    /* at the rates with which its crowding was counted */
 } mw_stratum;
 
 #define MW_MOST_STRATA 48
@@ -53,7 +55,7 @@ typedef struct {
     double *channel_shares; /* of the DRAM bytes */
     size_t channel_count;
 
-    double sampled_share, clock_seconds;
+    double sampled_share;
     mw_doubt doubt;
 } mw_traffic;
 

@@ -1,8 +1,10 @@
 #include "model/sampling/windows.h"
 
 #include "base/alloc.h"
-#include "model/timing/timing.h"
+#include "model/memory/conservation.h"
+#include "model/timing/wave.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -21,7 +23,8 @@
 /* The L2 is warm once this many times its capacity has passed through it. */
 #define WARM_TURNOVER 1.5
 
-/* The standard error of a miniature against the whole launch; see docs/accuracy.md. */
+/* The standard errors of a window of one wave, and of a miniature, against the whole launch. */
+#define ONE_WAVE_ERROR 0.02
 #define MINIATURE_ERROR 0.03
 
 static mw_tally *tally_of(void *context, uint64_t group)
@@ -52,9 +55,24 @@ static bool run_until(mw_sample *sample, double effort, double expected, mw_erro
     return true;
 }
 
-static void end_warming(mw_sample *sample)
+static void close_counts(const mw_sample *sample)
 {
     mw_l2_end_round(&sample->memory->l2);
+#ifndef NDEBUG
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        const mw_tally *tally = &sample->samples[k].running;
+        for (size_t site = 0; tally->events > 0 && site < tally->site_count; site++) {
+            assert(mw_conserves_bytes(sample->hardware, &sample->workload->sites[site], &tally->sites[site]));
+            assert(mw_conserves_bytes(sample->hardware, &sample->workload->sites[site],
+                                      &tally->sampled_sites[site]));
+        }
+    }
+#endif
+}
+
+static void end_warming(mw_sample *sample)
+{
+    close_counts(sample);
     mw_tally_clear(&sample->batch);
     for (size_t k = 0; k < sample->strata.count; k++) {
         mw_tally_add(&sample->batch, &sample->samples[k].running);
@@ -67,7 +85,7 @@ static void end_warming(mw_sample *sample)
 /* A window speaks for the strata that have nothing better. */
 static void keep_counts(mw_sample *sample)
 {
-    mw_l2_end_round(&sample->memory->l2);
+    close_counts(sample);
     for (size_t k = 0; k < sample->strata.count; k++) {
         mw_stratum_sample *s = &sample->samples[k];
         sample->simulated_requests += mw_tally_add(&sample->pooled, &s->running);
@@ -99,7 +117,8 @@ bool mw_is_small(const mw_sample *sample)
     return effort / waves <= WAVE_EFFORT && effort <= WARM_EFFORT + fmax(WINDOW_EFFORT, effort / waves);
 }
 
-void mw_start_windows(mw_sample *sample)
+/* Empties the L2, or takes the data to be there if it all fits. */
+static void start_anew(mw_sample *sample)
 {
     mw_l2_clear(&sample->memory->l2);
     sample->memory->l2.assumes_resident =
@@ -109,7 +128,7 @@ void mw_start_windows(mw_sample *sample)
 static bool run_last_groups(mw_sample *sample, double effort, mw_error *error)
 {
     const uint64_t count = sample->workload->group_count, first = mw_group_before(sample, count, effort);
-    mw_start_windows(sample);
+    start_anew(sample);
     sample->memory->l2.assumes_resident &= first > 0;
     return start(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) &&
            run_until(sample, sample->options->exact ? INFINITY : MOST_EFFORT, effort, error);
@@ -131,14 +150,13 @@ static bool run_previous_launch(mw_sample *sample, mw_error *error)
 bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
 {
     if (sample->workload->cold_cache)
-        mw_start_windows(sample);
+        start_anew(sample);
     else if (!run_previous_launch(sample, error))
         return false;
     end_warming(sample);
     if (!start(sample, (mw_dispatch){.count = sample->workload->group_count}, INFINITY, error) ||
         !run_until(sample, sample->options->exact ? INFINITY : 2 * MOST_EFFORT, launch_effort(sample), error))
         return false;
-    traffic->clock_seconds = 1e-9 * (sample->memory->l2.clock.now_ns - sample->memory->l2.clock.start_ns);
     sample->is_whole = mw_scheduler_is_idle(sample->scheduler);
     keep_counts(sample);
     read_channels(sample, traffic);
@@ -167,49 +185,82 @@ static bool warm_up(mw_sample *sample, double wave_effort, double most_effort, m
     return true;
 }
 
-static double seconds_so_far(const mw_sample *sample, mw_traffic *traffic)
+/* Until that group has started. Efforts are only guesses, so they would not say when. */
+static bool warm_until(mw_sample *sample, uint64_t group, double wave_effort, mw_error *error)
 {
-    mw_extrapolate(sample, traffic);
-    return mw_time(sample->hardware, traffic).seconds;
+    mw_scheduler *scheduler = sample->scheduler;
+    while (mw_scheduler_next_group(scheduler) <= group && mw_scheduler_effort(scheduler) < MOST_EFFORT)
+        if (!run_until(sample, mw_scheduler_effort(scheduler) + wave_effort / 8, WARM_EFFORT, error))
+            return false;
+    end_warming(sample);
+    return true;
 }
 
-/* The device stays full from the warming through the window, which is as long as a wave so that it sees every
- * part of the kernel. Its first half gives a second estimate, whose distance from the whole's is its error.
+/* The effort is as the pilot would have it, and so measures progress through the launch. */
+static bool measure(mw_sample *sample, double effort, mw_error *error)
+{
+    mw_scheduler *scheduler = sample->scheduler;
+    const double start = mw_scheduler_effort(scheduler);
+    for (double done = 0; done < effort && !mw_scheduler_is_idle(scheduler) &&
+                          mw_scheduler_effort(scheduler) < start + MOST_EFFORT;) {
+        if (!run_until(sample, mw_scheduler_effort(scheduler) + fmax((effort - done) / 4, effort / 200),
+                       start + effort, error))
+            return false;
+        done = 0;
+        for (size_t k = 0; k < sample->strata.count; k++)
+            done += mw_guess_effort(&sample->pilot, sample->samples[k].running.events,
+                                    sample->samples[k].running.work);
+    }
+    keep_counts(sample);
+    return true;
+}
+
+static double life_so_far(const mw_sample *sample, size_t stratum, mw_traffic *traffic)
+{
+    mw_extrapolate(sample, traffic);
+    const mw_group_cost cost = mw_group_cost_of(sample->hardware, traffic, &traffic->strata[stratum]);
+    return mw_wave_life(sample->hardware, &cost, (double)sample->wave_groups).seconds;
+}
+
+static void add_doubt(const mw_sample *sample, size_t stratum, double error, mw_traffic *traffic)
+{
+    traffic->doubt.error = hypot(traffic->doubt.error, error * fmin(sample->samples[stratum].importance, 1));
+}
+
+/* The device stays full from the warming through the window, which is a whole number of waves so that it
+ * sees every part of the kernel equally. Its first half gives a second estimate, whose distance from the
+ * whole's is its error. Warming may end early only if the stratum is everywhere, since the window then moves.
  */
 static bool run_steady_flow(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
                             mw_error *error)
 {
     const uint64_t count = sample->workload->group_count, median = mw_median_member(sample, stratum);
-    const bool is_first = sample->pooled.events == 0;
-    const double window = fmax(WINDOW_EFFORT, wave_effort), warm = is_first ? WARM_EFFORT : LEAST_WARM_EFFORT;
-    const double expected_warm =
-        fmin(fmax(WARM_TURNOVER * sample->pilot.turnover_effort, LEAST_WARM_EFFORT), warm);
-    const uint64_t centred = mw_group_before(sample, median, expected_warm + window / 2),
-                   latest = mw_group_before(sample, count, expected_warm + window + wave_effort),
-                   first = centred < latest ? centred : latest;
-    const bool is_alone = sample->strata.strata[stratum].groups > 0.9 * (double)count;
-    const double room =
-        is_alone ? mw_effort_between(sample, first, count, MW_ALL_STRATA) - window - wave_effort / 2
-                 : mw_effort_between(sample, first, median, MW_ALL_STRATA);
+    const bool is_everywhere = mw_is_everywhere(sample, stratum);
+    const double waves = wave_effort > WINDOW_EFFORT ? 1 : 2 * ceil(WINDOW_EFFORT / wave_effort / 2),
+                 window = waves * wave_effort,
+                 warm = sample->memory->l2.assumes_resident && !is_everywhere
+                            ? LEAST_WARM_EFFORT
+                            : fmin(fmax(WARM_TURNOVER * sample->pilot.turnover_effort, LEAST_WARM_EFFORT),
+                                   WARM_EFFORT);
+    const uint64_t centred = mw_group_before(sample, median, warm + window / 2),
+                   latest = mw_group_before(sample, count, warm + window + wave_effort),
+                   first = centred < latest || !is_everywhere ? centred : latest;
+    const double room = mw_effort_between(sample, first, count, MW_ALL_STRATA) - window - wave_effort / 2;
     if (!start(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
-        !warm_up(sample, wave_effort, fmin(warm, room), error))
+        !(is_everywhere ? warm_up(sample, wave_effort, fmin(WARM_EFFORT, room), error)
+                        : warm_until(sample, mw_group_before(sample, median, (window - wave_effort) / 2),
+                                     wave_effort, error)))
         return false;
-    const double end = mw_scheduler_effort(sample->scheduler) + window;
-    const double T0 = sample->memory->l2.clock.now_ns;
-    if (!run_until(sample, end - window / 2, end, error))
-        return false;
-    keep_counts(sample);
-    const double half = seconds_so_far(sample, traffic);
-    if (!run_until(sample, end, end, error))
-        return false;
-    keep_counts(sample);
-    if (is_first) {
-        double ev = 0;
-        for (size_t k = 0; k < sample->strata.count; k++)
-            ev += sample->strata.strata[k].work.events;
-        traffic->clock_seconds = 1e-9 * (sample->memory->l2.clock.now_ns - T0) * ev / sample->pooled.events;
+    if (waves < 2) {
+        add_doubt(sample, stratum, ONE_WAVE_ERROR, traffic);
+        return measure(sample, window, error);
     }
-    traffic->doubt.error = hypot(traffic->doubt.error, half / seconds_so_far(sample, traffic) - 1);
+    if (!measure(sample, window / 2, error))
+        return false;
+    const double half = life_so_far(sample, stratum, traffic);
+    if (!measure(sample, window / 2, error))
+        return false;
+    add_doubt(sample, stratum, log(half / life_so_far(sample, stratum, traffic)), traffic);
     return true;
 }
 
@@ -262,8 +313,7 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     const bool ok =
         small.scheduler && run_in_miniature(&small, stratum, wave_effort * sms / units,
                                             sample->workload->group_count >= 2 * sample->wave_groups, error);
-    traffic->doubt.error =
-        hypot(traffic->doubt.error, MINIATURE_ERROR * fmin(sample->samples[stratum].importance, 1));
+    add_doubt(sample, stratum, MINIATURE_ERROR, traffic);
     if (ok && sample->pooled.events == 0)
         read_channels(&small, traffic);
     mw_scheduler_free(small.scheduler);
@@ -324,6 +374,10 @@ bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_er
     const uint64_t first = mw_wave_around(sample, mw_median_member(sample, stratum));
     const double wave_effort = mw_effort_between(sample, first, first + sample->wave_groups, MW_ALL_STRATA);
     const bool is_first = sample->pooled.events == 0;
+    mw_scheduler_stop(sample->scheduler);
+    if (is_first)
+        start_anew(sample);
+    mw_l2_restart_turnover(&sample->memory->l2);
     if (wave_effort > WAVE_EFFORT)
         return run_long_wave(sample, stratum, wave_effort, traffic, error);
     if (!run_steady_flow(sample, stratum, wave_effort, traffic, error))
@@ -348,8 +402,9 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
         const double affordable = STRAGGLER_EFFORT / (double)unsettled / sample->samples[k].group_effort;
         if (sample->samples[k].is_settled)
             continue;
-        /* What a window saw of it was only the start of its groups. */
-        mw_tally_clear(&sample->samples[k].kept);
+        if (!sample->samples[k].had_window ||
+            sample->samples[k].kept.groups == 0) /* it saw only how they start */
+            mw_tally_clear(&sample->samples[k].kept);
         count += mw_list_members(sample, k, (size_t)fmin(ceil(affordable), (double)most), groups + count);
     }
     const double allowance = STRAGGLER_EFFORT / (double)(unsettled * sample->workload->group_warps) / 8;

@@ -10,9 +10,6 @@ bool mw_is_small(const mw_sample *sample);
 /* After the end of the previous launch, which is what the L2 remembers. */
 bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error);
 
-/* Empties the L2, or takes the data to be there if it all fits. The windows that follow share it. */
-void mw_start_windows(mw_sample *sample);
-
 /* Consecutive groups around the stratum's median. It fills in the traffic's doubt and its channels' shares if
  * it is the first. */
 bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_error *error);

@@ -48,6 +48,7 @@ struct mw_scheduler {
     const mw_hardware *hardware;
     mw_clock *clock;
     mw_pipe_costs costs;
+    bool has_delays; /* an event has given some, and the profile takes them */
     mw_issue_order order;
     mw_dispatch groups; /* those that are left */
 
@@ -127,6 +128,11 @@ double mw_scheduler_effort(const mw_scheduler *scheduler)
     return scheduler->effort;
 }
 
+uint64_t mw_scheduler_next_group(const mw_scheduler *scheduler)
+{
+    return scheduler->groups.first;
+}
+
 bool mw_scheduler_is_idle(const mw_scheduler *scheduler)
 {
     return scheduler->busy_count == 0;
@@ -141,11 +147,11 @@ static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, 
     groups->count--;
     scheduler->dispatch_ns =
         mw_later(scheduler->dispatch_ns, scheduler->clock->now_ns) + scheduler->hardware->dispatch.group_ns;
+    const mw_hardware *h = scheduler->hardware;
+    const double turnover_ns =
+        h->dispatch.turnover_ns + h->dispatch.drain_ns + workload->group_warps * h->dispatch.warp_ns;
     slot *s = &scheduler->slots[scheduler->busy_count++];
-    *s = (slot){.ready_ns = mw_later(ns + scheduler->hardware->dispatch.turnover_ns +
-                                         scheduler->hardware->dispatch.drain_ns +
-                                         workload->group_warps * scheduler->hardware->dispatch.warp_ns,
-                                     scheduler->dispatch_ns),
+    *s = (slot){.ready_ns = mw_later(ns + turnover_ns, scheduler->dispatch_ns),
                 .sm = sm,
                 .running = workload->group_warps,
                 .first_warp = first_warp,
@@ -167,7 +173,6 @@ bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *e
     mw_scheduler_stop(scheduler);
     memset(scheduler->sms, 0, scheduler->memory->sms * sizeof *scheduler->sms);
     scheduler->groups = groups;
-    scheduler->clock->start_ns = scheduler->clock->now_ns;
     scheduler->effort = scheduler->dispatch_ns = 0;
     scheduler->round_turns = 0;
     /* Consecutive groups go to different SMs, but no stride of groups keeps meeting in one. */
@@ -212,14 +217,13 @@ static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         tally->work[pipe] += weight * event->work[pipe];
     tally->events += weight;
+    scheduler->has_delays |= event->work[MW_PIPE_DELAY] * scheduler->costs.delay > 0;
     count_effort(scheduler, tally, event, MW_EVENT_EFFORT + MW_INSTRUCTION_EFFORT * instructions);
     if (event->depth > t->depth && event->depth <= t->last_depth)
         t->ns = mw_later(t->ns, t->arrival_ns);
-    t->ns =
-        mw_later(t->ns + (scheduler->workload->has_vendor_code && scheduler->hardware->compiler.sm_arch > 0
-                              ? event->work[MW_PIPE_DELAY] * scheduler->costs.delay
-                              : instructions * scheduler->costs.dependent_issue),
-                 mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
+    t->ns = mw_later(t->ns + (scheduler->has_delays ? event->work[MW_PIPE_DELAY] * scheduler->costs.delay
+                                                    : instructions * scheduler->costs.dependent_issue),
+                     mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
 }
 
 /* Returns how many lines left the SM. */
@@ -285,7 +289,7 @@ static double wake_ns(const mw_scheduler *scheduler, const turn *t)
     const uint32_t draw = mw_scramble(t->slot->seed + mw_scramble(t->warp->waits * 64 + t->index / 2));
     return mw_later(t->ns,
                     t->arrival_ns + scheduler->clock->spread_ns[t->slowest] *
-                                        (-log((draw + 0.5) * 0x1p-32) - 1 + mw_expected_excess(t->lines)));
+                                        (mw_expected_excess(t->lines) - log((draw + 0.5) * 0x1p-32) - 1));
 }
 
 static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_event *event)

@@ -37,6 +37,7 @@ bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *e
 bool mw_scheduler_run(mw_scheduler *scheduler, double effort, mw_error *error);
 
 double mw_scheduler_effort(const mw_scheduler *scheduler);
+uint64_t mw_scheduler_next_group(const mw_scheduler *scheduler); /* of consecutive ones */
 bool mw_scheduler_is_idle(const mw_scheduler *scheduler);
 
 #endif

@@ -42,17 +42,18 @@ double mw_wait_seconds(const mw_hardware *hardware, const mw_counts *counts)
            NANO * (l2_wait_ns(hardware, n) + dram_wait_ns(hardware, n) + host_wait_ns(hardware, n));
 }
 
-/* A group waits for its unluckiest warp. Over s trips between barriers, the largest of w sums of random
- * delays exceeds their mean by about ln(w) sqrt(s) delays. Only warps as long as the slowest take part. */
-static double unluckiest_warp(const mw_traffic *traffic, const mw_stratum *s, double trips)
+/* Only this many of the warps' round trips have a random part of that size. */
+static double unluckiest_warp(const mw_stratum *s, double trips)
 {
-    const double phases = fmin(s->barriers + 1, trips);
-    return log(fmax(traffic->group_warps / s->straggle[MW_STEP_GLOBAL], 1)) * sqrt(trips * phases);
+    double all = 0;
+    for (unsigned source = MW_FROM_L1; source < MW_SOURCE_COUNT; source++)
+        all += s->total.n[MW_N_ROUND_TRIPS + source];
+    return trips > 0 ? s->unluckiness * sqrt(trips / all) : 0;
 }
 
 static double lone_warp_cycles(const mw_hardware *h, const double *work)
 {
-    if (work[MW_PIPE_DELAY] > 0)
+    if (work[MW_PIPE_DELAY] * h->compute.delay_share > 0)
         return work[MW_PIPE_DELAY] * h->compute.delay_share;
     return work[MW_PIPE_ISSUE] * h->compute.dependent_cycles +
            work[MW_PIPE_DOUBLE] * h->compute.double_delay_cycles +
@@ -72,9 +73,9 @@ static void find_path(const mw_hardware *h, const mw_traffic *traffic, const mw_
     idle[MW_STALL_START] = NANO * (h->dispatch.turnover_ns + traffic->group_warps * h->dispatch.warp_ns +
                                    storing_share * h->dispatch.drain_ns);
     idle[MW_STALL_L2] =
-        NANO * (global * l2_wait_ns(h, n) + unluckiest_warp(traffic, s, l2_trips) * h->l2.spread_ns);
+        NANO * (global * l2_wait_ns(h, n) + unluckiest_warp(s, l2_trips / global) * h->l2.spread_ns);
     idle[MW_STALL_DRAM] =
-        NANO * (global * dram_wait_ns(h, n) + unluckiest_warp(traffic, s, dram_trips) * h->dram.spread_ns);
+        NANO * (global * dram_wait_ns(h, n) + unluckiest_warp(s, dram_trips / global) * h->dram.spread_ns);
     idle[MW_STALL_HOST] = NANO * global * host_wait_ns(h, n);
     idle[MW_STALL_ON_CHIP] =
         cycle_seconds(h) * on_chip_cycles(h, n, s->straggle[MW_STEP_LOCAL] / warps, global);

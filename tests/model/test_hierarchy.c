@@ -1,4 +1,5 @@
 /* Caches, DRAM, the TLB and the host link, a request at a time. */
+#include "model/memory/conservation.h"
 #include "model/memory/hierarchy.h"
 #include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
@@ -305,6 +306,18 @@ static void a_stride_camps_on_one_channel_unless_hashed(void)
     CHECK_NEAR(skew_of_stride_1280("dram.hashed=1"), 1, 0.02);
 }
 
+static void lost_bytes_are_noticed(void)
+{
+    build("");
+    const mw_hardware *hardware = mw_profile_hardware(profile);
+    for (uint32_t site = 0; site < SCRIPTED_SITES; site++) {
+        send(0, site, 4, 36);
+        CU_ASSERT(mw_conserves_bytes(hardware, &work.workload.sites[site], &sites[site]));
+        sites[site].n[MW_N_SERVED + MW_FROM_L2]++;
+        CU_ASSERT(!mw_conserves_bytes(hardware, &work.workload.sites[site], &sites[site]));
+    }
+}
+
 /* Ticks are kept in 16 bits. */
 static void an_old_fill_never_seems_to_be_on_its_way(void)
 {
@@ -370,6 +383,7 @@ const mw_test mw_tests[] = {
     TEST(an_open_row_needs_no_activation),
     TEST(only_whole_lines_share_a_write_back),
     TEST(a_stride_camps_on_one_channel_unless_hashed),
+    TEST(lost_bytes_are_noticed),
     TEST(an_old_fill_never_seems_to_be_on_its_way),
     TEST(pages_beyond_the_tlb_are_walked),
     TEST(host_memory_passes_the_l2_by),
