@@ -133,7 +133,7 @@ static bool next_kept(rewritten_group *group, unsigned warp, mw_event *event, mw
                 event->work[pipe] = UINT32_MAX;
         if (event->kind != MW_REQUEST || group->owner->change->sites[event->site].kind != MW_DROP)
             return true;
-        progress->requests += 1 + (uint64_t)event->sampling.skipped;
+        progress->requests++;
         memcpy(carried, event->work, sizeof carried);
         carried[MW_PIPE_ISSUE] -= carried[MW_PIPE_ISSUE] > 0;
     }
@@ -151,7 +151,7 @@ static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *err
     if (change->parts && group->warps[warp].requests >= change->part_requests)
         event->kind = MW_WARP_END;
     if (event->kind == MW_REQUEST) {
-        group->warps[warp].requests += 1 + (uint64_t)event->sampling.skipped;
+        group->warps[warp].requests++;
         rewrite_request(group, warp, event);
     }
     return true;
@@ -192,9 +192,11 @@ static void close_workload(mw_workload *workload)
     free(workload);
 }
 
+/* A part ends after so many requests, which a leap would overshoot. */
 static void sample_loops(mw_workload *workload, double allowance)
 {
-    mw_sample_loops(((rewritten *)workload)->inner, allowance);
+    const rewritten *owner = (const rewritten *)workload;
+    mw_sample_loops(owner->inner, owner->change->parts ? 0 : allowance);
 }
 
 static mw_workload *open_outline(mw_workload *workload, mw_error *error)

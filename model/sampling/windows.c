@@ -271,21 +271,18 @@ static double allowance_for(const mw_sample *sample, double effort, double group
 
 /* The first wave is counted as it starts, in step, only if no other follows it or it is too long to repeat.
  * If it is too long even to run once, its loops are sampled. */
-static bool run_in_miniature(mw_sample *small, size_t stratum, double wave_effort, bool has_waves,
-                             mw_error *error)
+static bool run_in_miniature(const mw_sample *whole, mw_sample *small, size_t stratum, double wave_effort, mw_error *error)
 {
-    const uint64_t count = small->workload->group_count,
-                   around = mw_wave_around(small, mw_median_member(small, stratum));
-    if (wave_effort > 1.5 * MINIATURE_EFFORT || !has_waves) {
-        const double allowance = wave_effort > 3 * MINIATURE_EFFORT
-                                     ? allowance_for(small, 2 * MINIATURE_EFFORT, (double)small->wave_groups)
-                                     : INFINITY;
-        return start(small, (mw_dispatch){.first = around, .count = small->wave_groups}, allowance, error) &&
-               run_until(small, MOST_EFFORT / 2, 2 * MINIATURE_EFFORT, error);
+    const uint64_t count = whole->workload->group_count, wave = whole->wave_groups;
+    mw_dispatch groups = {.first = mw_wave_around(whole, mw_median_member(whole, stratum)), .count = wave, .stripe = whole->memory->sms};
+    if (wave_effort > 1.5 * MINIATURE_EFFORT || count < 3 * wave) {
+        const double allowance = wave_effort > 3 * MINIATURE_EFFORT ? allowance_for(small, 2 * MINIATURE_EFFORT, (double)small->wave_groups) : INFINITY;
+        return start(small, groups, allowance, error) && run_until(small, MOST_EFFORT / 2, 2 * MINIATURE_EFFORT, error);
     }
-    const uint64_t first = around + 4 * small->wave_groups < count ? around : 0;
-    if (!start(small, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
-        !run_until(small, wave_effort, 2 * wave_effort, error))
+    groups.first = groups.first > wave ? groups.first - wave : 0;
+    groups.first = groups.first < count - 3 * wave ? groups.first : count - 3 * wave;
+    groups.count = count - groups.first;
+    if (!start(small, groups, INFINITY, error) || !run_until(small, wave_effort, 2 * wave_effort, error))
         return false;
     end_warming(small);
     return run_until(small, 2 * wave_effort, 2 * wave_effort, error);
@@ -311,8 +308,7 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     if (small.memory)
         small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
     const bool ok =
-        small.scheduler && run_in_miniature(&small, stratum, wave_effort * sms / units,
-                                            sample->workload->group_count >= 2 * sample->wave_groups, error);
+        small.scheduler && run_in_miniature(sample, &small, stratum, wave_effort * sms / units, error);
     add_doubt(sample, stratum, MINIATURE_ERROR, traffic);
     if (ok && sample->pooled.events == 0)
         read_channels(&small, traffic);
@@ -387,6 +383,25 @@ bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_er
     return true;
 }
 
+static bool has_settled_twin(const mw_sample *sample, size_t stratum)
+{
+    for (size_t k = 0; k < sample->strata.count; k++)
+        if (sample->samples[k].is_settled && sample->samples[k].had_window && sample->strata.strata[k].heat == sample->strata.strata[stratum].heat)
+            return true;
+    return false;
+}
+
+/* A few groups reach few slices, and so seem to crowd them. On a full device they crowd as the rest do. */
+static void borrow_crowding(const mw_sample *sample, mw_counts *sites)
+{
+    for (size_t site = 0; site < sample->workload->site_count; site++) {
+        const double *seen = sample->pooled.sites[site].n;
+        double *n = sites[site].n;
+        for (unsigned k = MW_N_CROWDED_READ_NS; k <= MW_N_CROWDED_BYTES && seen[MW_N_SECTORS] > 0; k++)
+            n[k] = seen[k] * n[MW_N_SECTORS] / seen[MW_N_SECTORS];
+    }
+}
+
 bool mw_run_stragglers(mw_sample *sample, mw_error *error)
 {
     size_t unsettled = 0, count = 0;
@@ -413,6 +428,12 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
                           fmax(allowance, MW_PILOT_ALLOWANCE), error) &&
                     run_until(sample, 3 * STRAGGLER_EFFORT, STRAGGLER_EFFORT, error);
     mw_scheduler_stop(sample->scheduler);
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        if (!has_settled_twin(sample, k))
+            continue;
+        borrow_crowding(sample, sample->samples[k].running.sites);
+        borrow_crowding(sample, sample->samples[k].running.sampled_sites);
+    }
     keep_counts(sample);
     free(groups);
     return ok;

@@ -51,6 +51,7 @@ struct mw_scheduler {
     bool has_delays; /* an event has given some, and the profile takes them */
     mw_issue_order order;
     mw_dispatch groups; /* those that are left */
+    uint64_t taken;
 
     slot *slots; /* the busy ones first, from the oldest */
     slot *emptied;
@@ -138,13 +139,26 @@ bool mw_scheduler_is_idle(const mw_scheduler *scheduler)
     return scheduler->busy_count == 0;
 }
 
+/* Neighbours run on different SMs of a whole device, and must not share an L1 in a part of one. */
+static uint64_t take_group(mw_scheduler *scheduler)
+{
+    mw_dispatch *groups = &scheduler->groups;
+    const uint64_t index = groups->list ? *groups->list++ : groups->first++;
+    groups->count--;
+    if (groups->stripe > scheduler->memory->sms && ++scheduler->taken % scheduler->memory->sms == 0) {
+        const uint64_t others = groups->stripe - scheduler->memory->sms, skipped = others < groups->count ? others : groups->count;
+        groups->first += skipped;
+        groups->count -= skipped;
+    }
+    return index;
+}
+
 /* Starts the next group as the youngest, in a place that is free from `ns`. */
 static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, double ns, mw_error *error)
 {
     mw_workload *workload = scheduler->workload;
-    mw_dispatch *groups = &scheduler->groups;
-    const uint64_t index = groups->list ? *groups->list++ : groups->first++;
-    groups->count--;
+    const mw_dispatch *groups = &scheduler->groups;
+    const uint64_t index = take_group(scheduler);
     scheduler->dispatch_ns =
         mw_later(scheduler->dispatch_ns, scheduler->clock->now_ns) + scheduler->hardware->dispatch.group_ns;
     const mw_hardware *h = scheduler->hardware;
@@ -174,10 +188,10 @@ bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *e
     memset(scheduler->sms, 0, scheduler->memory->sms * sizeof *scheduler->sms);
     scheduler->groups = groups;
     scheduler->effort = scheduler->dispatch_ns = 0;
-    scheduler->round_turns = 0;
+    scheduler->round_turns = scheduler->taken = 0;
     /* Consecutive groups go to different SMs, but no stride of groups keeps meeting in one. */
     const mw_interleave sms = mw_interleave_of(scheduler->memory->sms);
-    for (uint32_t k = 0; k < scheduler->slot_count && k < groups.count; k++)
+    for (uint32_t k = 0; k < scheduler->slot_count && scheduler->groups.count > 0; k++)
         if (!dispatch(scheduler, mw_index(sms, k), k * scheduler->workload->group_warps,
                       scheduler->clock->now_ns, error))
             return false;

@@ -19,6 +19,7 @@ typedef struct mw_scheduler mw_scheduler;
 typedef struct {
     uint64_t first, count;
     const uint64_t *list; /* or NULL, for consecutive groups from `first` */
+    unsigned stripe; /* unless 0, the SMs are a few of this many, and get only their part of those groups */
     mw_tally *(*tally_of)(void *context, uint64_t group);
     void *context;
 } mw_dispatch;
