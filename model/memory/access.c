@@ -22,16 +22,16 @@ static memory_access start_access(mw_hierarchy *memory, unsigned sm, uint32_t si
     const mw_site *site = &memory->workload->sites[site_index];
     const mw_placement placement =
         site->buffer < 0 ? MW_IN_DEVICE : memory->workload->buffers[site->buffer].placement;
-    return (memory_access){.memory = memory,
-                           .header_bytes = site->atomic_form == MW_ATOMIC_COMPARE
-                                               ? 0
-                                               : (unsigned)memory->l2.hardware->l2.header_bytes,
-                           .in_host = placement == MW_IN_HOST || placement == MW_IN_SVM_FINE,
-                           .l1 = &memory->l1[sm],
-                           .cluster = &memory->clusters[sm / memory->cluster_sms],
-                           .client = {site->access, sm, sm % memory->l2.partitions.count, site_index,
-                                      memory->is_read[site_index], memory->is_in_step, sites},
-                           .n = sites[site_index].n};
+    return (memory_access){
+        .memory = memory,
+        .header_bytes =
+            site->atomic_form == MW_ATOMIC_COMPARE ? 0 : (unsigned)memory->l2.hardware->l2.header_bytes,
+        .in_host = placement == MW_IN_HOST || placement == MW_IN_SVM_FINE,
+        .l1 = &memory->l1[sm],
+        .cluster = &memory->clusters[sm / memory->cluster_sms],
+        .client = {site->access, sm, sm % memory->l2.partitions.count, site_index,
+                   memory->is_read[site_index], memory->is_in_step, memory->is_resident[site_index], sites},
+        .n = sites[site_index].n};
 }
 
 static void translate(const memory_access *access, uint64_t address)

@@ -63,8 +63,9 @@ mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *w
     memory->stores.congestion = hardware->l1.store_congestion;
     memory->stores.warps = hardware->l1.store_warps;
     memory->is_read = mw_alloc(workload->site_count, sizeof *memory->is_read, error);
+    memory->is_resident = mw_alloc(workload->site_count, sizeof *memory->is_resident, error);
     memory->spans = mw_alloc(workload->site_count, sizeof *memory->spans, error);
-    if (!memory->l1 || !memory->clusters || !memory->is_read || !memory->spans ||
+    if (!memory->l1 || !memory->clusters || !memory->is_read || !memory->is_resident || !memory->spans ||
         !init_caches(memory, hardware, l1_bytes, error)) {
         mw_hierarchy_free(memory);
         return NULL;
@@ -86,6 +87,7 @@ void mw_hierarchy_free(mw_hierarchy *memory)
     free(memory->l1);
     free(memory->clusters);
     free(memory->is_read);
+    free(memory->is_resident);
     free(memory->spans);
     free(memory);
 }

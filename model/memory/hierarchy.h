@@ -39,6 +39,7 @@ typedef struct {
     mw_l2 l2;
     uint16_t landed_tick; /* no line's fill_tick is older */
     bool *is_read;        /* by site: some site loads from its buffer */
+    bool *is_resident;    /* by site: its data is taken to be in the L2 always */
     mw_span *spans;       /* by site */
     mw_transactions transactions;
 } mw_hierarchy;

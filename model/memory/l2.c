@@ -132,7 +132,7 @@ static mw_cache_entry touch(mw_l2 *l2, unsigned partition, const visit *v)
 {
     const mw_cache_entry entry =
         mw_cache_touch_set(&l2->caches[partition], v->set, (uint32_t)(v->address >> l2->line_shift));
-    if (entry.took_empty_slot && l2->assumes_resident)
+    if ((entry.took_empty_slot && l2->assumes_resident) || (v->client->is_resident && mw_cache_missed(entry)))
         entry.line->valid = entry.line->dirty = UINT8_MAX;
     if (entry.evicted && l2->cleans_early)
         mw_cache_clean_older(&l2->caches[partition], entry.slot, l2->dirty_ways);

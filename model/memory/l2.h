@@ -48,8 +48,8 @@ typedef struct {
     mw_access access;
     unsigned sm, partition;
     uint32_t site;
-    bool may_have_copies; /* some site reads this buffer */
-    bool is_in_step;      /* see mw_hierarchy */
+    bool may_have_copies;         /* some site reads this buffer */
+    bool is_in_step, is_resident; /* see mw_hierarchy */
     mw_counts *sites;
 } mw_l2_client;
 

@@ -8,6 +8,7 @@ enum { TRUSTED_GROUPS = 16 };
 
 /* A buffer is shared if the SMs exchange this many times its size with the L2. */
 #define SHARED_TIMES 1.15
+#define WIDELY_SHARED_TIMES 2.5
 
 #define STREAM_TOLERANCE 0.02
 
@@ -108,7 +109,7 @@ bool mw_streams_once(const mw_sample *sample, const mw_tally *tally)
 }
 
 /* The pilot's groups ran apart, so each had to fetch whatever it shares with the others. */
-static bool is_reached_by_many(const mw_sample *sample, int buffer)
+static double times_moved(const mw_sample *sample, int buffer)
 {
     const mw_workload *workload = sample->workload;
     double read = 0, written = 0;
@@ -119,25 +120,30 @@ static bool is_reached_by_many(const mw_sample *sample, int buffer)
         read += n[MW_N_PORT_READ_SECTORS] / n[MW_N_REQUESTS] * site_work(sample, site).requests;
         written += n[MW_N_PORT_WRITE_SECTORS] / n[MW_N_REQUESTS] * site_work(sample, site).requests;
     }
-    return fmax(read, written) * sample->hardware->coalescer.sector_bytes >
-           SHARED_TIMES * (double)workload->buffers[buffer].bytes;
+    return fmax(read, written) * sample->hardware->coalescer.sector_bytes /
+           fmax((double)workload->buffers[buffer].bytes, 1);
 }
 
-static bool is_common(const mw_sample *sample, int buffer)
+bool mw_is_common(const mw_sample *sample, int buffer)
 {
-    return is_reached_by_many(sample, buffer) &&
+    return buffer >= 0 && !sample->workload->cold_cache &&
+           times_moved(sample, buffer) > WIDELY_SHARED_TIMES &&
            buffer_footprint(sample, buffer) < sample->hardware->l2.bytes / 4;
 }
 
-bool mw_is_shared(const mw_sample *sample, size_t site)
+mw_sharing mw_sharing_of(const mw_sample *sample, size_t site)
 {
     const mw_site *s = &sample->workload->sites[site];
     if (s->space != MW_GLOBAL)
-        return false;
+        return MW_UNSHARED;
     if (s->access == MW_ATOMIC || s->buffer < 0)
-        return true;
-    return is_reached_by_many(sample, s->buffer) &&
-           (s->access == MW_STORE || !(sample->memory->l2.assumes_resident || is_common(sample, s->buffer)));
+        return MW_SHARED_BY_MANY;
+    if (s->access == MW_LOAD && (sample->memory->l2.assumes_resident || mw_is_common(sample, s->buffer)))
+        return MW_UNSHARED;
+    const double times = times_moved(sample, s->buffer);
+    return times > WIDELY_SHARED_TIMES ? MW_SHARED_BY_MANY
+           : times > SHARED_TIMES      ? MW_SHARED_BY_NEIGHBOURS
+                                       : MW_UNSHARED;
 }
 
 mw_hardware mw_miniature_of(const mw_sample *sample, double sms, double units)
@@ -146,7 +152,7 @@ mw_hardware mw_miniature_of(const mw_sample *sample, double sms, double units)
     const double share = sms / units;
     double common = 0;
     for (int buffer = 0; buffer < (int)sample->workload->buffer_count; buffer++)
-        common += is_common(sample, buffer) ? buffer_footprint(sample, buffer) : 0;
+        common += mw_is_common(sample, buffer) ? buffer_footprint(sample, buffer) : 0;
     common = fmin(common, small.l2.bytes / 2);
     if (!sample->memory->l2.assumes_resident && small.l2.bytes > 0)
         small.l2.bytes = fmax(common + (small.l2.bytes - common) * share,

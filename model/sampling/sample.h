@@ -38,9 +38,12 @@ double mw_footprint_bytes(const mw_sample *sample);
 /* Whether, going by the tally, each byte of data far larger than the L2 crosses the bus once. */
 bool mw_streams_once(const mw_sample *sample, const mw_tally *tally);
 
-/* Whether a site's cost rests on what other SMs do: it is an atomic, or many groups reach the same lines of
- * a buffer too large to have room of its own in a miniature. */
-bool mw_is_shared(const mw_sample *sample, size_t site);
+/* A small buffer that many groups read, and that therefore stays in the L2. */
+bool mw_is_common(const mw_sample *sample, int buffer);
+
+/* How far a site's cost rests on what other SMs do, apart from their keeping common buffers in the L2. */
+typedef enum { MW_UNSHARED, MW_SHARED_BY_NEIGHBOURS, MW_SHARED_BY_MANY } mw_sharing;
+mw_sharing mw_sharing_of(const mw_sample *sample, size_t site);
 
 /* `sms` of the `units` that are in use, with their share of the L2 and of DRAM. */
 mw_hardware mw_miniature_of(const mw_sample *sample, double sms, double units);

@@ -20,6 +20,9 @@
 #define MOST_EFFORT 14e6
 #define STRAGGLER_EFFORT 2e6
 
+/* A warp's first few requests at a site are not like its later ones. */
+#define SETTLING_REQUESTS 3
+
 /* The L2 is warm once this many times its capacity has passed through it. */
 #define WARM_TURNOVER 1.5
 
@@ -271,13 +274,19 @@ static double allowance_for(const mw_sample *sample, double effort, double group
 
 /* The first wave is counted as it starts, in step, only if no other follows it or it is too long to repeat.
  * If it is too long even to run once, its loops are sampled. */
-static bool run_in_miniature(const mw_sample *whole, mw_sample *small, size_t stratum, double wave_effort, mw_error *error)
+static bool run_in_miniature(const mw_sample *whole, mw_sample *small, size_t stratum, double wave_effort,
+                             mw_error *error)
 {
     const uint64_t count = whole->workload->group_count, wave = whole->wave_groups;
-    mw_dispatch groups = {.first = mw_wave_around(whole, mw_median_member(whole, stratum)), .count = wave, .stripe = whole->memory->sms};
+    mw_dispatch groups = {.first = mw_wave_around(whole, mw_median_member(whole, stratum)),
+                          .count = wave,
+                          .stripe = whole->memory->sms};
     if (wave_effort > 1.5 * MINIATURE_EFFORT || count < 3 * wave) {
-        const double allowance = wave_effort > 3 * MINIATURE_EFFORT ? allowance_for(small, 2 * MINIATURE_EFFORT, (double)small->wave_groups) : INFINITY;
-        return start(small, groups, allowance, error) && run_until(small, MOST_EFFORT / 2, 2 * MINIATURE_EFFORT, error);
+        const double allowance = wave_effort > 3 * MINIATURE_EFFORT
+                                     ? allowance_for(small, 2 * MINIATURE_EFFORT, (double)small->wave_groups)
+                                     : INFINITY;
+        return start(small, groups, allowance, error) &&
+               run_until(small, MOST_EFFORT / 2, 2 * MINIATURE_EFFORT, error);
     }
     groups.first = groups.first > wave ? groups.first - wave : 0;
     groups.first = groups.first < count - 3 * wave ? groups.first : count - 3 * wave;
@@ -305,6 +314,8 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
         small.memory ? mw_scheduler_new(sample->workload, small.memory, traffic->occupancy.sm_groups, error)
                      : NULL;
     mw_scheduler_stop(sample->scheduler);
+    for (size_t site = 0; small.memory && site < sample->workload->site_count; site++)
+        small.memory->is_resident[site] = mw_is_common(sample, sample->workload->sites[site].buffer);
     if (small.memory)
         small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
     const bool ok =
@@ -341,9 +352,13 @@ static bool run_start_of_wave(mw_sample *sample, size_t stratum, mw_traffic *tra
         return false;
     read_channels(sample, traffic);
     end_warming(sample);
+    const double warps = (double)sample->wave_groups * sample->workload->group_warps;
     for (size_t site = 0; site < sample->workload->site_count; site++) {
         const mw_counts *seen = &sample->batch.sites[site];
-        if (seen->n[MW_N_REQUESTS] < sample->hardware->compute.units || !mw_is_shared(sample, site))
+        const mw_sharing sharing = mw_sharing_of(sample, site);
+        if (sharing == MW_UNSHARED ||
+            seen->n[MW_N_REQUESTS] <
+                (sharing == MW_SHARED_BY_MANY ? sample->hardware->compute.units : SETTLING_REQUESTS * warps))
             continue;
         take_shared_site(&sample->pooled.sites[site], seen);
         for (size_t k = 0; k < sample->strata.count; k++)
@@ -360,7 +375,7 @@ static bool run_long_wave(mw_sample *sample, size_t stratum, double wave_effort,
         return false;
     keep_counts(sample);
     for (size_t site = 0; site < sample->workload->site_count; site++)
-        if (mw_is_shared(sample, site))
+        if (mw_sharing_of(sample, site) != MW_UNSHARED)
             return run_start_of_wave(sample, stratum, traffic, error);
     return true;
 }
@@ -383,10 +398,11 @@ bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_er
     return true;
 }
 
-static bool has_settled_twin(const mw_sample *sample, size_t stratum)
+static bool has_twin(const mw_sample *sample, size_t stratum)
 {
     for (size_t k = 0; k < sample->strata.count; k++)
-        if (sample->samples[k].is_settled && sample->samples[k].had_window && sample->strata.strata[k].heat == sample->strata.strata[stratum].heat)
+        if (k != stratum && sample->samples[k].had_window &&
+            sample->strata.strata[k].heat == sample->strata.strata[stratum].heat)
             return true;
     return false;
 }
@@ -395,7 +411,8 @@ static bool has_settled_twin(const mw_sample *sample, size_t stratum)
 static void borrow_crowding(const mw_sample *sample, mw_counts *sites)
 {
     for (size_t site = 0; site < sample->workload->site_count; site++) {
-        const double *seen = sample->pooled.sites[site].n;
+        const double *pooled = sample->pooled.sites[site].n, *warming = sample->warming.sites[site].n,
+                     *seen = pooled[MW_N_SECTORS] > warming[MW_N_SECTORS] ? pooled : warming;
         double *n = sites[site].n;
         for (unsigned k = MW_N_CROWDED_READ_NS; k <= MW_N_CROWDED_BYTES && seen[MW_N_SECTORS] > 0; k++)
             n[k] = seen[k] * n[MW_N_SECTORS] / seen[MW_N_SECTORS];
@@ -429,7 +446,7 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
                     run_until(sample, 3 * STRAGGLER_EFFORT, STRAGGLER_EFFORT, error);
     mw_scheduler_stop(sample->scheduler);
     for (size_t k = 0; k < sample->strata.count; k++) {
-        if (!has_settled_twin(sample, k))
+        if (!has_twin(sample, k))
             continue;
         borrow_crowding(sample, sample->samples[k].running.sites);
         borrow_crowding(sample, sample->samples[k].running.sampled_sites);
