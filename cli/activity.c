@@ -15,7 +15,8 @@ static const mw_activity *line_owner;
 /* The name comes last, as a narrow terminal cuts the line. */
 static mw_label line_for(const mw_activity *activity, double seconds, const char *doing, double share)
 {
-    return mw_label_of("[%.0f s] %s, %.0f%%: %s", floor(seconds), doing, floor(100 * fmin(fmax(share, 0), 1)), activity->name.text);
+    return mw_label_of("[%.0f s] %s, %.0f%%: %s", floor(seconds), doing, floor(100 * fmin(fmax(share, 0), 1)),
+                       activity->name.text);
 }
 
 static void show(mw_activity *activity, double seconds, const char *line)

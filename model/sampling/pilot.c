@@ -56,7 +56,9 @@ static bool run_group(pilot_run *run, uint64_t index, mw_glimpse *glimpse, mw_er
 {
     const mw_tally *group = &run->group;
     mw_tally_clear(&run->group);
-    if (!mw_scheduler_start(run->scheduler, (mw_dispatch){.first = index, .count = 1, .tally_of = tally_of, .context = &run->group}, error) ||
+    if (!mw_scheduler_start(
+            run->scheduler,
+            (mw_dispatch){.first = index, .count = 1, .tally_of = tally_of, .context = &run->group}, error) ||
         !mw_scheduler_run(run->scheduler, GROUP_EFFORT, error))
         return false;
     mw_scheduler_stop(run->scheduler);

@@ -1,71 +1,14 @@
 #include "model/simulation/scheduler.h"
 
 #include "base/alloc.h"
-#include "model/simulation/issue_order.h"
-#include "model/simulation/pipes.h"
-#include "model/simulation/round_trips.h"
+#include "model/simulation/turn.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A warp that never waits still gives way, so that none runs far ahead of the clock. */
-enum { TURN_EVENTS = 256, TURN_LINES = 128 };
-
-/* A request without a stride goes lane by lane, and so did the instructions that made its addresses. */
-#define LANES_EFFORT 3.0
-#define LANE_INSTRUCTION_EFFORT 0.3
-#define L1_LINE_EFFORT 0.4
-#define L2_LINE_EFFORT 1.2
-
 /* A hot spot shows only over a time in which each warp has had a few turns. */
 enum { ROUND_TURNS = 2 };
-
-#define AT_BARRIER 1e300
-#define ENDED INFINITY
-
-typedef struct {
-    unsigned waits; /* turns that ended in a wait for memory */
-    mw_round_trips round_trips;
-    mw_warp_queue queue;
-} warp;
-
-typedef struct {
-    double ready_ns; /* the earliest of its warps' */
-    unsigned sm, running, at_barrier;
-    uint32_t first_warp;
-    uint32_t seed;
-    bool has_met;      /* at a barrier */
-    float skipped;     /* barriers that its next one stands for */
-    double stopped_ns; /* when the last warp reached a barrier or its end */
-    mw_group *group;
-    mw_tally *tally;
-} slot;
-
-struct mw_scheduler {
-    mw_workload *workload;
-    mw_hierarchy *memory;
-    const mw_hardware *hardware;
-    mw_clock *clock;
-    mw_pipe_costs costs;
-    bool has_delays; /* an event has given some, and the profile takes them */
-    mw_issue_order order;
-    mw_dispatch groups; /* those that are left */
-    uint64_t taken;
-
-    slot *slots; /* the busy ones first, from the oldest */
-    slot *emptied;
-    size_t slot_count, busy_count;
-    warp *warps;
-    double *ready_ns; /* by warp, or AT_BARRIER or ENDED */
-    mw_sm_pipes *sms;
-    double dispatch_ns; /* when the next group can start */
-
-    const warp *last_warp; /* to have had a turn */
-    mw_counts *counts;     /* to which its stores are charged */
-    size_t round_turns;
-    double effort;
-};
 
 mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsigned sm_groups,
                                mw_error *error)
@@ -146,7 +89,8 @@ static uint64_t take_group(mw_scheduler *scheduler)
     const uint64_t index = groups->list ? *groups->list++ : groups->first++;
     groups->count--;
     if (groups->stripe > scheduler->memory->sms && ++scheduler->taken % scheduler->memory->sms == 0) {
-        const uint64_t others = groups->stripe - scheduler->memory->sms, skipped = others < groups->count ? others : groups->count;
+        const uint64_t others = groups->stripe - scheduler->memory->sms,
+                       skipped = others < groups->count ? others : groups->count;
         groups->first += skipped;
         groups->count -= skipped;
     }
@@ -198,148 +142,6 @@ bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *e
     return true;
 }
 
-static void flush_stores(const mw_scheduler *scheduler, const slot *s)
-{
-    if (scheduler->memory->stores.count > 0)
-        mw_hierarchy_flush_stores(scheduler->memory, s->sm, scheduler->counts);
-}
-
-/* A warp's progress within its turn. */
-typedef struct {
-    slot *slot;
-    warp *warp;
-    unsigned index;      /* in its group */
-    double ns;           /* of its next instruction */
-    double arrival_ns;   /* of all that it has asked for */
-    uint32_t depth;      /* of its latest load */
-    uint32_t last_depth; /* later depths wait for a miss */
-    mw_source slowest;
-    unsigned lines;
-} turn;
-
-static void count_effort(mw_scheduler *scheduler, mw_tally *tally, const mw_event *event, double effort)
-{
-    scheduler->effort += effort;
-    tally->effort += effort * (1 + event->sampling.skipped);
-}
-
-static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
-{
-    mw_tally *tally = t->slot->tally;
-    mw_sm_pipes *sm = &scheduler->sms[t->slot->sm];
-    const double weight = 1 + (double)event->sampling.skipped, instructions = event->work[MW_PIPE_ISSUE];
-    for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
-        tally->work[pipe] += weight * event->work[pipe];
-    tally->events += weight;
-    scheduler->has_delays |= event->work[MW_PIPE_DELAY] * scheduler->costs.delay > 0;
-    count_effort(scheduler, tally, event, MW_EVENT_EFFORT + MW_INSTRUCTION_EFFORT * instructions);
-    if (event->depth > t->depth && event->depth <= t->last_depth)
-        t->ns = mw_later(t->ns, t->arrival_ns);
-    t->ns = mw_later(t->ns + (scheduler->has_delays ? event->work[MW_PIPE_DELAY] * scheduler->costs.delay
-                                                    : instructions * scheduler->costs.dependent_issue),
-                     mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
-}
-
-/* Returns how many lines left the SM. */
-static unsigned issue(mw_scheduler *scheduler, turn *t, const mw_event *request)
-{
-    const slot *s = t->slot;
-    mw_counts *counts = request->sampling.skipped > 0 ? s->tally->sampled_sites : s->tally->sites;
-    if (counts != scheduler->counts)
-        flush_stores(scheduler, s);
-    scheduler->counts = counts;
-    scheduler->clock->served_ns = scheduler->clock->now_ns;
-    const mw_outcome outcome = mw_hierarchy_access(scheduler->memory, s->sm, request, counts);
-    const double arrival_ns =
-        mw_time_request(&scheduler->sms[s->sm], &scheduler->costs, scheduler->clock, &outcome, t->ns);
-    s->tally->skipped[request->site] += request->sampling.skipped;
-    count_effort(
-        scheduler, s->tally, request,
-        L1_LINE_EFFORT * outcome.lines + L2_LINE_EFFORT * outcome.lines_sent +
-            (request->is_affine ? 0 : LANES_EFFORT + LANE_INSTRUCTION_EFFORT * request->work[MW_PIPE_ISSUE]));
-    if (!scheduler->workload->sites[request->site].result_used)
-        return outcome.lines_sent;
-    mw_round_trips_add(&t->warp->round_trips, request, outcome, counts);
-    t->arrival_ns = mw_later(t->arrival_ns, arrival_ns);
-    t->depth = request->depth;
-    t->lines = outcome.wait > t->slowest ? outcome.slow_lines
-                                         : t->lines + (outcome.wait == t->slowest) * outcome.slow_lines;
-    t->slowest = outcome.wait > t->slowest ? outcome.wait : t->slowest;
-    /* A hit in the L1 takes its turn too, since the lines may be evicted meanwhile. */
-    const bool is_late = outcome.lines > 1 && scheduler->memory->stores.count == 0 &&
-                         arrival_ns > scheduler->clock->now_ns + scheduler->clock->tick_ns;
-    if ((outcome.wait >= MW_FROM_L2 || is_late) && request->depth < t->last_depth)
-        t->last_depth = request->depth;
-    return outcome.lines_sent;
-}
-
-/* Stores merge only while warps are in step. A group's warps start so, come back from their first wait about
- * two at a time, and then drift apart. */
-static turn start_turn(mw_scheduler *scheduler, slot *s, unsigned index)
-{
-    warp *w = &scheduler->warps[s->first_warp + index];
-    const bool follows_partner = index % 2 == 1 && w->waits == 1 && scheduler->last_warp == w - 1;
-    if (w->waits > 0 && !follows_partner)
-        flush_stores(scheduler, s);
-    scheduler->last_warp = w;
-    scheduler->round_turns++;
-    scheduler->memory->frame = s->first_warp + index;
-    scheduler->memory->turn++;
-    scheduler->memory->is_in_step = w->waits == 0 && !s->has_met;
-    return (turn){.slot = s,
-                  .warp = w,
-                  .index = index,
-                  .ns = mw_later(scheduler->ready_ns[s->first_warp + index], scheduler->clock->now_ns),
-                  .last_depth = UINT32_MAX};
-}
-
-/* When the warp has all its data. The random part of the latency is exponential, and common to a pair of
- * warps.
- */
-static double wake_ns(const mw_scheduler *scheduler, const turn *t)
-{
-    if (t->slowest < MW_FROM_L2)
-        return mw_later(t->ns, t->arrival_ns);
-    const uint32_t draw = mw_scramble(t->slot->seed + mw_scramble(t->warp->waits * 64 + t->index / 2));
-    return mw_later(t->ns,
-                    t->arrival_ns + scheduler->clock->spread_ns[t->slowest] *
-                                        (mw_expected_excess(t->lines) - log((draw + 0.5) * 0x1p-32) - 1));
-}
-
-static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_event *event)
-{
-    slot *s = t->slot;
-    s->stopped_ns = mw_later(s->stopped_ns, wake_ns(scheduler, t));
-    s->running--;
-    if (event->kind == MW_WARP_END)
-        return ENDED;
-    s->at_barrier++;
-    s->skipped = event->sampling.skipped;
-    return AT_BARRIER;
-}
-
-static bool take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *error)
-{
-    turn t = start_turn(scheduler, s, index);
-    const mw_event *event = NULL;
-    bool stops = false;
-    for (unsigned events = 0, lines_sent = 0; !stops && events < TURN_EVENTS && lines_sent < TURN_LINES;
-         events++) {
-        if (!mw_next_event(&scheduler->order, &t.warp->queue, s->group, index, t.last_depth, &event, error))
-            return false;
-        if (!event)
-            break;
-        do_work(scheduler, &t, event);
-        if (event->kind == MW_REQUEST)
-            lines_sent += issue(scheduler, &t, event);
-        stops = event->kind == MW_BARRIER || event->kind == MW_WARP_END;
-    }
-    scheduler->ready_ns[s->first_warp + index] =
-        stops ? stop_warp(scheduler, &t, event) : wake_ns(scheduler, &t);
-    t.warp->waits += t.slowest >= MW_FROM_L2;
-    return true;
-}
-
 static void release_barrier(const mw_scheduler *scheduler, slot *s)
 {
     s->ready_ns = s->stopped_ns +
@@ -372,12 +174,12 @@ static bool run_slot(mw_scheduler *scheduler, slot *s, double end_ns, mw_error *
             (sm->all_ns - scheduler->costs.queue < end_ns || warps[k].waits == 0 ||
              (k % 2 == 1 && warps[k].waits == 1 && scheduler->last_warp == &warps[k - 1]))) {
             prefetch_warp(&warps[k + 1]);
-            if (!take_turn(scheduler, s, k, error))
+            if (!mw_take_turn(scheduler, s, k, error))
                 return false;
         }
         s->ready_ns = ready_ns[k] < s->ready_ns ? ready_ns[k] : s->ready_ns;
     }
-    flush_stores(scheduler, s);
+    mw_flush_stores(scheduler, s);
     if (s->running > 0)
         return true;
     if (s->at_barrier > 0) {

@@ -304,7 +304,8 @@ static void one_long_chain(uint64_t group, unsigned warp, unsigned step, mw_even
 static void a_long_group_is_found_and_ends_the_launch(void)
 {
     const uint64_t groups = 1 << 21;
-    const char *const settings = "dram.peak_gbps=1000 dram.activate_ns=0 dram.row_cycle_ns=0 dram.latency_ns=16 l2.latency_ns=16";
+    const char *const settings =
+        "dram.peak_gbps=1000 dram.activate_ns=0 dram.row_cycle_ns=0 dram.latency_ns=16 l2.latency_ns=16";
     predict_on(settings, scripted(stream, groups, 2), false);
     const double stream_seconds = result.seconds;
     long_group = groups - groups / 20;
@@ -343,7 +344,8 @@ static void chains_of_two_lengths(uint64_t group, unsigned warp, unsigned step, 
 
 static void a_short_group_hands_on_its_place(void)
 {
-    predict_on("dram.peak_gbps=1000 dram.activate_ns=0 dram.row_cycle_ns=0", scripted(chains_of_two_lengths, 4096, 2), false);
+    predict_on("dram.peak_gbps=1000 dram.activate_ns=0 dram.row_cycle_ns=0",
+               scripted(chains_of_two_lengths, 4096, 2), false);
     CHECK_RESULT(4096 / 16.0 * 20 * 300 * NS, "latency");
 }
 
@@ -384,7 +386,12 @@ static void the_interval_widens_with_what_is_unknown(void)
 
 static void endless(uint64_t group, unsigned warp, unsigned step, mw_event *event)
 {
-    *event = (mw_event){.kind = MW_REQUEST, .site = LOCAL_SITE, .is_affine = true, .mask = 1, .depth = step, .sampling.steps = 10000};
+    *event = (mw_event){.kind = MW_REQUEST,
+                        .site = LOCAL_SITE,
+                        .is_affine = true,
+                        .mask = 1,
+                        .depth = step,
+                        .sampling.steps = 10000};
     (void)group, (void)warp;
 }
 

@@ -185,7 +185,7 @@ static bool add_if_counted(finder *f, mw_error *error)
                          .bound_value = test->in[!side],
                          .bits = test->how.from_bits,
                          .tests_first = exit != f->latch,
-.is_signed = test->how.op != OP_ULT && test->how.op != OP_ULE};
+                         .is_signed = test->how.op != OP_ULT && test->how.op != OP_ULE};
     describe_body(f, &loop);
     if (!counter || changes(f, loop.bound_value) || loop.depth == MAX_COUNTED_DEPTH)
         return true;

@@ -1,0 +1,127 @@
+/* Samples a stratum of which even one wave is too long to simulate. */
+#include "model/sampling/runs.h"
+
+#include <math.h>
+
+#define MINIATURE_EFFORT 1.5e6
+#define PART_WAVE_EFFORT 2.5e6
+
+/* Its standard error against the whole launch. */
+#define MINIATURE_ERROR 0.03
+
+/* A warp's first few requests at a site are not like its later ones. */
+#define SETTLING_REQUESTS 3
+
+static double allowance_for(const mw_sample *sample, double effort, double groups)
+{
+    return MW_PILOT_ALLOWANCE * fmax(effort / groups / sample->pilot.group_effort, 1);
+}
+
+/* The first wave is counted as it starts, in step, only if no other follows it or it is too long to repeat.
+ * If it is too long even to run once, its loops are sampled. */
+static bool run_in_miniature(const mw_sample *whole, mw_sample *small, size_t stratum, double wave_effort,
+                             mw_error *error)
+{
+    const uint64_t count = whole->workload->group_count, wave = whole->wave_groups;
+    mw_dispatch groups = {.first = mw_wave_around(whole, mw_median_member(whole, stratum)),
+                          .count = wave,
+                          .stripe = whole->memory->sms};
+    if (wave_effort > 1.5 * MINIATURE_EFFORT || count < 3 * wave) {
+        const double allowance = wave_effort > 3 * MINIATURE_EFFORT
+                                     ? allowance_for(small, 2 * MINIATURE_EFFORT, (double)small->wave_groups)
+                                     : INFINITY;
+        return mw_start_run(small, groups, allowance, error) &&
+               mw_run_until(small, MW_MOST_EFFORT / 2, 2 * MINIATURE_EFFORT, error);
+    }
+    groups.first = groups.first > wave ? groups.first - wave : 0;
+    groups.first = groups.first < count - 3 * wave ? groups.first : count - 3 * wave;
+    groups.count = count - groups.first;
+    if (!mw_start_run(small, groups, INFINITY, error) ||
+        !mw_run_until(small, wave_effort, 2 * wave_effort, error))
+        return false;
+    mw_end_warming(small);
+    return mw_run_until(small, 2 * wave_effort, 2 * wave_effort, error);
+}
+
+/* Whole groups on a few SMs, which have their share of the L2 and of DRAM. */
+static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
+                          mw_error *error)
+{
+    const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups),
+                 partitions = sample->hardware->l2.partitions;
+    /* The same number in each partition, so that the slices are evenly used. */
+    const double sms =
+        fmin(partitions * fmax(floor(units * MINIATURE_EFFORT / wave_effort / partitions), 1), units);
+    const mw_hardware hardware = mw_miniature_of(sample, sms, units);
+    mw_sample small = *sample;
+    small.wave_groups = (uint64_t)ceil((double)sample->wave_groups * sms / units);
+    small.memory = mw_hierarchy_new(&hardware, sample->workload, traffic->occupancy.l1_bytes, error);
+    small.scheduler =
+        small.memory ? mw_scheduler_new(sample->workload, small.memory, traffic->occupancy.sm_groups, error)
+                     : NULL;
+    mw_scheduler_stop(sample->scheduler);
+    for (size_t site = 0; small.memory && site < sample->workload->site_count; site++)
+        small.memory->is_resident[site] = mw_is_common(sample, sample->workload->sites[site].buffer);
+    if (small.memory)
+        small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
+    const bool ok =
+        small.scheduler && run_in_miniature(sample, &small, stratum, wave_effort * sms / units, error);
+    mw_add_doubt(sample, stratum, MINIATURE_ERROR, traffic);
+    if (ok && sample->pooled.events == 0)
+        mw_read_channels(&small, traffic);
+    mw_scheduler_free(small.scheduler);
+    mw_hierarchy_free(small.memory);
+    sample->warming = small.warming;
+    sample->batch = small.batch;
+    return ok;
+}
+
+/* The miniature ran its groups to their ends, and so has the better mixture of requests. */
+static void take_shared_site(mw_counts *counts, const mw_counts *seen)
+{
+    const double by_requests = counts->n[MW_N_REQUESTS] / seen->n[MW_N_REQUESTS],
+                 by_sectors = counts->n[MW_N_SECTORS] / seen->n[MW_N_SECTORS];
+    for (unsigned k = MW_N_FIRST_CACHED; k < MW_N_COUNT; k++)
+        counts->n[k] = seen->n[k] * (k < MW_N_FIRST_WAIT ? by_sectors : by_requests);
+}
+
+/* A miniature misses what SMs share. So the whole device runs as much of the wave as it can afford, and tells
+ * what the caches make of the shared sites that it reaches. */
+static bool run_start_of_wave(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_error *error)
+{
+    const uint64_t count = sample->workload->group_count,
+                   first = mw_wave_around(sample, mw_median_member(sample, stratum));
+    if (!mw_start_run(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
+        !mw_warm_up(sample, INFINITY, PART_WAVE_EFFORT, error) ||
+        !mw_run_until(sample, mw_scheduler_effort(sample->scheduler) + PART_WAVE_EFFORT, 2 * PART_WAVE_EFFORT,
+                      error))
+        return false;
+    mw_read_channels(sample, traffic);
+    mw_end_warming(sample);
+    const double warps = (double)sample->wave_groups * sample->workload->group_warps;
+    for (size_t site = 0; site < sample->workload->site_count; site++) {
+        const mw_counts *seen = &sample->batch.sites[site];
+        const mw_sharing sharing = mw_sharing_of(sample, site);
+        if (sharing == MW_UNSHARED ||
+            seen->n[MW_N_REQUESTS] <
+                (sharing == MW_SHARED_BY_MANY ? sample->hardware->compute.units : SETTLING_REQUESTS * warps))
+            continue;
+        take_shared_site(&sample->pooled.sites[site], seen);
+        for (size_t k = 0; k < sample->strata.count; k++)
+            if (!sample->samples[k].is_settled)
+                take_shared_site(&sample->samples[k].kept.sites[site], seen);
+    }
+    return true;
+}
+
+bool mw_run_long_wave(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
+                      mw_error *error)
+{
+    if (!run_miniature(sample, stratum, wave_effort, traffic, error))
+        return false;
+    mw_keep_counts(sample);
+    for (size_t site = 0; site < sample->workload->site_count; site++)
+        if (mw_sharing_of(sample, site) != MW_UNSHARED)
+            return run_start_of_wave(sample, stratum, traffic, error);
+    return true;
+}

@@ -1,0 +1,119 @@
+#include "model/sampling/runs.h"
+
+#include "model/memory/conservation.h"
+
+#include <assert.h>
+#include <math.h>
+
+#define BATCH_EFFORT 0.25e6 /* between looks at the caches */
+#define WARM_WAVES 4        /* are enough, even if they take less than MW_LEAST_WARM_EFFORT */
+
+static mw_tally *tally_of(void *context, uint64_t group)
+{
+    mw_sample *sample = context;
+    return &sample->samples[sample->strata.runs[mw_run_of(&sample->strata, group)].stratum].running;
+}
+
+bool mw_start_run(mw_sample *sample, mw_dispatch groups, double allowance, mw_error *error)
+{
+    mw_scheduler_stop(sample->scheduler);
+    sample->workload->ops->rewind(sample->workload);
+    mw_sample_loops(sample->workload, allowance);
+    mw_hierarchy_start_launch(sample->memory);
+    groups.tally_of = tally_of;
+    groups.context = sample;
+    return mw_scheduler_start(sample->scheduler, groups, error);
+}
+
+bool mw_run_until(mw_sample *sample, double effort, double expected, mw_error *error)
+{
+    mw_scheduler *scheduler = sample->scheduler;
+    while (!mw_scheduler_is_idle(scheduler) && mw_scheduler_effort(scheduler) < effort) {
+        if (!mw_scheduler_run(scheduler, fmin(mw_scheduler_effort(scheduler) + BATCH_EFFORT, effort), error))
+            return false;
+        mw_report_progress(sample->options, "simulating", mw_scheduler_effort(scheduler) / expected);
+    }
+    return true;
+}
+
+static void close_counts(const mw_sample *sample)
+{
+    mw_l2_end_round(&sample->memory->l2);
+#ifndef NDEBUG
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        const mw_tally *tally = &sample->samples[k].running;
+        for (size_t site = 0; tally->events > 0 && site < tally->site_count; site++) {
+            assert(mw_conserves_bytes(sample->hardware, &sample->workload->sites[site], &tally->sites[site]));
+            assert(mw_conserves_bytes(sample->hardware, &sample->workload->sites[site],
+                                      &tally->sampled_sites[site]));
+        }
+    }
+#endif
+}
+
+void mw_end_warming(mw_sample *sample)
+{
+    close_counts(sample);
+    mw_tally_clear(&sample->batch);
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        mw_tally_add(&sample->batch, &sample->samples[k].running);
+        mw_tally_clear(&sample->samples[k].running);
+    }
+    mw_tally_add(&sample->warming, &sample->batch);
+    mw_dram_restart_counts(&sample->memory->l2.dram);
+}
+
+/* A window speaks for the strata that have nothing better. */
+void mw_keep_counts(mw_sample *sample)
+{
+    close_counts(sample);
+    for (size_t k = 0; k < sample->strata.count; k++) {
+        mw_stratum_sample *s = &sample->samples[k];
+        sample->simulated_requests += mw_tally_add(&sample->pooled, &s->running);
+        if (!s->is_settled)
+            mw_tally_add(&s->kept, &s->running);
+        mw_tally_clear(&s->running);
+    }
+}
+
+void mw_read_channels(const mw_sample *sample, mw_traffic *traffic)
+{
+    const mw_dram *dram = &sample->memory->l2.dram;
+    double bytes = 0;
+    for (size_t k = 0; k < traffic->channel_count; k++)
+        bytes += dram->channel_bytes[k];
+    for (size_t k = 0; k < traffic->channel_count; k++)
+        traffic->channel_shares[k] = bytes > 0 ? dram->channel_bytes[k] / bytes : 0;
+}
+
+/* More warming can only turn misses into hits, so it is not needed for data that is assumed resident with
+ * room to spare, nor once the only misses are those that no cache avoids. */
+bool mw_warm_up(mw_sample *sample, double wave_effort, double most_effort, mw_error *error)
+{
+    const mw_l2 *l2 = &sample->memory->l2;
+    const bool fits_easily =
+        l2->assumes_resident && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes * 0.7;
+    const double least = fmin(fmax(WARM_WAVES * wave_effort, BATCH_EFFORT), MW_LEAST_WARM_EFFORT);
+    double effort = 0;
+    bool is_warm;
+    do {
+        const uint64_t before = mw_scheduler_next_group(sample->scheduler);
+        effort += BATCH_EFFORT;
+        if (!mw_run_until(sample, fmin(effort, most_effort), most_effort + MW_WINDOW_EFFORT, error))
+            return false;
+        mw_end_warming(sample);
+        /* Groups can cost far less than the survey says, and some must be left to count. */
+        const uint64_t next = mw_scheduler_next_group(sample->scheduler);
+        if (next - before >= sample->wave_groups &&
+            sample->workload->group_count - next < 4 * (next - before))
+            break;
+        is_warm =
+            fits_easily || mw_l2_turnover(l2) >= MW_WARM_TURNOVER || mw_streams_once(sample, &sample->batch);
+    } while (effort < most_effort && !(is_warm && effort >= least));
+    return true;
+}
+
+void mw_add_doubt(const mw_sample *sample, size_t stratum, double error, mw_traffic *traffic)
+{
+    traffic->doubt.error = hypot(traffic->doubt.error, error * fmin(sample->samples[stratum].importance, 1));
+}
