@@ -86,6 +86,7 @@ static const struct {
 
 typedef struct {
     const mw_probe **probes;
+    double *rough_seconds; /* at which each probe's rough time would make its true one the measured */
     size_t probe_count;
     const mw_key *keys[MW_COUNT(rates)];
     size_t key_count;
@@ -119,7 +120,7 @@ static int residuals(const gsl_vector *unknowns, void *context, gsl_vector *out)
     const problem *p = context;
     const mw_hardware hardware = hardware_at(p, unknowns);
     for (size_t k = 0; k < p->probe_count; k++) {
-        const double miss = log(predicted_over_measured(&hardware, p->probes[k]));
+        const double miss = log(mw_rough_seconds(&hardware, &p->probes[k]->traffic) / p->rough_seconds[k]);
         /* Its square is the pseudo-Huber loss. */
         gsl_vector_set(out, k, miss * sqrt(2 / (1 + hypot(1, miss / ROBUST_ERROR))));
     }
@@ -190,6 +191,9 @@ static bool record_values(problem *p, gsl_multifit_nlinear_workspace *solver, gs
 
 static bool solve(problem *p, mw_profile *profile, mw_error *error)
 {
+    for (size_t k = 0; k < p->probe_count; k++)
+        p->rough_seconds[k] = mw_rough_seconds(mw_profile_hardware(profile), &p->probes[k]->traffic) /
+                              predicted_over_measured(mw_profile_hardware(profile), p->probes[k]);
     gsl_set_error_handler_off();
     gsl_multifit_nlinear_parameters settings = gsl_multifit_nlinear_default_parameters();
     settings.scale = gsl_multifit_nlinear_scale_levenberg; /* logarithms are already on one scale */
@@ -198,8 +202,10 @@ static bool solve(problem *p, mw_profile *profile, mw_error *error)
     gsl_multifit_nlinear_workspace *solver =
         gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &settings, function.n, function.p);
     gsl_matrix *covariance = gsl_matrix_alloc(function.p, function.p);
-    double zeros[MW_COUNT(rates)] = {0};
-    const gsl_vector_view start = gsl_vector_view_array(zeros, function.p);
+    double so_far[MW_COUNT(rates)];
+    for (size_t k = 0; k < p->key_count; k++)
+        so_far[k] = log(mw_profile_get(profile, p->keys[k]->name) / *mw_key_value(p->keys[k], &p->start));
+    const gsl_vector_view start = gsl_vector_view_array(so_far, function.p);
     bool ok = (solver && covariance &&
                gsl_multifit_nlinear_init(&start.vector, &function, solver) == GSL_SUCCESS) ||
               mw_fail(error, "cannot start the fit");
@@ -228,9 +234,13 @@ bool mw_start_rates(mw_profile *profile, mw_error *error)
 bool mw_fit_rates(const mw_probes *probes, mw_profile *profile, double *mean_error, mw_error *error)
 {
     problem p = {.probes = mw_alloc(probes->count, sizeof(const mw_probe *), error),
+                 .rough_seconds = mw_alloc(probes->count, sizeof(double), error),
                  .start = *mw_profile_hardware(profile)};
-    if (!p.probes)
+    if (!p.probes || !p.rough_seconds) {
+        free(p.probes);
+        free(p.rough_seconds);
         return false;
+    }
     for (size_t k = 0; k < probes->count; k++)
         if (probes->items[k].seconds > 0 && probes->items[k].traffic.all.groups > 0)
             p.probes[p.probe_count++] = &probes->items[k];
@@ -248,5 +258,6 @@ bool mw_fit_rates(const mw_probes *probes, mw_profile *profile, double *mean_err
         *mean_error += fabs(predicted_over_measured(mw_profile_hardware(profile), p.probes[k]) - 1) /
                        (double)p.probe_count;
     free(p.probes);
+    free(p.rough_seconds);
     return ok;
 }

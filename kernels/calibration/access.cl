@@ -1,6 +1,7 @@
 /* Independent accesses. OP names a TOUCH macro. Stores under `never` only keep the loads alive. */
 
 #define TOUCH_read(place) sum += *(place)
+#define TOUCH_poll(place) sum += *(volatile global uint *)(place)
 #define TOUCH_write(place) *(place) = id + k
 #define TOUCH_add(place) atomic_add(place, 1)
 #define TOUCH_update(place) *(place) += k + 1

@@ -12,6 +12,14 @@
 #define STEP_double(x) x * x + seed
 #define TYPE_special float
 #define STEP_special(x) native_rsqrt(x)
+#define TYPE_multiply uint
+#define STEP_multiply(x) x * x + seed
+#define TYPE_widen uint
+#define STEP_widen(x) mad_hi(x, x, seed)
+#define TYPE_mixed float
+#define STEP_mixed(x) as_float(as_uint(x * x + seed) ^ k)
+#define TYPE_convert float
+#define STEP_convert(x) (float)(int)x + seed
 #define PASTE(a, b) a##b
 #define FOR(prefix, op) PASTE(prefix, op)
 

@@ -104,7 +104,9 @@ double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const 
     const mw_hardware *h = hardware;
     const double *n = counts->n;
     const double sm_cycle = 1 / (h->compute.clock_mhz * 1e6 * h->compute.units);
-    const mw_skews skews = mw_skews_of(h, stratum);
+    const mw_skews skews = resource >= MW_RESOURCE_L2 && resource <= MW_RESOURCE_DRAM_ROWS
+                               ? mw_skews_of(h, stratum)
+                               : (mw_skews){0};
     switch (resource) {
     case MW_RESOURCE_ISSUE:
         return sm_cycle * issue_cycles(h, stratum->work);

@@ -162,12 +162,16 @@ static void run_fluid(const mw_hardware *hardware, const mw_traffic *traffic, do
         fmax(mean_idle * ceil(traffic->all.groups / places), longest_idle - timing->tail_seconds);
 }
 
+static double launch_seconds(const mw_hardware *hardware, const mw_traffic *traffic)
+{
+    return hardware->dispatch.launch_us * (traffic->is_cuda ? hardware->dispatch.cuda_launch_share : 1) *
+               1e-6 +
+           (traffic->all.total.n[MW_N_PORT_REQUESTS] > 0 ? hardware->dispatch.ramp_ns * 1e-9 : 0);
+}
+
 mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic)
 {
-    const double launch_share = traffic->is_cuda ? hardware->dispatch.cuda_launch_share : 1;
-    mw_timing timing = {.launch_seconds = hardware->dispatch.launch_us * launch_share * 1e-6};
-    timing.launch_seconds +=
-        traffic->all.total.n[MW_N_PORT_REQUESTS] > 0 ? hardware->dispatch.ramp_ns * 1e-9 : 0;
+    mw_timing timing = {.launch_seconds = launch_seconds(hardware, traffic)};
     timing.seconds = timing.launch_seconds;
     for (const mw_stratum *s = traffic->strata; s < traffic->strata + traffic->stratum_count; s++)
         for (mw_resource resource = 0; resource < MW_RESOURCE_COUNT; resource++)
@@ -175,4 +179,18 @@ mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic)
     (traffic->cell_count == 1 ? run_waves : run_fluid)(
         hardware, traffic, traffic->occupancy.sm_groups * hardware->compute.units, &timing);
     return timing;
+}
+
+double mw_rough_seconds(const mw_hardware *hardware, const mw_traffic *traffic)
+{
+    if (traffic->cell_count == 1)
+        return mw_time(hardware, traffic).seconds;
+    const double places = fmin(traffic->occupancy.sm_groups * hardware->compute.units, traffic->all.groups);
+    double crowded = 0, longest = 0;
+    for (const mw_stratum *s = traffic->strata; s < traffic->strata + traffic->stratum_count; s++) {
+        const mw_group_cost cost = mw_group_cost_of(hardware, traffic, s);
+        crowded += mw_wave_life(hardware, &cost, places).seconds * s->groups / places;
+        longest = fmax(longest, mw_idle_seconds(&cost));
+    }
+    return launch_seconds(hardware, traffic) + fmax(crowded, longest);
 }

@@ -15,4 +15,8 @@ typedef struct {
 
 mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic);
 
+/* Near to that time, and much quicker for unequal groups: each stratum fills the device in turn, unless one
+ * group takes longer than they all do. */
+double mw_rough_seconds(const mw_hardware *hardware, const mw_traffic *traffic);
+
 #endif
