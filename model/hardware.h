@@ -9,7 +9,7 @@ typedef struct {
     struct {
         double units, clock_mhz, warp_lanes, max_warps, max_groups, registers, register_granule,
             register_files;
-        double issue_cycles, integer_cycles, double_cycles, special_cycles, matrix_cycles;
+        double issue_cycles, integer_cycles, multiply_cycles, double_cycles, special_cycles, matrix_cycles;
         double delay_share, dependent_cycles, double_delay_cycles, special_delay_cycles;
         double barrier_cycles, barrier_warp_cycles, overlap;
     } compute;

@@ -27,6 +27,7 @@ const mw_key mw_profile_keys[] = {
           "parts that a warp's registers cannot straddle; 0 is 4 with sm_arch, or 1"),
     REAL(compute.issue_cycles, 0, 1e3, 0.25, "an SM's time to issue one warp instruction"),
     REAL(compute.integer_cycles, 0, 1e3, 0.5, "the same for integer logic"),
+    REAL(compute.multiply_cycles, 0, 1e3, 0, "the same for a pass of its integer multiplier"),
     REAL(compute.double_cycles, 0, 1e3, 0.5, "the same for double precision"),
     REAL(compute.special_cycles, 0, 1e3, 2, "the same for reciprocals, roots and transcendentals"),
     REAL(compute.matrix_cycles, 0, 1e3, 0.5,

@@ -31,12 +31,13 @@ static const struct {
     {" BAR ", {.role = MW_SASS_BARRIER}},
     {" DEPBAR ", {.role = MW_SASS_WAIT_FOR_COPIES}},
     {" EXIT ", {.role = MW_SASS_EXIT}},
-    /* The integer unit also compares and selects floats. IMAD runs with the floats, and the uniform
-     * datapath's instructions only issue. */
+    /* The integer unit also compares and selects floats. The uniform datapath's instructions only issue. */
     {" IADD IADD3 IABS IMNMX VIMNMX ISETP ISCADD LEA LOP LOP3 PLOP3 PRMT SEL SHF SHL SHR SGXT BMSK MOV P2R "
      "R2P "
-     "FSETP FSET FSEL FMNMX I2FP F2FP ",
+     "FSETP FSET FSEL FMNMX I2FP F2FP VIADDMNMX VIMNMX3 VABSDIFF VABSDIFF4 ",
      {.pipe = MW_PIPE_INTEGER}},
+    /* ptxas also sends moves, shifts and sums here, to spare the integer unit. */
+    {" IMAD IMUL IDP VIADD ", {.pipe = MW_PIPE_MULTIPLY}},
     {" DADD DFMA DMUL DSETP ", {.pipe = MW_PIPE_DOUBLE}},
     {" MUFU F2F F2I I2F I2I FRND FLO POPC BREV ", {.pipe = MW_PIPE_SPECIAL}},
     {" SHFL ", {.pipe = MW_PIPE_MASKED}}, /* takes a turn in local memory's pipe, and touches no memory */
@@ -91,6 +92,15 @@ static unsigned matrix_work(const char *name)
     return 1;
 }
 
+static unsigned pipe_work(mw_pipe pipe, const char *name)
+{
+    if (pipe == MW_PIPE_MATRIX)
+        return matrix_work(name);
+    if (pipe == MW_PIPE_MULTIPLY && (strstr(name, ".WIDE") || strstr(name, ".HI")))
+        return 2; /* a pass for each half of the product */
+    return pipe != MW_PIPE_ISSUE;
+}
+
 mw_sass_opcode mw_sass_classify(const char *name, size_t length)
 {
     char whole[64], stem[sizeof whole + 2];
@@ -100,7 +110,7 @@ mw_sass_opcode mw_sass_classify(const char *name, size_t length)
     for (size_t k = 0; k < MW_COUNT(families); k++)
         if (strstr(families[k].names, stem))
             opcode = families[k].meaning;
-    opcode.pipe_work = opcode.pipe == MW_PIPE_MATRIX ? matrix_work(whole) : opcode.pipe != MW_PIPE_ISSUE;
+    opcode.pipe_work = pipe_work(opcode.pipe, whole);
     opcode.width_bytes = width_in(whole);
     opcode.lanes = UINT32_MAX;
     /* Before Ampere a plain load is ".SYS" too, so only "STRONG" tells. */

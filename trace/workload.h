@@ -63,6 +63,7 @@ typedef struct {
 /* Machine instructions. MW_PIPE_ISSUE counts all of them, memory instructions included; the others
  * count those that also need a narrower unit. MW_PIPE_MASKED is for memory instructions with no active lane.
  * MW_PIPE_MATRIX counts the tensor cores' work, in units of 512 multiply-adds of 16-bit numbers.
+ * MW_PIPE_MULTIPLY counts the integer multiplier's passes, where the vendor's code is known.
  * MW_PIPE_DELAY is no pipe: it is the cycles that the compiler's schedule gives a lone warp, or 0 if unknown.
  */
 typedef enum {
@@ -73,6 +74,7 @@ typedef enum {
     MW_PIPE_MASKED,
     MW_PIPE_MATRIX,
     MW_PIPE_DELAY,
+    MW_PIPE_MULTIPLY,
     MW_PIPE_COUNT
 } mw_pipe;
 

@@ -30,6 +30,7 @@ static const struct {
 } rates[] = {
     {"compute.issue_cycles", 0.1},
     {"compute.integer_cycles", 0.1},
+    {"compute.multiply_cycles", 0.5},
     {"compute.double_cycles", 0.1},
     {"compute.special_cycles", 0.1},
     {"compute.delay_share", 1},
@@ -56,7 +57,6 @@ static const struct {
     {"l1.store_cycles", 0.1},
     {"l2.crossbar_ns", 0.6},
     {"l2.request_ns", 0.1},
-
     {"l2.write_ns", 0.1},
     {"l2.write_sector_ns", 0.1},
     {"l2.partial_ns", 0.2},

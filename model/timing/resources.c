@@ -28,7 +28,8 @@ static double issue_cycles(const mw_hardware *h, const double *work)
 {
     const double cycles[MW_PIPE_COUNT] = {[MW_PIPE_ISSUE] = h->compute.issue_cycles,
                                           [MW_PIPE_INTEGER] = h->compute.integer_cycles,
-                                          [MW_PIPE_DOUBLE] = h->compute.double_cycles,
+                                          [MW_PIPE_MULTIPLY] = h->compute.multiply_cycles,
+[MW_PIPE_DOUBLE] = h->compute.double_cycles,
                                           [MW_PIPE_SPECIAL] = h->compute.special_cycles,
                                           [MW_PIPE_MATRIX] = h->compute.matrix_cycles};
     double busiest = 0;

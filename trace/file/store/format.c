@@ -12,13 +12,14 @@ enum {
     HAS_MASKED_WORK = 16,
     HAS_MATRIX_WORK = 32,
     HAS_DELAY = 64,
-    EVERY_FLAG = 127
+    HAS_MULTIPLIES = 128,
+    EVERY_FLAG = 255
 };
 
 /* The flag that says that an event holds a pipe's count. Every event holds the first. */
 static const unsigned pipe_flags[] = {[MW_PIPE_INTEGER] = HAS_NARROW_WORK, [MW_PIPE_DOUBLE] = HAS_NARROW_WORK,
                                       [MW_PIPE_SPECIAL] = HAS_NARROW_WORK, [MW_PIPE_MASKED] = HAS_MASKED_WORK,
-                                      [MW_PIPE_MATRIX] = HAS_MATRIX_WORK,  [MW_PIPE_DELAY] = HAS_DELAY};
+                                      [MW_PIPE_MATRIX] = HAS_MATRIX_WORK,  [MW_PIPE_DELAY] = HAS_DELAY, [MW_PIPE_MULTIPLY] = HAS_MULTIPLIES};
 _Static_assert(MW_COUNT(pipe_flags) == MW_PIPE_COUNT, "a new pipe needs a new version of the format");
 
 static unsigned char *room_for(mw_bytes *out, size_t size)
@@ -99,7 +100,7 @@ void mw_put_event(mw_bytes *out, const mw_event *event)
     unsigned flags = event->kind | (is_request && event->is_affine ? IS_AFFINE : 0);
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         flags |= event->work[pipe] ? pipe_flags[pipe] : 0;
-    *at++ = (unsigned char)flags;
+    at = write_number(at, flags);
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         if (pipe == MW_PIPE_ISSUE || flags & pipe_flags[pipe])
             at = write_number(at, event->work[pipe]);
