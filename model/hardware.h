@@ -11,7 +11,7 @@ typedef struct {
             register_files;
         double issue_cycles, integer_cycles, multiply_cycles, double_cycles, special_cycles, matrix_cycles;
         double delay_share, dependent_cycles, double_delay_cycles, special_delay_cycles;
-        double barrier_cycles, barrier_warp_cycles, overlap;
+        double barrier_cycles, barrier_warp_cycles, overlap, drift_trips, frees_warps;
     } compute;
     struct {
         double max_access_bytes, merge_needs_alignment, unroll, aggregates_atomics, sm_arch, gfx_arch;
@@ -28,7 +28,8 @@ typedef struct {
         double counts_increments, barrier_cycles;
     } local;
     struct {
-        double bytes, line_bytes, fetch_bytes, ways, tag_banks, wavefront_cycles, latency_cycles;
+        double bytes, line_bytes, fetch_bytes, ways, tag_banks, wavefront_cycles, single_cycles,
+            latency_cycles;
         double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces, store_congestion,
             store_warps, lines_in_flight, queue_cycles;
     } l1;
@@ -39,7 +40,7 @@ typedef struct {
         double bytes, line_bytes, fetch_bytes, ways, partitions, slices, interleave_bytes, port_bytes,
             fills_partial, cleans_early, dirty_share, writes_under_way, header_bytes;
         double crossbar_ns, request_ns, write_ns, write_sector_ns, partial_ns, conflict_ns;
-        double atomic_ns, atomic_miss_ns, link_gbps, hot_read_share;
+        double atomic_ns, atomic_miss_ns, link_gbps, hot_read_share, overlap;
         double latency_ns, far_ns, spread_ns, queue_ns;
     } l2;
     struct {

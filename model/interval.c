@@ -5,8 +5,15 @@
 /* Errors are taken to be normal in the logarithm of time, and 90% lie within this many deviations. */
 #define DEVIATIONS 1.645
 
-/* No profile is trusted more than the best that has been checked on a card. */
-#define LEAST_PROFILE_ERROR 0.04
+/* The limits' errors were seen with profiles that miss their microbenchmarks by this much. A looser fit adds
+ * the rest, which is larger on other kernels. */
+#define USUAL_PROFILE_ERROR 0.06
+#define PROFILE_ERROR_GROWTH 1.5
+
+/* They grow by this factor as stores of parts of sectors reach this share of what an SM and the L2 exchange.
+ */
+#define PARTIAL_STORE_FACTOR 1.8
+#define PARTIAL_STORE_SHARE 0.25
 
 /* A limit counts by this power of its time, so that only those near the largest matter. */
 #define NEARNESS_POWER 4
@@ -24,28 +31,28 @@
 
 enum { LATENCY = MW_RESOURCE_COUNT, TAIL, LAUNCH, LIMIT_COUNT };
 
-/* The standard error on kernels with each limit, in multiples of the profile's error on its microbenchmarks.
- */
+/* The standard error on kernels with each limit, by regression of the 90% quantile on the development sets.
+ * No kernel there is bound by the TLB. */
 static const struct {
     double error;
     bool rests_on_code;
 } limits[LIMIT_COUNT] = {
-    [MW_RESOURCE_ISSUE] = {3.5, true},
-    [MW_RESOURCE_L1] = {2.2, true},
-    [MW_RESOURCE_LOCAL] = {2.4, true},
-    [MW_RESOURCE_PORT] = {2.5, false},
-    [MW_RESOURCE_CROSSBAR] = {2, false},
-    [MW_RESOURCE_L2] = {3.8, false},
-    [MW_RESOURCE_ATOMICS] = {3.1, false},
-    [MW_RESOURCE_LINK] = {2.6, false},
-    [MW_RESOURCE_DRAM_BUS] = {1.4, false},
-    [MW_RESOURCE_DRAM_ROWS] = {1.2, false},
-    [MW_RESOURCE_TLB] = {10, false},
-    [MW_RESOURCE_HOST] = {2, false},
-    [MW_RESOURCE_DISPATCH] = {0.6, false},
-    [LATENCY] = {1.7, true},
-    [TAIL] = {1.6, true},
-    [LAUNCH] = {2.4, false},
+    [MW_RESOURCE_ISSUE] = {0.10, true},
+    [MW_RESOURCE_L1] = {0.13, true},
+    [MW_RESOURCE_LOCAL] = {0.11, true},
+    [MW_RESOURCE_PORT] = {0.12, false},
+    [MW_RESOURCE_CROSSBAR] = {0.16, false},
+    [MW_RESOURCE_L2] = {0.17, false},
+    [MW_RESOURCE_ATOMICS] = {0.32, false},
+    [MW_RESOURCE_LINK] = {0.13, false},
+    [MW_RESOURCE_DRAM_BUS] = {0.06, false},
+    [MW_RESOURCE_DRAM_ROWS] = {0.12, false},
+    [MW_RESOURCE_TLB] = {0.52, false},
+    [MW_RESOURCE_HOST] = {0.13, false},
+    [MW_RESOURCE_DISPATCH] = {0.03, false},
+    [LATENCY] = {0.13, true},
+    [TAIL] = {0.16, true},
+    [LAUNCH] = {0.08, false},
 };
 
 static double limit_seconds(const mw_timing *timing, unsigned limit)
@@ -56,7 +63,19 @@ static double limit_seconds(const mw_timing *timing, unsigned limit)
                               : timing->busy_seconds[limit];
 }
 
-static double model_error(const mw_hardware *hardware, const mw_workload *workload, const mw_timing *timing)
+static double partial_store_factor(const double *n)
+{
+    const double share =
+        n[MW_N_L2_PARTIAL_SECTORS] / (1 + n[MW_N_PORT_READ_SECTORS] + n[MW_N_PORT_WRITE_SECTORS]);
+    return pow(PARTIAL_STORE_FACTOR, fmin(share / PARTIAL_STORE_SHARE, 1));
+}
+
+static double profile_error(const mw_hardware *hardware)
+{
+    return PROFILE_ERROR_GROWTH * sqrt(fmax(pow(hardware->fit.error, 2) - pow(USUAL_PROFILE_ERROR, 2), 0));
+}
+
+static double model_error(const mw_workload *workload, const mw_traffic *traffic, const mw_timing *timing)
 {
     double weights = 0, error = 0, on_code = 0;
     for (unsigned limit = 0; limit < LIMIT_COUNT; limit++) {
@@ -66,7 +85,7 @@ static double model_error(const mw_hardware *hardware, const mw_workload *worklo
         on_code += weight * limits[limit].rests_on_code;
     }
     const bool knows_code = workload->has_vendor_code || workload->is_from_device;
-    return weights > 0 ? hypot(error * fmax(hardware->fit.error, LEAST_PROFILE_ERROR),
+    return weights > 0 ? hypot(error * partial_store_factor(traffic->all.total.n),
                                knows_code ? 0 : on_code * ESTIMATED_CODE_ERROR) /
                              weights
                        : 0;
@@ -77,13 +96,14 @@ static bool has_foreign_warps(const mw_hardware *hardware, const mw_workload *wo
     return workload->warp_lanes != (unsigned)hardware->compute.warp_lanes;
 }
 
-mw_interval mw_interval_of(const mw_hardware *hardware, const mw_workload *workload, const mw_doubt *doubt,
-                           const mw_timing *timing)
+mw_interval mw_interval_of(const mw_hardware *hardware, const mw_workload *workload,
+                           const mw_traffic *traffic, const mw_timing *timing)
 {
+    const mw_doubt *doubt = &traffic->doubt;
     const double unknowns = hypot(doubt->misses_history * HISTORY_ERROR,
                                   has_foreign_warps(hardware, workload) * FOREIGN_WARP_ERROR);
-    const double factor =
-        exp(DEVIATIONS * hypot(hypot(model_error(hardware, workload, timing), doubt->error), unknowns));
+    const double usual = hypot(model_error(workload, traffic, timing), profile_error(hardware));
+    const double factor = exp(DEVIATIONS * hypot(hypot(usual, doubt->error), unknowns));
     const double uncounted = doubt->is_cut_short                 ? CUT_SHORT_FACTOR
                              : mw_has_uncounted_spills(workload) ? UNCOUNTED_SPILLS_FACTOR
                              : doubt->may_miss_tail              ? MISSED_TAIL_FACTOR

@@ -8,8 +8,8 @@ typedef struct {
     double low_seconds, high_seconds;
 } mw_interval;
 
-mw_interval mw_interval_of(const mw_hardware *hardware, const mw_workload *workload, const mw_doubt *doubt,
-                           const mw_timing *timing);
+mw_interval mw_interval_of(const mw_hardware *hardware, const mw_workload *workload,
+                           const mw_traffic *traffic, const mw_timing *timing);
 
 /* Why it is wider than usual, or "". It is static, or the profile's. */
 const char *mw_caution(const mw_profile *profile, const mw_workload *workload, const mw_doubt *doubt,

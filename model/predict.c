@@ -194,7 +194,7 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
         if (options->useful_bytes)
             prediction->useful_bytes = (double)options->useful_bytes;
         prediction->useful_bytes = round(prediction->useful_bytes);
-        const mw_interval interval = mw_interval_of(hardware, workload, &traffic.doubt, &timing);
+        const mw_interval interval = mw_interval_of(hardware, workload, &traffic, &timing);
         prediction->seconds = timing.seconds;
         prediction->low_seconds = interval.low_seconds;
         prediction->high_seconds = interval.high_seconds;

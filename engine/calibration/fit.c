@@ -66,6 +66,8 @@ static bool take_first_guesses(const mw_device_info *info, const mw_probes *prob
         {"dram.channels", channels, scaled},
         {"l2.slices", channels, scaled},
         {"l2.link_gbps", peak, scaled},
+        /* Few microbenchmarks load two levels equally, and they fit 3 about as well as 6. */
+        {"l2.overlap", 3, "assumed: chosen on the generated development set"},
     };
     mw_error out_of_range; /* then the default stands */
     for (size_t k = 0; k < MW_COUNT(guesses); k++)

@@ -51,6 +51,7 @@ static const struct {
     {"local.barrier_cycles", 2},
     {"local.latency_cycles", 1},
     {"l1.wavefront_cycles", 0.1},
+    {"l1.single_cycles", 0.5},
     {"l1.latency_cycles", 1},
     {"l1.miss_cycles", 0.1},
     {"l1.fill_cycles", 0.1},
@@ -103,10 +104,8 @@ bool mw_is_published(const mw_profile *profile, const char *key)
 static mw_hardware hardware_at(const problem *p, const gsl_vector *unknowns)
 {
     mw_hardware hardware = p->start;
-    for (size_t k = 0; k < p->key_count; k++) {
-        double *value = mw_key_value(p->keys[k], &hardware);
-        *value = fmin(fmax(*value * exp(gsl_vector_get(unknowns, k)), p->keys[k]->min), p->keys[k]->max);
-    }
+    for (size_t k = 0; k < p->key_count; k++)
+        *mw_key_value(p->keys[k], &hardware) *= exp(gsl_vector_get(unknowns, k));
     return hardware;
 }
 
@@ -157,9 +156,9 @@ static double four_digits(double value)
     return strtod(text, NULL);
 }
 
-/* A value that the probes do not identify goes back to its prior, and the rest must be fitted again. Two
- * values that can stand in for each other are both uncertain until one is held, so only those near the worst
- * go. */
+/* A value that the probes do not identify goes back to its prior, and one that leaves its range stays at the
+ * end of it. The rest must then be fitted again. Two values that can stand in for each other are both
+ * uncertain until one is held, so only those near the worst go. */
 static bool record_values(problem *p, gsl_multifit_nlinear_workspace *solver, gsl_matrix *covariance,
                           mw_profile *profile, mw_error *error)
 {
@@ -178,8 +177,12 @@ static bool record_values(problem *p, gsl_multifit_nlinear_workspace *solver, gs
         double value = *mw_key_value(key, &p->start);
         if (uncertainty < limit) {
             snprintf(source, sizeof source, "fitted: +/- %.1f%%", 100 * uncertainty);
-            value = four_digits(*mw_key_value(key, &fitted));
-            p->keys[kept++] = key;
+            const double best = four_digits(*mw_key_value(key, &fitted));
+            value = fmin(fmax(best, key->min), key->max);
+            if (value == best)
+                p->keys[kept++] = key;
+            else
+                *mw_key_value(key, &p->start) = value;
         }
         if (!mw_profile_record(profile, key->name, value, source, error))
             return false;

@@ -230,8 +230,18 @@ static void send_store(mw_hierarchy *memory, unsigned sm, const mw_buffered_stor
     leave_sm(&access, &packet, 1);
 }
 
+static mw_lane_order order_of(const mw_event *request, const mw_transactions *lines)
+{
+    if (request->is_affine)
+        return MW_STRIDED;
+    for (unsigned k = 1; k < lines->count; k++)
+        if (lines->addresses[k] < lines->addresses[k - 1])
+            return MW_SCATTERED;
+    return lines->count > 1 ? MW_ASCENDING : MW_SCATTERED;
+}
+
 /* The L1 writes through. */
-static mw_outcome store_lines(const memory_access *access, const routes *to, bool is_strided)
+static mw_outcome store_lines(const memory_access *access, const routes *to, mw_lane_order order)
 {
     mw_hierarchy *memory = access->memory;
     mw_outcome outcome = {.wait = MW_FROM_L1,
@@ -246,7 +256,7 @@ static mw_outcome store_lines(const memory_access *access, const routes *to, boo
                                    .site = access->client.site,
                                    .turn = memory->turn,
                                    .request = memory->store_requests};
-        if (mw_store_buffer_put(&memory->stores, &store, is_strided)) {
+        if (mw_store_buffer_put(&memory->stores, &store, order)) {
             send_store(memory, access->client.sm, &store, access->client.sites);
             outcome.lines_sent++;
         }
@@ -298,14 +308,15 @@ static mw_outcome access_lines(const memory_access *access, const mw_site *site,
     mw_l2_locate(&memory->l2, lines->addresses, lines->count, to.sets, to.slices);
     mw_outcome outcome;
     if (site->access == MW_STORE)
-        outcome =
-            is_private ? store_private_lines(access, &to) : store_lines(access, &to, request->is_affine);
+        outcome = is_private ? store_private_lines(access, &to)
+                             : store_lines(access, &to, order_of(request, lines));
     else if (site->access == MW_LOAD && access->l1->sets && !site->bypasses_l1)
         outcome = load_through_l1(access, &to);
     else
         outcome = bypass_l1(access, &to);
     outcome.wavefronts = tags > data ? tags : data;
     access->n[MW_N_L1_WAVEFRONTS] += outcome.wavefronts;
+    access->n[MW_N_L1_SINGLES] += outcome.wavefronts == 1 && !(request->is_affine && request->stride == 0);
     return outcome;
 }
 

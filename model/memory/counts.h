@@ -21,6 +21,7 @@ typedef enum {
     MW_N_SECTORS,
 
     MW_N_L1_WAVEFRONTS,
+    MW_N_L1_SINGLES, /* requests of one wavefront that have an address for each lane */
     MW_N_LOCAL_WAVEFRONTS,
     MW_N_LOCAL_ATOMIC_WAVEFRONTS,
 

@@ -67,15 +67,16 @@ static void merge(mw_buffered_store *entry, const mw_buffered_store *store)
     entry->pieces = store->pieces;
 }
 
-bool mw_store_buffer_put(mw_store_buffer *buffer, mw_buffered_store *store, bool is_strided)
+bool mw_store_buffer_put(mw_store_buffer *buffer, mw_buffered_store *store, mw_lane_order order)
 {
     if (buffer->capacity == 0)
         return true;
     store->clock = buffer->clock;
     mw_buffered_store *entry = find(buffer, store);
     count_pieces(buffer, entry, store);
-    if (entry &&
-        !(is_strided && (is_crowded_out(buffer, entry, store) || is_parted_by_congestion(buffer, store)))) {
+    const bool has_own_lines = order == MW_STRIDED || (order == MW_ASCENDING && store->pieces > 1);
+    if (entry && !(has_own_lines &&
+                   (is_crowded_out(buffer, entry, store) || is_parted_by_congestion(buffer, store)))) {
         merge(entry, store);
         return false;
     }

@@ -25,8 +25,11 @@ typedef struct {
     mw_buffered_store entries[MW_MAX_STORE_LINES];
 } mw_store_buffer;
 
+/* Of a request's addresses. Lanes that each fill a run, of whatever length, ascend. */
+typedef enum { MW_SCATTERED, MW_ASCENDING, MW_STRIDED } mw_lane_order;
+
 /* Takes one line of a request. Returns true if that pushes a line out, and then *store is that line. */
-bool mw_store_buffer_put(mw_store_buffer *buffer, mw_buffered_store *store, bool is_strided);
+bool mw_store_buffer_put(mw_store_buffer *buffer, mw_buffered_store *store, mw_lane_order order);
 
 /* Returns false once it is empty. */
 bool mw_store_buffer_drain(mw_store_buffer *buffer, mw_buffered_store *store);

@@ -66,6 +66,14 @@ static void add_counts(mw_counts *to, const mw_counts *from)
         to->n[k] += from->n[k];
 }
 
+/* A group's slowest warp over its mean warp. */
+static double straggle(const mw_sample *sample, const mw_work *work, mw_step step)
+{
+    return work->warp_steps[step] > 0
+               ? work->slowest_steps[step] * sample->workload->group_warps / work->warp_steps[step]
+               : 1;
+}
+
 static mw_stratum describe(const mw_sample *sample, size_t index)
 {
     const mw_surveyed_stratum *surveyed = &sample->strata.strata[index];
@@ -75,12 +83,29 @@ static mw_stratum describe(const mw_sample *sample, size_t index)
                     .unluckiness = work->unluckiness / surveyed->groups,
                     .barriers = (sample->is_whole ? seen->kept.barriers : work->barriers) / surveyed->groups};
     memcpy(s.work, sample->is_whole ? seen->kept.work : work->work, sizeof s.work);
-    for (unsigned step = 0; step < MW_STEP_COUNT; step++)
-        s.straggle[step] =
-            work->warp_steps[step] > 0
-                ? work->slowest_steps[step] * sample->workload->group_warps / work->warp_steps[step]
-                : 1;
+    s.straggle = straggle(sample, work, MW_STEP_INSTRUCTION);
     return s;
+}
+
+static double global_trips(const mw_counts *counts)
+{
+    double trips = 0;
+    for (unsigned source = MW_FROM_L1; source < MW_SOURCE_COUNT; source++)
+        trips += counts->n[MW_N_ROUND_TRIPS + source];
+    return trips;
+}
+
+/* The slowest warp's further round trips are like those of the sites where warps differ. A long search that
+ * hits in the L1 is thus not charged for the miss that began it. */
+static void find_slowest(const mw_sample *sample, const mw_work *work, const mw_counts *uneven, mw_stratum *s)
+{
+    const mw_counts *further = global_trips(uneven) > 0 ? uneven : &s->total;
+    const double trips = (straggle(sample, work, MW_STEP_GLOBAL) - 1) * global_trips(&s->total);
+    for (unsigned k = MW_N_FIRST_WAIT; k < MW_N_COUNT; k++)
+        s->slowest.n[k] = trips > 0 ? s->total.n[k] + further->n[k] * trips / global_trips(further)
+                                    : s->total.n[k] * straggle(sample, work, MW_STEP_GLOBAL);
+    s->slowest.n[MW_N_ROUND_TRIPS + MW_FROM_LOCAL] =
+        s->total.n[MW_N_ROUND_TRIPS + MW_FROM_LOCAL] * straggle(sample, work, MW_STEP_LOCAL);
 }
 
 static void add_stratum(mw_stratum *all, const mw_stratum *s)
@@ -99,12 +124,20 @@ void mw_extrapolate(const mw_sample *sample, mw_traffic *traffic)
     memset(traffic->sites, 0, traffic->site_count * sizeof *traffic->sites);
     for (size_t k = 0; k < traffic->stratum_count; k++) {
         mw_stratum *s = &traffic->strata[k];
+        const mw_work *work = &sample->strata.strata[k].work;
+        mw_counts uneven = {0};
         *s = describe(sample, k);
         for (size_t site = 0; site < traffic->site_count; site++) {
             const mw_counts counts = site_counts(sample, k, site);
             add_counts(&s->total, &counts);
             add_counts(&traffic->sites[site], &counts);
+            if (work->sites[site].excess > 0) {
+                const mw_counts excess =
+                    scaled(&counts, work->sites[site].excess / work->sites[site].requests);
+                add_counts(&uneven, &excess);
+            }
         }
+        find_slowest(sample, work, &uneven, s);
         s->slice_ns = mw_slice_ns(sample->hardware, &s->total);
         add_stratum(&traffic->all, s);
     }

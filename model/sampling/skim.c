@@ -29,6 +29,7 @@ struct mw_skimmer {
     mw_skimmed *groups;
     mw_site_work *sites;
     warp *warps;
+    float *requests; /* by warp and site */
     size_t count;
     uint32_t turns;
     uint64_t recent_words[RECENT_WORDS];
@@ -39,13 +40,15 @@ mw_skimmer *mw_skimmer_new(mw_workload *outline, const mw_hardware *hardware, si
     mw_skimmer *skimmer = mw_alloc(1, sizeof *skimmer, error);
     if (!skimmer)
         return NULL;
-    *skimmer = (mw_skimmer){.outline = outline,
-                            .hardware = hardware,
-                            .groups = mw_alloc(count, sizeof(mw_skimmed), error),
-                            .sites = mw_alloc(count * outline->site_count, sizeof(mw_site_work), error),
-                            .warps = mw_alloc(count * outline->group_warps, sizeof(warp), error),
-                            .count = count};
-    if (skimmer->groups && skimmer->sites && skimmer->warps)
+    *skimmer = (mw_skimmer){
+        .outline = outline,
+        .hardware = hardware,
+        .groups = mw_alloc(count, sizeof(mw_skimmed), error),
+        .sites = mw_alloc(count * outline->site_count, sizeof(mw_site_work), error),
+        .warps = mw_alloc(count * outline->group_warps, sizeof(warp), error),
+        .requests = mw_alloc(count * outline->group_warps * outline->site_count, sizeof(float), error),
+        .count = count};
+    if (skimmer->groups && skimmer->sites && skimmer->warps && skimmer->requests)
         return skimmer;
     mw_skimmer_free(skimmer);
     return NULL;
@@ -61,6 +64,7 @@ void mw_skimmer_free(mw_skimmer *skimmer)
     free(skimmer->groups);
     free(skimmer->sites);
     free(skimmer->warps);
+    free(skimmer->requests);
     free(skimmer);
 }
 
@@ -83,6 +87,11 @@ double mw_path_cycles(const mw_hardware *hardware, const double *steps)
     return steps[MW_STEP_GLOBAL] * hardware->l2.latency_ns * hardware->compute.clock_mhz / 1e3 +
            steps[MW_STEP_LOCAL] * hardware->local.latency_cycles +
            steps[MW_STEP_INSTRUCTION] * hardware->compute.dependent_cycles;
+}
+
+static float *requests_of(const mw_skimmer *skimmer, const warp *w)
+{
+    return skimmer->requests + (size_t)(w - skimmer->warps) * skimmer->outline->site_count;
 }
 
 static void take_heat(mw_skimmer *skimmer, const mw_event *atomic, double weight, mw_work *work)
@@ -108,6 +117,7 @@ static bool count_request(mw_skimmer *skimmer, mw_skimmed *group, warp *w, const
     const mw_site *site = &skimmer->outline->sites[request->site];
     mw_site_work *counts = &group->work.sites[request->site];
     counts->requests += weight;
+    requests_of(skimmer, w)[request->site] += (float)weight;
     counts->lanes += weight * mw_lane_count(request->mask);
     group->steps += request->is_affine ? 0 : LISTED_LANES_STEPS;
     if (site->access == MW_ATOMIC && site->space == MW_GLOBAL)
@@ -175,9 +185,26 @@ static void close_phase(const mw_skimmer *skimmer, mw_skimmed *group)
     }
 }
 
+/* Leaves the warps' counts at zero, for the next group. */
+static void find_excess(const mw_skimmer *skimmer, mw_skimmed *group)
+{
+    const size_t sites = skimmer->outline->site_count, warps = skimmer->outline->group_warps;
+    float *requests = requests_of(skimmer, group->warps);
+    for (size_t site = 0; site < sites; site++) {
+        double most = 0, all = 0;
+        for (size_t k = site; group->work.sites[site].requests > 0 && k < warps * sites; k += sites) {
+            most = requests[k] > most ? requests[k] : most;
+            all += requests[k];
+            requests[k] = 0;
+        }
+        group->work.sites[site].excess = most * (double)warps - all;
+    }
+}
+
 void mw_skimmer_cut(mw_skimmer *skimmer, mw_skimmed *group)
 {
     close_phase(skimmer, group);
+    find_excess(skimmer, group);
     skimmer->outline->ops->close_group(group->group);
     group->group = NULL;
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     double requests, lanes;
+    double excess; /* the further requests, if every warp of a group made as many as its busiest */
 } mw_site_work;
 
 /* What groups do, whatever their addresses. */

@@ -49,6 +49,7 @@ static void add_work(mw_work *to, const mw_work *from, size_t site_count, double
     for (size_t site = 0; site < site_count; site++) {
         to->sites[site].requests += times * from->sites[site].requests;
         to->sites[site].lanes += times * from->sites[site].lanes;
+        to->sites[site].excess += times * from->sites[site].excess;
     }
     add_all(to->work, from->work, MW_PIPE_COUNT, times);
     add_all(to->warp_steps, from->warp_steps, MW_STEP_COUNT, times);

@@ -15,8 +15,9 @@ typedef struct {
     double groups;
     mw_counts total;
     double work[MW_PIPE_COUNT];
-    double barriers;                /* in one group */
-    double straggle[MW_STEP_COUNT]; /* a group's slowest warp over its mean warp */
+    double barriers;    /* in one group */
+    mw_counts slowest;  /* the waits, if every warp were its group's slowest */
+    double straggle;    /* that warp's instructions over the mean warp's */
     double unluckiness; /* the random delays that a group loses by waiting for its unluckiest warp, if every
                            trip had one */
     double slice_ns;    /* at the rates with which its crowding was counted */

@@ -31,13 +31,14 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
         return mw_fail_in_terms(error, workload->is_cuda,
                                 "a work-group needs %s of local memory, and the profile's SMs have %s",
                                 mw_bytes_text(local_bytes).text, mw_bytes_text(hardware->local.bytes).text);
+    const double within_local = local_bytes > 0 ? hardware->local.bytes / local_bytes : INFINITY;
     const struct {
         double groups;
         const char *name;
     } limits[] = {
         {hardware->compute.max_warps / warps, "warp slots"},
         {hardware->compute.max_groups, "work-group slots"},
-        {local_bytes > 0 ? hardware->local.bytes / local_bytes : INFINITY, "local memory"},
+        {within_local, "local memory"},
         /* A compiler spills registers rather than refuse a group. */
         {fmax(warps_within_registers(hardware, workload) / warps, 1), "registers"},
         {ceil((double)workload->group_count / hardware->compute.units), "the launch's size"},
@@ -47,6 +48,7 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
         if (floor(limits[k].groups) < floor(limits[tightest].groups))
             tightest = k;
     occupancy->sm_groups = (unsigned)limits[tightest].groups;
+    occupancy->most_groups = (unsigned)fmin(hardware->compute.max_groups, within_local);
     occupancy->limit = limits[tightest].name;
     /* Some L1 always remains, as the buffer for misses. */
     const double taken = hardware->local.shares_l1 * occupancy->sm_groups * local_bytes;

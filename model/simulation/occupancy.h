@@ -6,8 +6,9 @@
 
 typedef struct {
     unsigned sm_groups;
-    const char *limit; /* what stops it holding more */
-    double l1_bytes;   /* what their local memory leaves of the L1 */
+    unsigned most_groups; /* if warps that have ended hold no slots and no registers */
+    const char *limit;    /* what stops it holding more */
+    double l1_bytes;      /* what their local memory leaves of the L1 */
 } mw_occupancy;
 
 /* Fails if not even one group fits. */

@@ -46,8 +46,10 @@ static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
     tally->events += weight;
     scheduler->has_delays |= event->work[MW_PIPE_DELAY] * scheduler->costs.delay > 0;
     count_effort(scheduler, tally, event, MW_EVENT_EFFORT + MW_INSTRUCTION_EFFORT * instructions);
-    if (event->depth > t->depth && event->depth <= t->last_depth)
-        t->ns = mw_later(t->ns, t->arrival_ns);
+    if (event->depth > t->depth && event->depth <= t->last_depth && t->arrival_ns > t->ns) {
+        t->ns = t->arrival_ns;
+        mw_flush_stores(scheduler, t->slot);
+    }
     t->ns = mw_later(t->ns + (scheduler->has_delays ? event->work[MW_PIPE_DELAY] * scheduler->costs.delay
                                                     : instructions * scheduler->costs.dependent_issue),
                      mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));

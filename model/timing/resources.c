@@ -21,17 +21,16 @@ const char *mw_resource_name(mw_resource resource)
 double mw_overlap(double a, double b, double sharpness)
 {
     const double longer = fmax(a, b);
-    return longer > 0 ? longer * pow(1 + pow(fmin(a, b) / longer, sharpness), 1 / sharpness) : 0;
+    return longer > 0 && sharpness > 0 ? longer * pow(1 + pow(fmin(a, b) / longer, sharpness), 1 / sharpness)
+                                       : longer;
 }
 
 static double issue_cycles(const mw_hardware *h, const double *work)
 {
-    const double cycles[MW_PIPE_COUNT] = {[MW_PIPE_ISSUE] = h->compute.issue_cycles,
-                                          [MW_PIPE_INTEGER] = h->compute.integer_cycles,
-                                          [MW_PIPE_MULTIPLY] = h->compute.multiply_cycles,
-[MW_PIPE_DOUBLE] = h->compute.double_cycles,
-                                          [MW_PIPE_SPECIAL] = h->compute.special_cycles,
-                                          [MW_PIPE_MATRIX] = h->compute.matrix_cycles};
+    const double cycles[MW_PIPE_COUNT] = {
+        [MW_PIPE_ISSUE] = h->compute.issue_cycles,       [MW_PIPE_INTEGER] = h->compute.integer_cycles,
+        [MW_PIPE_MULTIPLY] = h->compute.multiply_cycles, [MW_PIPE_DOUBLE] = h->compute.double_cycles,
+        [MW_PIPE_SPECIAL] = h->compute.special_cycles,   [MW_PIPE_MATRIX] = h->compute.matrix_cycles};
     double busiest = 0;
     for (mw_pipe pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         busiest = fmax(busiest, work[pipe] * cycles[pipe]);
@@ -112,7 +111,8 @@ double mw_busy_seconds(mw_resource resource, const mw_hardware *hardware, const 
     case MW_RESOURCE_ISSUE:
         return sm_cycle * issue_cycles(h, stratum->work);
     case MW_RESOURCE_L1:
-        return sm_cycle * n[MW_N_L1_WAVEFRONTS] * h->l1.wavefront_cycles;
+        return sm_cycle *
+               (n[MW_N_L1_WAVEFRONTS] * h->l1.wavefront_cycles + n[MW_N_L1_SINGLES] * h->l1.single_cycles);
     case MW_RESOURCE_LOCAL:
         return sm_cycle * (n[MW_N_LOCAL_WAVEFRONTS] * h->local.wavefront_cycles +
                            n[MW_N_LOCAL_ATOMIC_WAVEFRONTS] * h->local.atomic_cycles +

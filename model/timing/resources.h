@@ -40,7 +40,8 @@ typedef struct {
 
 mw_skews mw_skews_of(const mw_hardware *hardware, const mw_stratum *stratum);
 
-/* The time of two activities that overlap imperfectly: their sum at 1, and the longer one in the limit. */
+/* The time of two activities that overlap imperfectly: their sum at 1, and the longer one in the limit, which
+ * 0 stands for. */
 double mw_overlap(double a, double b, double sharpness);
 
 #endif

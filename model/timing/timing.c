@@ -162,6 +162,25 @@ static void run_fluid(const mw_hardware *hardware, const mw_traffic *traffic, do
         fmax(mean_idle * ceil(traffic->all.groups / places), longest_idle - timing->tail_seconds);
 }
 
+/* A warp that ends gives up its slot and its registers, so more groups are resident if their warps differ. */
+static double count_places(const mw_hardware *hardware, const mw_traffic *traffic)
+{
+    const mw_occupancy *occupancy = &traffic->occupancy;
+    double held = 0, used = 0;
+    for (size_t k = 0; hardware->compute.frees_warps != 0 && k < traffic->stratum_count; k++) {
+        mw_stratum s = traffic->strata[k];
+        const mw_group_cost slowest = mw_group_cost_of(hardware, traffic, &s);
+        s.slowest = s.total;
+        s.straggle = 1;
+        const mw_group_cost mean = s.barriers < 1 ? mw_group_cost_of(hardware, traffic, &s) : slowest;
+        held += s.groups * mw_idle_seconds(&slowest);
+        used += s.groups * mw_idle_seconds(&mean);
+    }
+    const double groups =
+        used > 0 ? fmin(floor(occupancy->sm_groups * held / used), occupancy->most_groups) : 0;
+    return fmax(groups, occupancy->sm_groups) * hardware->compute.units;
+}
+
 static double launch_seconds(const mw_hardware *hardware, const mw_traffic *traffic)
 {
     return hardware->dispatch.launch_us * (traffic->is_cuda ? hardware->dispatch.cuda_launch_share : 1) *
@@ -176,8 +195,8 @@ mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic)
     for (const mw_stratum *s = traffic->strata; s < traffic->strata + traffic->stratum_count; s++)
         for (mw_resource resource = 0; resource < MW_RESOURCE_COUNT; resource++)
             timing.busy_seconds[resource] += mw_busy_seconds(resource, hardware, s, &s->total);
-    (traffic->cell_count == 1 ? run_waves : run_fluid)(
-        hardware, traffic, traffic->occupancy.sm_groups * hardware->compute.units, &timing);
+    (traffic->cell_count == 1 ? run_waves : run_fluid)(hardware, traffic, count_places(hardware, traffic),
+                                                       &timing);
     return timing;
 }
 
@@ -185,7 +204,7 @@ double mw_rough_seconds(const mw_hardware *hardware, const mw_traffic *traffic)
 {
     if (traffic->cell_count == 1)
         return mw_time(hardware, traffic).seconds;
-    const double places = fmin(traffic->occupancy.sm_groups * hardware->compute.units, traffic->all.groups);
+    const double places = fmin(count_places(hardware, traffic), traffic->all.groups);
     double crowded = 0, longest = 0;
     for (const mw_stratum *s = traffic->strata; s < traffic->strata + traffic->stratum_count; s++) {
         const mw_group_cost cost = mw_group_cost_of(hardware, traffic, s);

@@ -12,10 +12,10 @@ static double cycle_seconds(const mw_hardware *h)
     return 1 / (h->compute.clock_mhz * 1e6);
 }
 
-static double on_chip_cycles(const mw_hardware *h, const double *n, double local_weight, double global_weight)
+static double on_chip_cycles(const mw_hardware *h, const double *n)
 {
-    return local_weight * n[MW_N_ROUND_TRIPS + MW_FROM_LOCAL] * h->local.latency_cycles +
-           global_weight * n[MW_N_ROUND_TRIPS + MW_FROM_L1] * h->l1.latency_cycles;
+    return n[MW_N_ROUND_TRIPS + MW_FROM_LOCAL] * h->local.latency_cycles +
+           n[MW_N_ROUND_TRIPS + MW_FROM_L1] * h->l1.latency_cycles;
 }
 
 static double l2_wait_ns(const mw_hardware *h, const double *n)
@@ -38,7 +38,7 @@ static double host_wait_ns(const mw_hardware *h, const double *n)
 double mw_wait_seconds(const mw_hardware *hardware, const mw_counts *counts)
 {
     const double *n = counts->n;
-    return on_chip_cycles(hardware, n, 1, 1) * cycle_seconds(hardware) +
+    return on_chip_cycles(hardware, n) * cycle_seconds(hardware) +
            NANO * (l2_wait_ns(hardware, n) + dram_wait_ns(hardware, n) + host_wait_ns(hardware, n));
 }
 
@@ -47,7 +47,7 @@ static double unluckiest_warp(const mw_stratum *s, double trips)
 {
     double all = 0;
     for (unsigned source = MW_FROM_L1; source < MW_SOURCE_COUNT; source++)
-        all += s->total.n[MW_N_ROUND_TRIPS + source];
+        all += s->slowest.n[MW_N_ROUND_TRIPS + source];
     return trips > 0 ? s->unluckiness * sqrt(trips / all) : 0;
 }
 
@@ -63,24 +63,22 @@ static double lone_warp_cycles(const mw_hardware *h, const double *work)
 static void find_path(const mw_hardware *h, const mw_traffic *traffic, const mw_stratum *s,
                       mw_group_cost *cost)
 {
-    const double *n = s->total.n;
-    const double warps = s->groups * traffic->group_warps, global = s->straggle[MW_STEP_GLOBAL] / warps;
-    const double dram_trips = global * n[MW_N_ROUND_TRIPS + MW_FROM_DRAM];
+    const double *n = s->total.n, *path = s->slowest.n;
+    const double warps = s->groups * traffic->group_warps;
+    const double dram_trips = path[MW_N_ROUND_TRIPS + MW_FROM_DRAM] / warps;
     const double l2_trips =
-        global * (n[MW_N_ROUND_TRIPS + MW_FROM_L2] + n[MW_N_ROUND_TRIPS + MW_FROM_FAR_L2]);
+        (path[MW_N_ROUND_TRIPS + MW_FROM_L2] + path[MW_N_ROUND_TRIPS + MW_FROM_FAR_L2]) / warps;
     const double storing_share = fmin(n[MW_N_PORT_WRITE_SECTORS] / s->groups, 1);
     double *idle = cost->idle_seconds;
     idle[MW_STALL_START] = NANO * (h->dispatch.turnover_ns + traffic->group_warps * h->dispatch.warp_ns +
                                    storing_share * h->dispatch.drain_ns);
     idle[MW_STALL_L2] =
-        NANO * (global * l2_wait_ns(h, n) + unluckiest_warp(s, l2_trips / global) * h->l2.spread_ns);
+        NANO * (l2_wait_ns(h, path) / warps + unluckiest_warp(s, l2_trips * warps) * h->l2.spread_ns);
     idle[MW_STALL_DRAM] =
-        NANO * (global * dram_wait_ns(h, n) + unluckiest_warp(s, dram_trips / global) * h->dram.spread_ns);
-    idle[MW_STALL_HOST] = NANO * global * host_wait_ns(h, n);
-    idle[MW_STALL_ON_CHIP] =
-        cycle_seconds(h) * on_chip_cycles(h, n, s->straggle[MW_STEP_LOCAL] / warps, global);
-    idle[MW_STALL_DEPENDENCE] =
-        cycle_seconds(h) * s->straggle[MW_STEP_INSTRUCTION] * lone_warp_cycles(h, s->work) / warps;
+        NANO * (dram_wait_ns(h, path) / warps + unluckiest_warp(s, dram_trips * warps) * h->dram.spread_ns);
+    idle[MW_STALL_HOST] = NANO * host_wait_ns(h, path) / warps;
+    idle[MW_STALL_ON_CHIP] = cycle_seconds(h) * on_chip_cycles(h, path) / warps;
+    idle[MW_STALL_DEPENDENCE] = cycle_seconds(h) * s->straggle * lone_warp_cycles(h, s->work) / warps;
     idle[MW_STALL_BARRIER] =
         cycle_seconds(h) * s->barriers *
         (h->compute.barrier_cycles + traffic->group_warps * h->compute.barrier_warp_cycles);
@@ -101,7 +99,7 @@ static void find_demand(const mw_hardware *h, const mw_stratum *s, double *serve
     servers[MW_SERVER_SM] =
         h->compute.units * mw_overlap(mw_overlap(data, busy[MW_RESOURCE_ISSUE], h->compute.overlap),
                                       busy[MW_RESOURCE_PORT], h->compute.overlap);
-    servers[MW_SERVER_L2] = fmax(fmax(busy[MW_RESOURCE_L2], busy[MW_RESOURCE_ATOMICS]),
+    servers[MW_SERVER_L2] = fmax(mw_overlap(busy[MW_RESOURCE_L2], busy[MW_RESOURCE_ATOMICS], h->l2.overlap),
                                  fmax(busy[MW_RESOURCE_CROSSBAR], busy[MW_RESOURCE_LINK]));
     servers[MW_SERVER_DRAM] =
         mw_overlap(busy[MW_RESOURCE_DRAM_BUS], busy[MW_RESOURCE_DRAM_ROWS], h->dram.overlap);
@@ -109,11 +107,22 @@ static void find_demand(const mw_hardware *h, const mw_stratum *s, double *serve
         fmax(fmax(busy[MW_RESOURCE_TLB], busy[MW_RESOURCE_HOST]), busy[MW_RESOURCE_DISPATCH]);
 }
 
+/* A group's warps start in step, and queue as one. Unless barriers hold them, each round trip parts them
+ * more. */
+static double customers_in(const mw_hardware *h, const mw_traffic *traffic, const mw_stratum *s)
+{
+    if (s->barriers >= 1)
+        return 1;
+    double trips = 0;
+    for (unsigned source = 0; source < MW_SOURCE_COUNT; source++)
+        trips += s->total.n[MW_N_ROUND_TRIPS + source] / (s->groups * traffic->group_warps);
+    return pow(traffic->group_warps, trips > 0 ? trips / (trips + h->compute.drift_trips) : 0);
+}
+
 mw_group_cost mw_group_cost_of(const mw_hardware *hardware, const mw_traffic *traffic,
                                const mw_stratum *stratum)
 {
-    /* Barriers hold a group's warps in the same phase, so that they queue as one. */
-    mw_group_cost cost = {.customers = stratum->barriers >= 1 ? 1 : traffic->group_warps};
+    mw_group_cost cost = {.customers = customers_in(hardware, traffic, stratum)};
     find_path(hardware, traffic, stratum, &cost);
     find_demand(hardware, stratum, cost.busy_seconds);
     return cost;
@@ -172,7 +181,8 @@ static congestion congestion_at(const mw_group_cost *cost, const double *busy, d
                                    queue_length(busy[MW_SERVER_DRAM], seconds)}};
 }
 
-/* A wave takes the least time that exceeds every server's and is no shorter than a group's life. */
+/* A wave takes the least time that exceeds the servers' and is no shorter than a group's life. An SM's queue
+ * for memory is short, so each sometimes stalls the other. */
 static congestion solve_wave(const mw_hardware *h, const mw_group_cost *cost, double groups)
 {
     double busy[MW_SERVER_COUNT];
@@ -183,7 +193,9 @@ static congestion solve_wave(const mw_hardware *h, const mw_group_cost *cost, do
                   (k == MW_SERVER_SM ? fmax(ceil(groups / h->compute.units - 1e-6), 1) : groups);
         busiest = busy[k] > busy[busiest] ? k : busiest;
     }
-    double low = busy[busiest];
+    double low =
+        fmax(busy[MW_SERVER_OTHER],
+             mw_overlap(busy[MW_SERVER_SM], fmax(busy[MW_SERVER_L2], busy[MW_SERVER_DRAM]), h->l2.overlap));
     congestion c = congestion_at(cost, busy, 2 * low + NANO);
     double high = fmax(2 * low + NANO, life_under(h, cost, &c).seconds);
     for (int k = 0; k < BISECTIONS; k++) {

@@ -149,7 +149,7 @@ static void compare_whole_with_single_lines(const char *settings)
     }
     for (unsigned site = 0; site < SCRIPTED_SITES; site++)
         for (unsigned count = 0; count < sizeof(mw_counts) / sizeof(double); count++)
-            if (count != MW_N_REQUESTS && count != MW_N_L1_WAVEFRONTS)
+            if (count != MW_N_REQUESTS && count != MW_N_L1_WAVEFRONTS && count != MW_N_L1_SINGLES)
                 CHECK_NEAR(sites[0][site].n[count], sites[1][site].n[count], 0);
     CU_ASSERT(sites[0][LOAD_SITE].n[MW_N_SERVED + MW_FROM_DRAM] > 0);
     mw_hierarchy_free(memory[0]);

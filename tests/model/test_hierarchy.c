@@ -221,6 +221,30 @@ static void a_line_filled_in_many_pieces_is_sent_in_many(void)
     CHECK_NEAR(writes_for_each_line(16), 1 + 15 * (1 - 0.055), 0.03);
 }
 
+/* The same in 16 pieces, with addresses that were loaded and so have no stride. Each lane has a line. */
+static double writes_for_each_run(bool ascends)
+{
+    enum { WARPS = 1000 };
+    build("l1.store_lines=16");
+    for (uint64_t warp = 0; warp < WARPS; warp++, memory->turn++)
+        for (uint64_t piece = 0; piece < 16; piece++) {
+            const uint64_t low = 256 * warp + 4 * piece, high = low + 128;
+            const mw_event request = {.kind = MW_REQUEST,
+                                      .site = STORE_SITE,
+                                      .mask = 3,
+                                      .address = {ascends ? low : high, ascends ? high : low}};
+            mw_hierarchy_access(memory, 0, &request, sites);
+        }
+    mw_hierarchy_flush_stores(memory, 0, sites);
+    return total(MW_N_L2_WRITES) / WARPS / 2;
+}
+
+static void so_are_runs_that_start_at_loaded_offsets(void)
+{
+    CHECK_NEAR(writes_for_each_run(true), 1 + 15 * (1 - 0.055), 0.03);
+    CHECK_NEAR(writes_for_each_run(false), 1, 0);
+}
+
 static void check_flits(uint32_t site, int64_t stride, double headers, double sectors)
 {
     build("");
@@ -377,6 +401,7 @@ const mw_test mw_tests[] = {
     TEST(close_stores_merge_before_the_l2),
     TEST(other_warps_crowd_out_a_wide_store),
     TEST(a_line_filled_in_many_pieces_is_sent_in_many),
+    TEST(so_are_runs_that_start_at_loaded_offsets),
     TEST(the_crossbar_carries_headers_and_written_sectors),
     TEST(sms_in_step_conflict_over_a_sector),
     TEST(a_line_cleaned_early_is_written_twice),

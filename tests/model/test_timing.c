@@ -46,7 +46,7 @@ static void the_last_launch_leaves_its_data_unless_cold(void)
     scripted_workload work = scripted(stream, 1024, 2);
     predict_on("", work, false);
     CHECK_NEAR(result.dram_read_bytes, 0, 0);
-    CHECK_RESULT(1024.0 / 16 * 100 * NS, "latency"); /* 64 waves, one trip to the L2 each */
+    CHECK_RESULT(1024.0 / 16 * 102 * NS, "latency"); /* 64 waves, of a trip to the L2 and two passes */
     work.workload.cold_cache = true;
     predict_on("", work, false);
     CHECK_NEAR(result.dram_read_bytes, 1024 * 256, 0);
@@ -55,7 +55,7 @@ static void the_last_launch_leaves_its_data_unless_cold(void)
 static void a_last_partial_wave_takes_a_whole_trip(void)
 {
     predict_on("", scripted(stream, 17, 2), false);
-    CHECK_RESULT(2 * 100 * NS, "latency");
+    CHECK_RESULT(2 * 102 * NS, "latency");
     predict_on("dispatch.launch_us=5", scripted(stream, 16, 2), false);
     CHECK_RESULT(5100 * NS, "launch");
     predict_on("dispatch.group_ns=50", scripted(stream, 1024, 2), false);
@@ -198,6 +198,56 @@ static void on_chip_resources_bind_and_are_named(void)
     predict_on("", scripted(counter, 64, 2), false);
     CHECK_NEAR(result.seconds, 64 * 2 * 100 * 32 * 2 * NS, 0.03); /* all on one slice */
     CU_ASSERT_STRING_EQUAL(result.limiter, "L2 atomics");
+}
+
+static void multiplying(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    arithmetic(group, warp, step, event);
+    event->work[MW_PIPE_MULTIPLY] = 800;
+}
+
+static void rereading(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    (void)group, (void)warp;
+    if (step < 2000)
+        *event = strided_request(LOAD_SITE, 0, 4);
+}
+
+static void multiplies_and_addresses_have_their_own_rates(void)
+{
+    predict_on("compute.multiply_cycles=5", scripted(multiplying, 64, 2), false);
+    CHECK_RESULT(64 * 2 * 800 * 5 / 4.0 * NS, "instruction issue");
+    predict_on("l1.wavefront_cycles=1 l1.single_cycles=2", scripted(rereading, 64, 2), false);
+    CHECK_RESULT(64 * 2 * 2000 * 3 / 4.0 * NS, "L1 wavefronts");
+}
+
+static void busy_stream(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    stream(group, warp, step, event);
+    event->work[MW_PIPE_ISSUE] = step == 0 ? 64 : 0;
+}
+
+/* Its instructions take as long as its bytes. */
+static void sms_and_memory_overlap_as_the_profile_says(void)
+{
+    predict_on("l2.overlap=1", scripted(busy_stream, 32768, 2), true);
+    CHECK_NEAR(result.seconds, 2 * 32768 * 256 / 8.0 * NS, 0.03);
+}
+
+static void lone_worker(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    (void)group, (void)step;
+    event->work[MW_PIPE_ISSUE] = warp == 0 ? 1000 : 0;
+}
+
+/* An SM's slots hold one group of 8 warps, or 4 of their long ones. */
+static void a_warp_that_ends_makes_room(void)
+{
+#define SLOTS "compute.max_warps=8 compute.max_groups=4 compute.dependent_cycles=100 "
+    predict_on(SLOTS "compute.frees_warps=0", scripted(lone_worker, 64, 8), false);
+    CHECK_RESULT(16 * 1000 * 100 * NS, "latency");
+    predict_on(SLOTS "compute.frees_warps=1", scripted(lone_worker, 64, 8), false);
+    CHECK_RESULT(4 * 1000 * 100 * NS, "latency");
 }
 
 /* Warp 0 works before the barrier, and warp 1 after it. */
@@ -381,7 +431,8 @@ static void the_interval_widens_with_what_is_unknown(void)
     work.workload.has_vendor_code = true;
     const double known = half_width("fit.error=0.05", work);
     CU_ASSERT(known > 0.02 && estimated > 1.5 * known);
-    CHECK_NEAR(half_width("fit.error=0.15", work), 3 * known, 1e-9);
+    CHECK_NEAR(half_width("fit.error=0.01", work), known, 1e-9);
+    CU_ASSERT(half_width("fit.error=0.15", work) > 1.5 * known);
 }
 
 static void endless(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -425,6 +476,9 @@ const mw_test mw_tests[] = {
     TEST(a_short_group_hands_on_its_place),
     TEST(the_vendors_delays_replace_the_estimate),
     TEST(stalls_name_what_warps_wait_for),
+    TEST(multiplies_and_addresses_have_their_own_rates),
+    TEST(sms_and_memory_overlap_as_the_profile_says),
+    TEST(a_warp_that_ends_makes_room),
     TEST(the_interval_widens_with_what_is_unknown),
     TEST(an_endless_launch_gets_a_lower_bound),
     {0},

@@ -117,6 +117,12 @@ static void delayed_script(uint64_t group, unsigned warp, unsigned step, mw_even
     event->work[MW_PIPE_DELAY] = 300 + step;
 }
 
+static void multiplying_script(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    delayed_script(group, warp, step, event);
+    event->work[MW_PIPE_MULTIPLY] = step ? 0 : 6;
+}
+
 static scripted_workload vendor_kernel(warp_script script)
 {
     static const mw_site sites[] = {
@@ -149,7 +155,7 @@ static void check_is_vendor_kernel(const char *path, warp_script script)
 
 static void the_vendors_code_comes_back(void)
 {
-    scripted_workload source = vendor_kernel(delayed_script);
+    scripted_workload source = vendor_kernel(multiplying_script);
     const char *path = test_file("vendor.mwt", "");
     FILE *file = fopen(path, "wb");
     REQUIRE(file);
@@ -159,7 +165,7 @@ static void the_vendors_code_comes_back(void)
     REQUIRE(mw_trace_writer_finish(writer, &test_error));
     mw_trace_writer_free(writer);
     fclose(file);
-    check_is_vendor_kernel(path, delayed_script);
+    check_is_vendor_kernel(path, multiplying_script);
 }
 
 static void versions_2_and_3_still_read(void)

@@ -132,7 +132,7 @@ static void opcodes_have_their_widths_and_pipes(void)
              {"LD.E.64 R0, [R2]", 0, 0}, {"ULDC UR4, c[0x3][UR4]", 0, 0}, {"LDC R0, c[0x3][RZ]", 0, 0},
              {"@!PT LDS RZ, [RZ]", 0, 0}, {"LDL R0, [R10]", 0, 0}, {"HMMA.1688.F32.TF32 R0", 0, 0},
              {"IMMA.16832.S8.S8 R0", 0, 0}, {"DMMA.16x8x4 R0", 0, 0}, {"IMAD R0", 0, 0},
-             {"ULOP3.LUT UR4", 0, 0}, {"F2I.NTZ R0", 0, 0});
+             {"ULOP3.LUT UR4", 0, 0}, {"F2I.NTZ R0", 0, 0}, {"IMAD.WIDE.U32 R0", 0, 0});
     REQUIRE(listing);
     const listed_instruction *code = listing->code;
     CU_ASSERT(code[0].width_bytes == 16 && code[1].width_bytes == 4 && code[2].width_bytes == 8 &&
@@ -143,6 +143,7 @@ static void opcodes_have_their_widths_and_pipes(void)
               code[9].work[MW_PIPE_MATRIX] == 16);
     CU_ASSERT(!code[10].work[MW_PIPE_INTEGER] && !code[11].work[MW_PIPE_INTEGER] &&
               code[12].work[MW_PIPE_SPECIAL] == 1);
+    CU_ASSERT(code[10].work[MW_PIPE_MULTIPLY] == 1 && code[13].work[MW_PIPE_MULTIPLY] == 2);
     mw_listing_free(listing);
 }
 

@@ -19,7 +19,8 @@ enum {
 /* The flag that says that an event holds a pipe's count. Every event holds the first. */
 static const unsigned pipe_flags[] = {[MW_PIPE_INTEGER] = HAS_NARROW_WORK, [MW_PIPE_DOUBLE] = HAS_NARROW_WORK,
                                       [MW_PIPE_SPECIAL] = HAS_NARROW_WORK, [MW_PIPE_MASKED] = HAS_MASKED_WORK,
-                                      [MW_PIPE_MATRIX] = HAS_MATRIX_WORK,  [MW_PIPE_DELAY] = HAS_DELAY, [MW_PIPE_MULTIPLY] = HAS_MULTIPLIES};
+                                      [MW_PIPE_MATRIX] = HAS_MATRIX_WORK,  [MW_PIPE_DELAY] = HAS_DELAY,
+                                      [MW_PIPE_MULTIPLY] = HAS_MULTIPLIES};
 _Static_assert(MW_COUNT(pipe_flags) == MW_PIPE_COUNT, "a new pipe needs a new version of the format");
 
 static unsigned char *room_for(mw_bytes *out, size_t size)
