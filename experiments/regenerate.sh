@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Rewrites the tables and figures of the docs from the recorded results. All parts take about 45 minutes of two cores.
+# Rewrites the tables and figures of the docs from the recorded results. All parts take over an hour of two cores.
 # usage: experiments/regenerate.sh [--published FOLDER] [PART...]
 #   --published FOLDER  other people's measurements; without it, the tables that need them stay as they are
-#   PART                accuracy, driver, counters, sampling, explain, harness, studies or published (default: all these);
+#   PART                accuracy, driver, counters, budget, explain, harness, studies or published (default: all these);
 #                       profiles, which calibrates h100 and h200 again; or speed, which times this machine
 set -euo pipefail
 export LC_ALL=C
@@ -17,7 +17,7 @@ case ${1:-} in
 --published) published=$(realpath -e "${2:?--published needs a folder}") && shift 2 ;;
 esac
 parts=("$@")
-[ $# -gt 0 ] || parts=(accuracy driver counters sampling explain harness studies ${published:+published})
+[ $# -gt 0 ] || parts=(accuracy driver counters budget explain harness studies ${published:+published})
 root=$(cd "$(dirname "$0")/.." && pwd)
 memwall=$(realpath "${MEMWALL:-$root/build/memwall}")
 export MEMWALL=$memwall
@@ -31,13 +31,13 @@ splice() {
 }
 
 tabulate_sets() {
-    echo "| card | set | points | mean error | within 20% | bias | worst | with estimated code | useful / peak | coalesced / peak |"
-    echo "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|"
+    echo "| card | set | points | mean error | within 20% | bias | worst | in the interval | its half-width | with estimated code | useful / peak | coalesced / peak |"
+    echo "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
     "$memwall" query --bare "
-        select printf('| %s | %s | %d | %.1f%% | %.0f%% | %+.1f%% | %.0f%% | %s | %.0f%% | %.0f%% |', upper(profile),
+        select printf('| %s | %s | %d | %.1f%% | %.0f%% | %+.1f%% | %.0f%% | %.0f%% | %.0f%% | %s | %.0f%% | %.0f%% |', upper(profile),
             case when \"set\" = 'calibration' then 'calibration (fitted)'
-                when \"set\" like '%held-out' then '**' || \"set\" || '**' else \"set\" end,
-            points, 100 * mean_error, 100 * within_20, 100 * bias, 100 * worst_error,
+                when \"set\" = 'set-aside' then '**' || \"set\" || '**' else \"set\" end,
+            points, 100 * mean_error, 100 * within_20, 100 * bias, 100 * worst_error, 100 * coverage, 100 * half_width,
             coalesce((select printf('%.1f%%', 100 * b.mean_error) from accuracy as b
                 where b.profile = a.profile and b.\"set\" = a.\"set\" and b.code = 'estimated'), ''),
             100 * useful_mean_error, 100 * coalesced_mean_error)
@@ -52,15 +52,17 @@ tabulate_headline() {
             case \"set\" when 'patterns' then 'access patterns, used in development'
                 when 'validation' then 'application kernels, used in development'
                 when 'regression' then 'more application kernels, which gate CI'
-                when 'hard' then 'kernels that depend on the vendor''s code, used in development'
+                when 'hard' then 'uneven and other hard kernels, used in development'
                 when 'cuda' then 'CUDA kernels, used in development'
-                when 'cuda-held-out' then '**CUDA kernels, unseen**'
+                when 'cuda-held-out' then 'CUDA kernels, held out'
                 when 'triton' then 'Triton kernels, used in development'
-                when 'triton-held-out' then '**Triton kernels, unseen**' end,
+                when 'triton-held-out' then 'Triton kernels, held out'
+                when 'development' then 'generated kernels, used in development'
+                when 'set-aside' then '**generated kernels of fresh families, scored once**' end,
             a.points, 100 * a.mean_error, 100 * a.within_20, 100 * b.mean_error, 100 * b.within_20)
         from accuracy as a join accuracy as b using (\"set\", code)
         where code = 'vendor' and a.profile = 'h100' and b.profile = 'h200' and \"set\" != 'calibration'
-        order by a.rowid" "$results/accuracy.csv"
+        order by \"set\" != 'set-aside', a.rowid" "$results/accuracy.csv"
 }
 
 tabulate_worst() {
@@ -71,7 +73,25 @@ tabulate_worst() {
             ranked as (select *, row_number() over (partition by subset order by abs(error) desc) as place from errors)
         select printf('| %s | %s %s | %s | %.0f | %+.0f%% |', subset, \"case\", params, limiter, 1e6 * observed_seconds,
             100 * error)
-        from ranked where subset != 'calibration' and place <= 3 order by subset, place" "$out/h100/points.csv"
+        from ranked where subset != 'calibration' and place <= 2 order by subset, place" "$out/h100/points.csv"
+}
+
+tabulate_budget() {
+    echo "| part | launches | mean | median | within 5% | worst |"
+    echo "|---|--:|--:|--:|--:|--:|"
+    "$memwall" query --bare "
+        with parts(part, error) as (
+            select 'sampling', sampling from budget
+            union all select 'sampling: launches that were sampled', sampling from budget where sampled_share < 1
+            union all select 'sampling: skewed launches', sampling from budget where subset = 'skewed'
+            union all select 'sampling: useful bytes', useful_bytes from budget
+            union all select 'timing', timing from budget
+            union all select 'total', total from budget
+            union all select 'compiler', compiler from budget where compiler is not null),
+            numbered as (select *, row_number() over () as place from parts)
+        select printf('| %s | %d | %.1f%% | %.1f%% | %.0f%% | %.1f%% |', part, count(*), 100 * avg(abs(error)),
+            100 * median(abs(error)), 100 * avg(abs(error) <= 0.05), 100 * max(abs(error)))
+        from numbered group by part order by min(place)" "budget=$results/h100/error-budget.csv"
 }
 
 # draw CSV CHART TITLE NAME [OPTION...]: as docs/figures/NAME.png.
@@ -95,8 +115,8 @@ part_accuracy() {
     splice "$docs/accuracy.md" worst tabulate_worst
     for card in h100 h200; do
         # A chart has room for four sets.
-        sed -E '/^calibration,/d; s/^[a-z]+-held-out,/held out,/; s/^(cuda|triton),/CUDA and Triton,/
-            s/^(validation|regression|hard),/OpenCL,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
+        sed -E '/^calibration,/d; s/^set-aside,/fresh families,/; s/^development,/generated,/
+            s/^(validation|regression|hard|cuda|triton)(-held-out)?,/applications,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
         draw "$out/$card/not-fitted.csv" scatter "${card^^}: points that were not fitted" $card-scatter
         draw "$out/$card/not-fitted.csv" errors "${card^^}: points that were not fitted" $card-errors
     done
@@ -114,8 +134,10 @@ part_counters() {
     splice "$docs/accuracy.md" counters "$root/experiments/counters/compare.sh" "$memwall"
 }
 
-part_sampling() {
-    splice "$docs/accuracy.md" sampling "$root/experiments/sampling.sh" "$memwall"
+part_budget() {
+    "$root/experiments/error-budget.sh" "$memwall" "$out/budget" >"$out/budget.csv"
+    cp "$out/budget.csv" "$results/h100/error-budget.csv"
+    splice "$docs/accuracy.md" budget tabulate_budget
 }
 
 part_explain() {

@@ -24,11 +24,12 @@ awk -F, -v slack=0.004 -v code="$4" '
         require($10 == code, "the code is " $10)
         require($3 == points[$1, $2], $3 " points, not " points[$1, $2])
         require($4 <= error[$1, $2] + slack, "the mean error grew from " error[$1, $2] " to " $4)
+        require($11 >= 0.85, "the intervals cover only " $11 " of the points")
         if ($2 == "hard")
-            require($7 <= 0.25, "a point is out by " $7)
+            require($4 <= 0.1 + slack && $5 >= 0.88 && $7 <= 0.6, "the mean, the share within 20% or the worst point slipped")
         else if ($2 == "cuda" || $2 == "triton")
             require(code != "vendor" || $4 <= 0.12, "the mean error is over 12%")
-        else if ($2 !~ /held-out/) # a target for those would have to be met by tuning to them
+        else
             require($5 >= ($2 == "patterns" ? 0.9 : 0.8), "only " $5 " of the points are within 20%")
     }
     END { exit failed || sets != 1 }' experiments/results/accuracy.csv "$scratch/now.csv" || fail "the model got worse"

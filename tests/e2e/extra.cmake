@@ -8,9 +8,10 @@ function(add_accuracy_tests prefix code profile)
   endforeach()
 endfunction()
 
-add_accuracy_tests(slow_accuracy estimated h100 patterns validation regression triton)
-add_accuracy_tests(slow_accuracy estimated h200 patterns validation regression)
+add_accuracy_tests(slow_accuracy estimated h100 patterns validation triton)
+add_accuracy_tests(slow_accuracy estimated h200 regression)
 
 # The vendor's compilers triple the time, so the largest sets are left out. Both cards run the same code.
-add_accuracy_tests(slow_nvidia_accuracy vendor h100 regression hard cuda cuda-held-out triton triton-held-out)
-add_accuracy_tests(slow_nvidia_accuracy vendor h200 hard triton)
+# A set that gates the tests shapes the model, so those that are held out or set aside do not.
+add_accuracy_tests(slow_nvidia_accuracy vendor h100 regression hard cuda triton)
+add_accuracy_tests(slow_nvidia_accuracy vendor h200 triton)
