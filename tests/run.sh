@@ -116,7 +116,8 @@ stage_minimal() {
 stage_sanitize() {
     # -O1 builds in half the time of -O3, and the tests run nearly as fast.
     scripts/build.sh build-asan -DMEMWALL_TESTS=ON -DMEMWALL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize
-    run_ctest build-asan --exclude-regex '^e2e\.slow'
+    # The leak check can misread the thread-local storage of a library that was loaded late, and crash.
+    ASAN_OPTIONS=intercept_tls_get_addr=0 run_ctest build-asan --exclude-regex '^e2e\.slow'
 }
 
 stage_tidy() {

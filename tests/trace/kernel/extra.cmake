@@ -28,3 +28,6 @@ if(OCLGRIND_INCLUDES AND OCLGRIND_LIBRARY AND OCLGRIND_DRIVER AND PLUGIN_COMPILE
   add_dependencies(trace.kernel.oclgrind oclgrind_log)
   target_compile_definitions(trace.kernel.oclgrind PRIVATE OCLGRIND_PLUGIN="${plugin}" OCLGRIND_DRIVER="${OCLGRIND_DRIVER}")
 endif()
+
+# PoCL never frees what it compiles. The other suites check the tracer for leaks.
+set_property(TEST trace.kernel.pocl APPEND PROPERTY ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
