@@ -119,6 +119,7 @@ static void leap(const context *c, const counted_loop *loop, uint64_t trips)
     warp_value *count = (warp_value *)&spaces[0], *stride = (warp_value *)&spaces[1],
                *distance = (warp_value *)&spaces[2];
     count->has_lanes = stride->has_lanes = distance->has_lanes = false;
+    stride->is_affine = distance->is_affine = false;
     for (const induction *move = moves; move < moves + loop->induction_count; move++) {
         const warp_value *phi = value_at(c, move->phi);
         warp_value *next = value_at(c, move->next);
