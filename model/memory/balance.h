@@ -12,6 +12,7 @@ typedef struct {
     unsigned servers;
     mw_clock *clock;
     double *free_ns;
+    double run; /* how many pieces of work chance sends to a server together */
 
     /* In this round. Whoever raises the busiest server's load is to blame for that much of it. */
     double *load;

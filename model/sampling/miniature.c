@@ -43,6 +43,14 @@ static bool run_in_miniature(const mw_sample *whole, mw_sample *small, size_t st
     return mw_run_until(small, 2 * wave_effort, 2 * wave_effort, error);
 }
 
+/* A few SMs touch scattered blocks, where the whole device would touch them all. Each block's lines go to one
+ * slice and one channel, so chance alone makes the load more uneven. */
+static void allow_for_blocks(const mw_hardware *h, mw_l2 *l2)
+{
+    l2->pipelines.run = fmax(h->l2.interleave_bytes / h->l2.line_bytes, 1);
+    l2->dram.balance.run = fmax(h->dram.interleave_bytes / h->l2.line_bytes, 1);
+}
+
 /* Whole groups on a few SMs, which have their share of the L2 and of DRAM. */
 static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
                           mw_error *error)
@@ -62,8 +70,10 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     mw_scheduler_stop(sample->scheduler);
     for (size_t site = 0; small.memory && site < sample->workload->site_count; site++)
         small.memory->is_resident[site] = mw_is_common(sample, sample->workload->sites[site].buffer);
-    if (small.memory)
+    if (small.memory) {
         small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
+        allow_for_blocks(&hardware, &small.memory->l2);
+    }
     const bool ok =
         small.scheduler && run_in_miniature(sample, &small, stratum, wave_effort * sms / units, error);
     mw_add_doubt(sample, stratum, MINIATURE_ERROR, traffic);
