@@ -10,15 +10,27 @@
 #define ENOUGH_REQUESTS 16.0
 #define ENOUGH_SHARE 0.25
 
+const mw_counts *mw_sample_as_hot(const mw_sample *sample, size_t stratum, size_t site)
+{
+    const mw_counts *best = NULL;
+    for (size_t k = 0; sample->workload->sites[site].access == MW_ATOMIC && k < sample->strata.count; k++) {
+        const mw_counts *seen = &sample->samples[k].kept.sites[site];
+        if (k != stratum && sample->strata.strata[k].heat == sample->strata.strata[stratum].heat &&
+            seen->n[MW_N_SECTORS] > (best ? best->n[MW_N_SECTORS] : 0))
+            best = seen;
+    }
+    return best;
+}
+
 static const mw_counts *best_sample(const mw_sample *sample, size_t stratum, size_t site, double requests)
 {
-    const mw_tally *const tallies[] = {&sample->samples[stratum].kept, &sample->pooled, &sample->warming,
-                                       &sample->pilot.tally};
-    const mw_counts *best = &tallies[0]->sites[site];
-    for (size_t k = 1; k < sizeof tallies / sizeof(mw_tally *); k++)
-        if (best->n[MW_N_REQUESTS] < fmin(ENOUGH_REQUESTS, ENOUGH_SHARE * requests) &&
-            tallies[k]->sites[site].n[MW_N_REQUESTS] > best->n[MW_N_REQUESTS])
-            best = &tallies[k]->sites[site];
+    const mw_counts *const others[] = {mw_sample_as_hot(sample, stratum, site), &sample->pooled.sites[site],
+                                       &sample->warming.sites[site], &sample->pilot.tally.sites[site]};
+    const mw_counts *best = &sample->samples[stratum].kept.sites[site];
+    for (size_t k = 0; k < sizeof others / sizeof(mw_counts *); k++)
+        if (others[k] && best->n[MW_N_REQUESTS] < fmin(ENOUGH_REQUESTS, ENOUGH_SHARE * requests) &&
+            others[k]->n[MW_N_REQUESTS] > best->n[MW_N_REQUESTS])
+            best = others[k];
     return best;
 }
 

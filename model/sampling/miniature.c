@@ -6,6 +6,8 @@
 #define MINIATURE_EFFORT 1.5e6
 #define PART_WAVE_EFFORT 2.5e6
 
+#define FEWEST_SMS 2 /* one reaches too few channels to load them evenly */
+
 /* Its standard error against the whole launch. */
 #define MINIATURE_ERROR 0.03
 
@@ -58,8 +60,9 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups),
                  partitions = sample->hardware->l2.partitions;
     /* The same number in each partition, so that the slices are evenly used. */
-    const double sms =
-        fmin(partitions * fmax(floor(units * MINIATURE_EFFORT / wave_effort / partitions), 1), units);
+    const double sms = fmin(partitions * fmax(floor(units * MINIATURE_EFFORT / wave_effort / partitions),
+                                              ceil(FEWEST_SMS / partitions)),
+                            units);
     const mw_hardware hardware = mw_miniature_of(sample, sms, units);
     mw_sample small = *sample;
     small.wave_groups = (uint64_t)ceil((double)sample->wave_groups * sms / units);

@@ -65,7 +65,11 @@ uint64_t mw_wave_around(const mw_sample *sample, uint64_t group);
 /* Up to `most` of a stratum's groups, spread over it. Returns how many. */
 size_t mw_list_members(const mw_sample *sample, size_t stratum, size_t most, uint64_t *groups);
 
-/* extrapolate.c: fills in the traffic's counts, for which it must have room. */
+/* extrapolate.c: the largest sample of an atomic site in the other strata that are as hot, or NULL. The pool
+ * would spread a hot band's crowding over the rest. */
+const mw_counts *mw_sample_as_hot(const mw_sample *sample, size_t stratum, size_t site);
+
+/* Fills in the traffic's counts, for which it must have room. */
 void mw_extrapolate(const mw_sample *sample, mw_traffic *traffic);
 
 #endif

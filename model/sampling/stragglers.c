@@ -19,11 +19,14 @@ static bool has_twin(const mw_sample *sample, size_t stratum)
 }
 
 /* A few groups reach few slices, and so seem to crowd them. On a full device they crowd as the rest do. */
-static void borrow_crowding(const mw_sample *sample, mw_counts *sites)
+static void borrow_crowding(const mw_sample *sample, size_t stratum, mw_counts *sites)
 {
     for (size_t site = 0; site < sample->workload->site_count; site++) {
+        const mw_counts *as_hot = mw_sample_as_hot(sample, stratum, site);
         const double *pooled = sample->pooled.sites[site].n, *warming = sample->warming.sites[site].n,
-                     *seen = pooled[MW_N_SECTORS] > warming[MW_N_SECTORS] ? pooled : warming;
+                     *seen = as_hot                                         ? as_hot->n
+                             : pooled[MW_N_SECTORS] > warming[MW_N_SECTORS] ? pooled
+                                                                            : warming;
         double *n = sites[site].n;
         for (unsigned k = MW_N_CROWDED_READ_NS; k <= MW_N_CROWDED_BYTES && seen[MW_N_SECTORS] > 0; k++)
             n[k] = seen[k] * n[MW_N_SECTORS] / seen[MW_N_SECTORS];
@@ -59,8 +62,8 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
     for (size_t k = 0; k < sample->strata.count; k++) {
         if (!has_twin(sample, k))
             continue;
-        borrow_crowding(sample, sample->samples[k].running.sites);
-        borrow_crowding(sample, sample->samples[k].running.sampled_sites);
+        borrow_crowding(sample, k, sample->samples[k].running.sites);
+        borrow_crowding(sample, k, sample->samples[k].running.sampled_sites);
     }
     mw_keep_counts(sample);
     free(groups);
