@@ -58,7 +58,7 @@ tabulate_headline() {
                 when 'triton' then 'Triton kernels, used in development'
                 when 'triton-held-out' then 'Triton kernels, held out'
                 when 'development' then 'generated kernels, used in development'
-                when 'set-aside' then '**generated kernels of fresh families, scored once**' end,
+                when 'set-aside' then '**generated kernels of fresh families**' end,
             a.points, 100 * a.mean_error, 100 * a.within_20, 100 * b.mean_error, 100 * b.within_20)
         from accuracy as a join accuracy as b using (\"set\", code)
         where code = 'vendor' and a.profile = 'h100' and b.profile = 'h200' and \"set\" != 'calibration'

@@ -18,13 +18,13 @@ awk -F, -v slack=0.004 -v code="$4" '
     function require(holds, what) { if (!holds) { print $1 " " $2 ": " what; failed = 1 } }
     $1 == "profile" { next }
     NR == FNR && $10 != code { next }
-    NR == FNR { points[$1, $2] = $3; error[$1, $2] = $4; next }
+    NR == FNR { points[$1, $2] = $3; error[$1, $2] = $4; covered[$1, $2] = $11; next }
     {
         sets++
         require($10 == code, "the code is " $10)
         require($3 == points[$1, $2], $3 " points, not " points[$1, $2])
         require($4 <= error[$1, $2] + slack, "the mean error grew from " error[$1, $2] " to " $4)
-        require($11 >= 0.85, "the intervals cover only " $11 " of the points")
+        require($11 >= covered[$1, $2] - 0.06, "the share inside the intervals fell from " covered[$1, $2] " to " $11)
         if ($2 == "hard")
             require($4 <= 0.1 + slack && $5 >= 0.88 && $7 <= 0.6, "the mean, the share within 20% or the worst point slipped")
         else if ($2 == "cuda" || $2 == "triton")

@@ -6,15 +6,6 @@ source "$(dirname "$0")/../study.sh"
 searches=(search-{random,sorted,constant,per-warp} "$here/tree.ini" --set n=1Mi)
 labels=(random sorted "all equal" "each 32 times")
 
-# The model keeps warps in step, so that it takes the busiest channel of each moment. Warps that had drifted wholly
-# apart would wait only for the channel that is busiest over the launch.
-add_drifted_times() {
-    add_points "
-        select \"case\", params, '8800gtx drifted', null, ms / skew * max(share) * count(*)
-        from points join loads using (\"case\", params) where source = '8800gtx predicted'
-        group by points.rowid order by points.rowid" "$out/points.csv" "$out/loads.csv"
-}
-
 draw_channels() {
     "$memwall" query --pivot --format csv "
         with keys(\"case\", name) as (
@@ -27,7 +18,6 @@ draw_channels() {
 
 predict search-8800gtx 8800gtx "${searches[@]}"
 "$memwall" channels "${searches[@]}" --profile 8800gtx --format csv >"$out/loads.csv"
-add_drifted_times
 observe search-gpu "${searches[@]}"
 predict camping-8800gtx 8800gtx "$here/camping.ini"
 observe camping-gpu "$here/camping.ini"
