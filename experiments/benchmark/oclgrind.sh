@@ -30,10 +30,11 @@ trap 'rm -rf "$scratch"' EXIT
 cp "$kernels"/{random,stream}.cl "$scratch"
 
 # cpu_seconds COMMAND...: Oclgrind reports a kernel's errors and still succeeds, so its messages count as failure.
+# memwall's warnings and lines of progress do not.
 cpu_seconds() {
     local TIMEFORMAT='%U + %S'
     if ! { time "$@" >/dev/null 2>"$scratch/messages"; } 2>"$scratch/time" ||
-        grep -qv '^memwall: ' "$scratch/messages"; then
+        grep -Eqv '^(memwall: |\[[0-9]+ s\] )' "$scratch/messages"; then
         echo "$1 failed: $(head -n 20 "$scratch/messages")" >&2
         return 1
     fi
