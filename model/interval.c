@@ -125,8 +125,7 @@ const char *mw_caution(const mw_profile *profile, const mw_workload *workload, c
     if (doubt->is_cut_short)
         return "a loop had not ended when the survey's budget did, so the time is a lower bound; try --exact";
     if (doubt->misses_history)
-        return "the kernel is steered by its own stores, and the survey's budget covered only some; try "
-               "--exact";
+        return "the kernel is steered by its own stores, and the sample covered only some; try --exact";
     if (doubt->may_miss_tail)
         return "the survey's budget covered only some of the groups, and would miss a long one among the "
                "rest";

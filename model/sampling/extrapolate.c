@@ -58,17 +58,38 @@ static void correct_for_lanes(mw_counts *counts, double seen_lanes, double lanes
         n[k] *= n[MW_N_SECTORS] / sectors;
 }
 
+static bool is_counted_in_full(const mw_sample *sample)
+{
+    return sample->is_whole && !sample->has_moved_work;
+}
+
+/* After a whole run the survey only says how the run's requests are shared out. */
+static mw_site_work site_work(const mw_sample *sample, size_t stratum, size_t site)
+{
+    mw_site_work work = sample->strata.strata[stratum].work.sites[site], all = {0};
+    for (size_t k = 0; sample->is_whole && k < sample->strata.count; k++) {
+        all.requests += sample->strata.strata[k].work.sites[site].requests;
+        all.lanes += sample->strata.strata[k].work.sites[site].lanes;
+    }
+    if (all.lanes > 0) {
+        const double *run = sample->pooled.sites[site].n;
+        work.requests *= run[MW_N_REQUESTS] / all.requests;
+        work.lanes *= run[MW_N_USEFUL_BYTES] / mw_lane_bytes(&sample->workload->sites[site]) / all.lanes;
+    }
+    return work;
+}
+
 static mw_counts site_counts(const mw_sample *sample, size_t stratum, size_t site)
 {
-    if (sample->is_whole)
+    if (is_counted_in_full(sample))
         return scaled(&sample->samples[stratum].kept.sites[site], 1);
-    const mw_site_work *work = &sample->strata.strata[stratum].work.sites[site];
-    const mw_counts *seen = best_sample(sample, stratum, site, work->requests);
-    mw_counts counts = scaled(seen, seen->n[MW_N_REQUESTS] > 0 ? work->requests / seen->n[MW_N_REQUESTS] : 0);
+    const mw_site_work work = site_work(sample, stratum, site);
+    const mw_counts *seen = best_sample(sample, stratum, site, work.requests);
+    mw_counts counts = scaled(seen, seen->n[MW_N_REQUESTS] > 0 ? work.requests / seen->n[MW_N_REQUESTS] : 0);
     const double lane_bytes = mw_lane_bytes(&sample->workload->sites[site]);
-    correct_for_lanes(&counts, counts.n[MW_N_USEFUL_BYTES] / lane_bytes, work->lanes);
-    counts.n[MW_N_REQUESTS] = work->requests;
-    counts.n[MW_N_USEFUL_BYTES] = work->lanes * lane_bytes;
+    correct_for_lanes(&counts, counts.n[MW_N_USEFUL_BYTES] / lane_bytes, work.lanes);
+    counts.n[MW_N_REQUESTS] = work.requests;
+    counts.n[MW_N_USEFUL_BYTES] = work.lanes * lane_bytes;
     return counts;
 }
 
@@ -93,8 +114,9 @@ static mw_stratum describe(const mw_sample *sample, size_t index)
     const mw_work *work = &surveyed->work;
     mw_stratum s = {.groups = surveyed->groups,
                     .unluckiness = work->unluckiness / surveyed->groups,
-                    .barriers = (sample->is_whole ? seen->kept.barriers : work->barriers) / surveyed->groups};
-    memcpy(s.work, sample->is_whole ? seen->kept.work : work->work, sizeof s.work);
+                    .barriers = (is_counted_in_full(sample) ? seen->kept.barriers : work->barriers) /
+                                surveyed->groups};
+    memcpy(s.work, is_counted_in_full(sample) ? seen->kept.work : work->work, sizeof s.work);
     s.straggle = straggle(sample, work, MW_STEP_INSTRUCTION);
     return s;
 }

@@ -11,6 +11,8 @@
 static mw_tally *tally_of(void *context, uint64_t group)
 {
     mw_sample *sample = context;
+    if (group < sample->followed_count)
+        return &sample->followed[group];
     return &sample->samples[sample->strata.runs[mw_run_of(&sample->strata, group)].stratum].running;
 }
 

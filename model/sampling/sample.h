@@ -30,6 +30,10 @@ typedef struct {
     mw_tally batch;             /* the latest part of that */
     double simulated_requests;
     bool is_whole; /* the launch was run from its start to its end */
+
+    mw_tally *followed; /* one for each group of the first wave; see queues.c */
+    size_t followed_count;
+    bool has_moved_work; /* the groups of a whole run did not get the tasks that they got in the survey */
 } mw_sample;
 
 /* footprint.c: the room that the launch's data takes in the L2. */
@@ -64,6 +68,14 @@ uint64_t mw_wave_around(const mw_sample *sample, uint64_t group);
 
 /* Up to `most` of a stratum's groups, spread over it. Returns how many. */
 size_t mw_list_members(const mw_sample *sample, size_t stratum, size_t most, uint64_t *groups);
+
+/* queues.c: whether groups that steer each other do most of the work in one wave, and unevenly. */
+bool mw_may_be_uneven_queue(const mw_sample *sample);
+
+/* Before and after a whole run. The second leaves the groups' counts in their strata's `running`. */
+bool mw_follow_groups(mw_sample *sample, mw_error *error);
+void mw_sort_followed_groups(mw_sample *sample);
+void mw_release_followed_groups(mw_sample *sample);
 
 /* extrapolate.c: the largest sample of an atomic site in the other strata that are as hot, or NULL. The pool
  * would spread a hot band's crowding over the rest. */

@@ -182,6 +182,8 @@ static bool take_sample(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     if (!(sample->options->exact || mw_is_small(sample) ? mw_run_whole(sample, traffic, error)
                                                         : run_windows(sample, traffic, error)))
         return false;
+    if (!sample->is_whole && mw_may_be_uneven_queue(sample))
+        traffic->doubt.misses_history = traffic->doubt.may_miss_tail = true;
     mw_extrapolate(sample, traffic);
     return true;
 }
@@ -210,6 +212,7 @@ static void release_sample(mw_sample *sample)
         mw_tally_release(&sample->samples[k].kept);
     }
     free(sample->samples);
+    mw_release_followed_groups(sample);
     mw_tally_release(&sample->pooled);
     mw_tally_release(&sample->warming);
     mw_tally_release(&sample->batch);

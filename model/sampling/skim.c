@@ -14,11 +14,14 @@ enum { TURN_EVENTS = 1024, RECENT_WORDS = 256, OPEN_TRIPS = 16 };
 #define WARP_STEPS 4.0
 #define LISTED_LANES_STEPS 16.0
 
+#define LATE_SHARE 0.25 /* of its turns that a warp misses */
+
 typedef enum { RUNNING, AT_BARRIER, ENDED } warp_state;
 
 typedef struct mw_skimmed_warp {
     warp_state state;
     bool awaits_swap;
+    double ready_round;
     uint32_t trips[OPEN_TRIPS];  /* the depths of its latest round trips, plus one */
     double steps[MW_STEP_COUNT]; /* since the last barrier */
 } warp;
@@ -32,6 +35,7 @@ struct mw_skimmer {
     float *requests; /* by warp and site */
     size_t count;
     uint32_t turns;
+    double round, next_round; /* of turns; the second is the first in which some warp is ready */
     uint64_t recent_words[RECENT_WORDS];
 };
 
@@ -47,7 +51,8 @@ mw_skimmer *mw_skimmer_new(mw_workload *outline, const mw_hardware *hardware, si
         .sites = mw_alloc(count * outline->site_count, sizeof(mw_site_work), error),
         .warps = mw_alloc(count * outline->group_warps, sizeof(warp), error),
         .requests = mw_alloc(count * outline->group_warps * outline->site_count, sizeof(float), error),
-        .count = count};
+        .count = count,
+        .next_round = INFINITY};
     if (skimmer->groups && skimmer->sites && skimmer->warps && skimmer->requests)
         return skimmer;
     mw_skimmer_free(skimmer);
@@ -131,6 +136,15 @@ static bool count_request(mw_skimmer *skimmer, mw_skimmed *group, warp *w, const
     return site->result_used && site->space == MW_GLOBAL;
 }
 
+/* A warp that leaps over round trips sits out as many turns, or it would take more than its share of a queue.
+ * The end is rounded to a sixteenth of the wait or so, so that warps wake together and few rounds are idle.
+ */
+static double round_after_leap(const mw_skimmer *skimmer, double trips)
+{
+    const double rounds = trips / (1 - LATE_SHARE), grain = exp2(fmax(floor(log2(rounds)) - 3, 0));
+    return round((skimmer->round + rounds) / grain) * grain;
+}
+
 static bool take_turn(mw_skimmer *skimmer, mw_skimmed *group, unsigned index, mw_error *error)
 {
     warp *w = &group->warps[index];
@@ -147,8 +161,10 @@ static bool take_turn(mw_skimmer *skimmer, mw_skimmed *group, unsigned index, mw
         group->steps += EVENT_STEPS + event.sampling.steps;
         group->has_guess |= event.sampling.is_guess;
         if (event.kind == MW_REQUEST && count_request(skimmer, group, w, &event, weight) &&
-            skimmer->count > 1)
+            skimmer->count > 1) {
+            w->ready_round = weight > 1 ? round_after_leap(skimmer, weight) : 0;
             break;
+        }
         if (event.kind == MW_BARRIER || event.kind == MW_WARP_END) {
             w->state = event.kind == MW_BARRIER ? AT_BARRIER : ENDED;
             group->running--;
@@ -209,14 +225,27 @@ void mw_skimmer_cut(mw_skimmer *skimmer, mw_skimmed *group)
     group->group = NULL;
 }
 
+void mw_skimmer_end_round(mw_skimmer *skimmer)
+{
+    skimmer->round = isfinite(skimmer->next_round) ? skimmer->next_round : skimmer->round + 1;
+    skimmer->next_round = INFINITY;
+}
+
 bool mw_skim(mw_skimmer *skimmer, mw_skimmed *group, mw_error *error)
 {
     const unsigned warps = skimmer->outline->group_warps;
     for (unsigned k = 0; k < warps; k++) {
+        const double ready_round = group->warps[k].ready_round;
+        if (ready_round > skimmer->round) {
+            skimmer->next_round = ready_round < skimmer->next_round ? ready_round : skimmer->next_round;
+            continue;
+        }
+        if (group->warps[k].state == RUNNING)
+            skimmer->next_round = skimmer->round + 1;
         /* Latencies vary, and put warps out of step. But swaps that keep failing fill their slice's queue,
          * and come back in order. */
         const bool is_late = skimmer->count > 1 && !group->warps[k].awaits_swap &&
-                             mw_scramble(mw_scramble(++skimmer->turns)) < UINT32_MAX / 4;
+                             mw_scramble(mw_scramble(++skimmer->turns)) < (uint32_t)(LATE_SHARE * UINT32_MAX);
         if (group->warps[k].state == RUNNING && !is_late && !take_turn(skimmer, group, k, error))
             return false;
     }

@@ -45,8 +45,9 @@ void mw_skimmer_free(mw_skimmer *skimmer);
 
 mw_skimmed *mw_skimmer_open(mw_skimmer *skimmer, size_t place, uint64_t index, mw_error *error);
 
-/* Gives each of its warps a turn. */
+/* Gives each of its ready warps a turn. A round ends when every group has had one. */
 bool mw_skim(mw_skimmer *skimmer, mw_skimmed *group, mw_error *error);
+void mw_skimmer_end_round(mw_skimmer *skimmer);
 
 /* Ends a group where it is. */
 void mw_skimmer_cut(mw_skimmer *skimmer, mw_skimmed *group);

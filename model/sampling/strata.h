@@ -25,6 +25,7 @@ typedef struct {
     mw_phases phases;
     uint64_t group_count;
     size_t site_count;
+    bool steers_itself; /* the outline does */
 
     mw_surveyed_stratum *strata;
     mw_run *runs;   /* in order, once finished */

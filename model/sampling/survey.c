@@ -133,6 +133,7 @@ static bool visit_groups(survey *s, mw_error *error)
             if (!advance(s, p, error))
                 return false;
         }
+        mw_skimmer_end_round(s->skimmer);
         if (s->spent > reported + REGULAR_STEPS) {
             reported = s->spent;
             mw_report_progress(s->options, "surveying",
@@ -149,6 +150,7 @@ static bool survey_outline(survey *s, uint64_t wave_groups, mw_error *error)
     const double groups = (double)outline->group_count;
     const bool is_regular = outline->is_regular && !outline->steers_itself;
     s->budget = s->options->exact ? INFINITY : is_regular ? REGULAR_STEPS : IRREGULAR_STEPS;
+    s->strata->steers_itself = outline->steers_itself;
     s->place_count = outline->steers_itself ? wave_groups : 1;
     s->places = mw_alloc(s->place_count, sizeof *s->places, error);
     s->skimmer = mw_skimmer_new(outline, s->strata->hardware, s->place_count, error);

@@ -7,6 +7,7 @@
 
 #define WARM_EFFORT 6e6
 #define WAVE_EFFORT 10e6 /* a wave that takes more is run in miniature */
+#define WHOLE_EFFORT (2 * MW_MOST_EFFORT)
 
 /* The standard error of a window of one wave against the whole launch. */
 #define ONE_WAVE_ERROR 0.02
@@ -20,6 +21,9 @@ bool mw_is_small(const mw_sample *sample)
 {
     const double effort = launch_effort(sample),
                  waves = (double)sample->workload->group_count / (double)sample->wave_groups;
+    /* Only a run that empties a queue is sure to meet its long tasks. */
+    if (mw_may_be_uneven_queue(sample))
+        return effort <= WHOLE_EFFORT;
     return effort / waves <= WAVE_EFFORT && effort <= WARM_EFFORT + fmax(MW_WINDOW_EFFORT, effort / waves);
 }
 
@@ -60,11 +64,12 @@ bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     else if (!run_previous_launch(sample, error))
         return false;
     mw_end_warming(sample);
-    if (!mw_start_run(sample, (mw_dispatch){.count = sample->workload->group_count}, INFINITY, error) ||
-        !mw_run_until(sample, sample->options->exact ? INFINITY : 2 * MW_MOST_EFFORT, launch_effort(sample),
-                      error))
+    if (!mw_follow_groups(sample, error) ||
+        !mw_start_run(sample, (mw_dispatch){.count = sample->workload->group_count}, INFINITY, error) ||
+        !mw_run_until(sample, sample->options->exact ? INFINITY : WHOLE_EFFORT, launch_effort(sample), error))
         return false;
     sample->is_whole = mw_scheduler_is_idle(sample->scheduler);
+    mw_sort_followed_groups(sample);
     mw_keep_counts(sample);
     mw_read_channels(sample, traffic);
     traffic->doubt = sample->is_whole ? (mw_doubt){.surveyed = 1} : traffic->doubt;
