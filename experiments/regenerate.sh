@@ -35,8 +35,7 @@ tabulate_sets() {
     echo "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
     "$memwall" query --bare "
         select printf('| %s | %s | %d | %.1f%% | %.0f%% | %+.1f%% | %.0f%% | %.0f%% | %.0f%% | %s | %.0f%% | %.0f%% |', upper(profile),
-            case when \"set\" = 'calibration' then 'calibration (fitted)'
-                when \"set\" = 'set-aside' then '**' || \"set\" || '**' else \"set\" end,
+            case when \"set\" = 'calibration' then 'calibration (fitted)' else \"set\" end,
             points, 100 * mean_error, 100 * within_20, 100 * bias, 100 * worst_error, 100 * coverage, 100 * half_width,
             coalesce((select printf('%.1f%%', 100 * b.mean_error) from accuracy as b
                 where b.profile = a.profile and b.\"set\" = a.\"set\" and b.code = 'estimated'), ''),
@@ -58,7 +57,7 @@ tabulate_headline() {
                 when 'triton' then 'Triton kernels, used in development'
                 when 'triton-held-out' then 'Triton kernels, held out'
                 when 'development' then 'generated kernels, used in development'
-                when 'set-aside' then '**generated kernels of fresh families**' end,
+                when 'set-aside' then 'generated kernels, set aside' end,
             a.points, 100 * a.mean_error, 100 * a.within_20, 100 * b.mean_error, 100 * b.within_20)
         from accuracy as a join accuracy as b using (\"set\", code)
         where code = 'vendor' and a.profile = 'h100' and b.profile = 'h200' and \"set\" != 'calibration'
@@ -115,7 +114,7 @@ part_accuracy() {
     splice "$docs/accuracy.md" worst tabulate_worst
     for card in h100 h200; do
         # A chart has room for four sets.
-        sed -E '/^calibration,/d; s/^set-aside,/fresh families,/; s/^development,/generated,/
+        sed -E '/^calibration,/d; s/^set-aside,/set aside,/; s/^development,/generated,/
             s/^(validation|regression|hard|cuda|triton)(-held-out)?,/applications,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
         draw "$out/$card/not-fitted.csv" scatter "${card^^}: points that were not fitted" $card-scatter
         draw "$out/$card/not-fitted.csv" errors "${card^^}: points that were not fitted" $card-errors

@@ -43,7 +43,8 @@ void mw_balance_end_round(mw_balance *balance)
         sum += balance->load[k];
     /* Chance alone puts some server this far above the mean. Queues carry such an excess into the next round,
      * where it evens out, so only the rest is crowding. */
-    const double chance = sqrt(2 * log(balance->servers) * balance->run * balance->squares / balance->servers);
+    const double chance =
+        sqrt(2 * log(balance->servers) * balance->run * balance->squares / balance->servers);
     const double lost = fmax((balance->peak - chance) * balance->servers - sum, 0);
     for (unsigned k = 0; k < balance->blamed_count; k++)
         *balance->blamed[k].count += lost * balance->blamed[k].work / balance->peak;
