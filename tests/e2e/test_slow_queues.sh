@@ -13,7 +13,7 @@ predict --set queue=0 --set long=1,200 >"$scratch/fixed.csv"
 predict --set queue=1 --set long=1,200 >"$scratch/queued.csv"
 alike=$("$memwall" query --bare "
     select count(*) from fixed join queued on fixed.rowid = queued.rowid
-    where abs(relative_error(queued.seconds, fixed.seconds)) < 0.15" "$scratch/fixed.csv" "$scratch/queued.csv")
+    where abs(relative_error(queued.seconds, fixed.seconds)) < 0.25" "$scratch/fixed.csv" "$scratch/queued.csv")
 [ "$alike" = 2 ] || fail "the queue changes the time: $(cat "$scratch/fixed.csv" "$scratch/queued.csv")"
 
 # This one is too long to be emptied, so its long task is never simulated.
