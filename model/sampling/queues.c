@@ -11,11 +11,6 @@
 #define MOST_FOLLOWED_SITES 2e5 /* of all the groups; each takes about 1 KiB */
 #define MOVED_FACTOR 1.5        /* between a stratum's shares of the events in the survey and in the run */
 
-static size_t surveyed_stratum(const mw_sample *sample, uint64_t group)
-{
-    return sample->strata.runs[mw_run_of(&sample->strata, group)].stratum;
-}
-
 bool mw_may_be_uneven_queue(const mw_sample *sample)
 {
     const mw_strata *strata = &sample->strata;
@@ -47,9 +42,10 @@ static bool has_work_moved(const mw_sample *sample, double *run_over_survey)
     const mw_strata *strata = &sample->strata;
     double events[MW_MOST_STRATA] = {0}, run = 0, surveyed = 0;
     for (size_t group = 0; group < sample->followed_count; group++)
-        events[surveyed_stratum(sample, group)] += sample->followed[group].events;
+        events[mw_stratum_of(strata, group)] += sample->followed[group].events;
     for (size_t k = 0; k < strata->count; k++) {
-        run += events[k] += sample->samples[k].running.events;
+        events[k] += sample->samples[k].running.events;
+        run += events[k];
         surveyed += strata->strata[k].work.events;
     }
     *run_over_survey = run / surveyed;
@@ -73,16 +69,16 @@ static size_t nearest_stratum(const mw_strata *strata, double events)
 
 void mw_sort_followed_groups(mw_sample *sample)
 {
-    double run_over_survey = 1;
     if (!mw_may_be_uneven_queue(sample))
         return;
-    mw_l2_end_round(&sample->memory->l2);
+    mw_l2_end_round(&sample->memory->l2); /* which still owes the groups their crowding */
+    double run_over_survey;
     sample->has_moved_work = has_work_moved(sample, &run_over_survey);
     for (size_t group = 0; group < sample->followed_count; group++) {
         const mw_tally *tally = &sample->followed[group];
         const size_t stratum = sample->has_moved_work
                                    ? nearest_stratum(&sample->strata, tally->events / run_over_survey)
-                                   : surveyed_stratum(sample, group);
+                                   : mw_stratum_of(&sample->strata, group);
         mw_tally_add(&sample->samples[stratum].running, tally);
     }
 }

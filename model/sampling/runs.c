@@ -13,7 +13,7 @@ static mw_tally *tally_of(void *context, uint64_t group)
     mw_sample *sample = context;
     if (group < sample->followed_count)
         return &sample->followed[group];
-    return &sample->samples[sample->strata.runs[mw_run_of(&sample->strata, group)].stratum].running;
+    return &sample->samples[mw_stratum_of(&sample->strata, group)].running;
 }
 
 bool mw_start_run(mw_sample *sample, mw_dispatch groups, double allowance, mw_error *error)

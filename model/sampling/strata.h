@@ -46,6 +46,11 @@ void mw_strata_release(mw_strata *strata);
 
 size_t mw_run_of(const mw_strata *strata, uint64_t group);
 
+static inline size_t mw_stratum_of(const mw_strata *strata, uint64_t group)
+{
+    return strata->runs[mw_run_of(strata, group)].stratum;
+}
+
 static inline uint64_t mw_run_end(const mw_strata *strata, size_t run)
 {
     return run + 1 < strata->run_count ? strata->runs[run + 1].first : strata->group_count;
