@@ -76,3 +76,11 @@ bool mw_arg_store_value(const mw_launch *launch, const mw_arg *arg, size_t index
     return mw_number_store(arg->values[index], scalar, out, error) ||
            mw_fail_at(error, launch->case_path, arg->line, "%s: %s", arg->name, error->message);
 }
+
+const mw_arg *mw_launch_find_buffer(const mw_launch *launch, const char *name)
+{
+    for (size_t k = 0; k < launch->arg_count; k++)
+        if (launch->args[k].kind == MW_ARG_BUFFER && strcmp(launch->args[k].name, name) == 0)
+            return &launch->args[k];
+    return NULL;
+}

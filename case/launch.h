@@ -61,6 +61,9 @@ typedef struct {
 
 void mw_launch_free(mw_launch *launch);
 
+/* Among those that have been read so far; NULL if there is none. */
+const mw_arg *mw_launch_find_buffer(const mw_launch *launch, const char *name);
+
 /* Checks that the case gives exactly the kernel's parameters, and sets args[k] to the one named names[k]. A
  * missing or unknown argument fails with the case's file and line. */
 bool mw_launch_bind(const mw_launch *launch, const char *const *names, size_t count, const mw_arg **args,
