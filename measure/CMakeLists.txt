@@ -1,6 +1,21 @@
 memwall_require(GSL gsl libgsl-dev)
-memwall_library(mw_measure *.c cuda/*.c profiler/*.c stream/*.c)
+memwall_library(mw_measure *.c capture/*.c cuda/*.c profiler/*.c stream/*.c)
 target_link_libraries(mw_measure PUBLIC mw_cuda PRIVATE PkgConfig::GSL)
+
+# memwall_agent(<name> <glob>...) builds a shared object that a watched program loads, and embeds it as the array
+# <name>. That program has neither our libraries nor the sanitizers' run time.
+function(memwall_agent name)
+  add_library(${name} MODULE capture/wire.c ../base/alloc.c ../base/error.c ../base/id_map.c)
+  memwall_add_sources(${name} capture/agent/*.c ${ARGN})
+  target_compile_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all LINKER:-z,defs LINKER:-z,nodelete)
+  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedBinary.cmake)
+  add_custom_command(OUTPUT ${name}.c DEPENDS ${name} ${script} VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DFILE=$<TARGET_FILE:${name}> -DOUTPUT=${name}.c
+                             -P ${script})
+  target_sources(mw_measure PRIVATE ${name}.c)
+endfunction()
 
 # OpenCL needs only its headers here, and CUDA nothing. Their libraries are loaded when a device is first wanted.
 if(MEMWALL_OPENCL)
@@ -8,4 +23,6 @@ if(MEMWALL_OPENCL)
   memwall_add_sources(mw_measure opencl/*.c)
   target_include_directories(mw_measure SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})
   target_compile_definitions(mw_measure PRIVATE MEMWALL_HAS_OPENCL)
+  memwall_agent(mw_opencl_agent capture/opencl/*.c)
+  target_include_directories(mw_opencl_agent SYSTEM PRIVATE ${OPENCL_INCLUDE_DIRS})
 endif()

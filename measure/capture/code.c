@@ -1,0 +1,69 @@
+/* Fetches a program's or a module's text from its process, when one of its kernels is first launched. */
+#include "measure/capture/parent.h"
+
+#include "base/alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes the text, which may be NULL. */
+static bool add_part(mw_watched_code *code, bool is_cuda, char *text, mw_error *error)
+{
+    if (!mw_grow(code->parts, code->part_capacity, code->part_count, error)) {
+        free(text);
+        return false;
+    }
+    code->parts[code->part_count++] = (mw_seen_code){is_cuda, text, code->options, code->directory};
+    return true;
+}
+
+static bool fetch(mw_launcher_process *process, bool is_cuda, const char *entry, mw_watched_code *code,
+                  mw_error *error)
+{
+    (void)entry;
+    mw_message *answer = &process->answer;
+    if (!mw_launcher_ask(process, MW_WIRE_CODE, error))
+        return false;
+    code->directory = mw_format(error, "%s", (const char *)mw_message_take(answer, NULL));
+    code->options = mw_format(error, "%s", (const char *)mw_message_take(answer, NULL));
+    if (!code->directory || !code->options)
+        return false;
+    mw_message_take(answer, NULL);
+    mw_message_take(answer, NULL);
+    while (mw_message_has_more(answer)) {
+        size_t bytes;
+        const char *image = mw_message_take(answer, &bytes);
+        char *text = mw_format(error, "%s", image);
+        if (text && !add_part(code, is_cuda, text, error))
+            return false;
+    }
+    return code->part_count || add_part(code, is_cuda, NULL, error);
+}
+
+const mw_seen_code *mw_launcher_code(mw_launcher_process *process, const mw_wire_launch *launch,
+                                     const char *entry, mw_error *error)
+{
+    static const mw_seen_code unknown[] = {{false, NULL, "", ""}, {true, NULL, "", ""}};
+    mw_watch_state *watch = process->watch;
+    if (!launch->code)
+        return &unknown[launch->is_cuda != 0];
+    uint64_t number = mw_id_map_get(&process->codes, launch->code);
+    if (!number) {
+        if (!mw_grow(watch->codes, watch->code_capacity, watch->code_count, error))
+            return NULL;
+        number = ++watch->code_count;
+        if (!fetch(process, launch->is_cuda, entry, &watch->codes[number - 1], error) ||
+            !mw_id_map_put(&process->codes, launch->code, number, error))
+            return NULL;
+    }
+    return watch->codes[number - 1].parts;
+}
+
+void mw_watched_code_free(mw_watched_code *code)
+{
+    for (size_t k = 0; k < code->part_count; k++)
+        free((char *)code->parts[k].text);
+    free(code->parts);
+    free(code->options);
+    free(code->directory);
+}

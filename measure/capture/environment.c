@@ -1,0 +1,107 @@
+/* Puts the socket and the agents in a private folder, and makes the environment in which drivers load them.
+ */
+#include "measure/capture/parent.h"
+
+#include "base/alloc.h"
+#include "base/files.h"
+#include "base/temporary.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+/* Takes "NAME=value", which is NULL if making it failed, in place of any earlier value. */
+static bool set(mw_watch_environment *environment, char *variable, mw_error *error)
+{
+    if (!variable || !mw_grow(environment->variables, environment->capacity, environment->count + 1, error)) {
+        free(variable);
+        return false;
+    }
+    const size_t name_length = strcspn(variable, "=") + 1;
+    size_t k = 0;
+    while (k < environment->count && strncmp(environment->variables[k], variable, name_length) != 0)
+        k++;
+    environment->count += k == environment->count;
+    free(environment->variables[k]);
+    environment->variables[k] = variable;
+    return true;
+}
+
+/* Colons separate OpenCL's layers. */
+static bool can_hold_agents(const char *folder)
+{
+    struct statvfs volume;
+    return !strchr(folder, ':') && (statvfs(folder, &volume) != 0 || !(volume.f_flag & ST_NOEXEC));
+}
+
+/* The path from which the program can load the agent. */
+static char *unpack(const char *folder, const char *name, const void *agent, size_t bytes, int *memory_file,
+                    mw_error *error)
+{
+    if (!can_hold_agents(folder)) {
+        *memory_file = memfd_create(name, MFD_CLOEXEC);
+        if (*memory_file < 0 || write(*memory_file, agent, bytes) != (ssize_t)bytes)
+            return mw_fail_null(error, "no library can be loaded from %s; set TMPDIR to another folder",
+                                folder);
+        return mw_format(error, "/proc/%ld/fd/%d", (long)getpid(), *memory_file);
+    }
+    char *path = mw_format(error, "%s/%s", folder, name);
+    if (path && mw_write_file(path, agent, bytes, error))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static bool add_opencl(mw_watch_environment *environment, mw_error *error)
+{
+#ifdef MEMWALL_HAS_OPENCL
+    const char *others = getenv("OPENCL_LAYERS");
+    char *agent = unpack(environment->folder, "memwall-opencl.so", mw_opencl_agent, mw_opencl_agent_bytes,
+                         &environment->memory_files[0], error);
+    others = others ? others : "";
+    const bool ok =
+        agent &&
+        set(environment, mw_format(error, "OPENCL_LAYERS=%s%s%s", others, *others ? ":" : "", agent), error);
+    free(agent);
+    /* PyOpenCL's cache holds binaries, which have no source. */
+    return ok && set(environment, mw_format(error, "PYOPENCL_NO_CACHE=1"), error);
+#else
+    (void)environment, (void)error;
+    return true;
+#endif
+}
+
+bool mw_watch_environment_open(mw_watch_environment *environment, mw_watch_state *watch, mw_error *error)
+{
+    (void)watch;
+    *environment = (mw_watch_environment){.listener = -1, .memory_files = {-1, -1}};
+    for (char **variable = environ; *variable; variable++)
+        if (!set(environment, mw_format(error, "%s", *variable), error))
+            return false;
+    environment->folder = mw_temporary_folder(error);
+    if (!environment->folder)
+        return false;
+    environment->listener = mw_wire_open(environment->folder, true);
+    if (environment->listener < 0)
+        return mw_fail(error, "cannot make a socket in %s: %s; set TMPDIR to another folder",
+                       mw_temporary_root(), strerror(errno));
+    return set(environment, mw_format(error, MW_FOLDER_VARIABLE "=%s", environment->folder), error) &&
+           add_opencl(environment, error);
+}
+
+void mw_watch_environment_close(mw_watch_environment *environment)
+{
+    if (environment->listener >= 0)
+        close(environment->listener);
+    for (size_t k = 0; k < MW_AGENT_COUNT; k++)
+        if (environment->memory_files[k] >= 0)
+            close(environment->memory_files[k]);
+    for (size_t k = 0; k < environment->count; k++)
+        free(environment->variables[k]);
+    free(environment->variables);
+    mw_temporary_folder_remove(environment->folder);
+}
