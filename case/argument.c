@@ -1,15 +1,21 @@
 /* One line of [args]:
  *     TYPE[COUNT] [of EXPRESSION | from SOURCE] [in PLACE]
+ *     {TYPE, ...}[COUNT] [of {EXPRESSION, ...}] [in PLACE]
  *     local TYPE[COUNT]
  *     null
  *     EXPRESSION, or (EXPRESSION, ...) */
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "case/buffer.h"
+#include "case/derived.h"
+#include "case/fields.h"
+#include "case/graph.h"
 #include "case/parsed.h"
 #include "case/syntax.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -17,17 +23,9 @@
 enum { MAX_VALUES = 4096, MAX_TUPLE_DEPTH = 16 };
 static const uint64_t max_buffer_bytes = (uint64_t)1 << 40;
 
-static bool is_tuple(const char *text)
-{
-    if (*text != '(' && *text != '{')
-        return false;
-    const char *close = mw_find_outside(text + 1, *text == '(' ? ")" : "}");
-    return *close && !close[1] && (*text == '{' || mw_find_outside(text + 1, ",") < close);
-}
-
 bool mw_arg_is_compound(const char *text)
 {
-    return *mw_find_outside(text, "[") || is_tuple(text);
+    return *mw_find_outside(text, "[") || mw_is_tuple(text);
 }
 
 static bool parse_values(mw_arg *arg, char *text, size_t *capacity, unsigned depth, mw_scope *scope,
@@ -36,7 +34,7 @@ static bool parse_values(mw_arg *arg, char *text, size_t *capacity, unsigned dep
     if (arg->value_count == MAX_VALUES || depth > MAX_TUPLE_DEPTH)
         return mw_fail(error, "a value has at most %d numbers, nested at most %d deep", MAX_VALUES,
                        MAX_TUPLE_DEPTH);
-    if (!is_tuple(text))
+    if (!mw_is_tuple(text))
         return mw_reserve(&arg->values, capacity, arg->value_count + 1, sizeof *arg->values, error) &&
                mw_evaluate(text, scope, &arg->values[arg->value_count++], error);
     text[strlen(text) - 1] = '\0';
@@ -46,34 +44,19 @@ static bool parse_values(mw_arg *arg, char *text, size_t *capacity, unsigned dep
     return true;
 }
 
-static bool parse_type(const char *name, const mw_scope *scope, mw_type *type, mw_error *error)
-{
-    if (mw_type_parse(name, type))
-        return true;
-    if (mw_scope_find(scope, name, strlen(name)))
-        return mw_fail(error, "to use the parameter %s as a type, write ${%s}", name, name);
-    const char *names[MW_DOUBLE + 1];
-    for (size_t k = 0; k < MW_COUNT(names); k++)
-        names[k] = mw_scalar_name((mw_scalar)k);
-    (void)mw_fail(error, "unknown type '%.60s'", name);
-    if (!mw_suggest(name, names, MW_COUNT(names), error))
-        (void)mw_fail(error, "%s; use an OpenCL type such as uint or float4, even for a struct",
-                      error->message);
-    return false;
-}
-
-static bool parse_size(mw_arg *arg, const char *text, mw_scope *scope, mw_error *error)
+static bool parse_size(mw_arg *arg, const char *text, unsigned element_bytes, mw_scope *scope,
+                       mw_error *error)
 {
     int64_t count;
     if (!mw_evaluate_integer(text, scope, &count, error))
         return false;
     if (count < 1)
         return mw_fail(error, "a buffer needs at least one element, not %" PRId64, count);
-    if ((uint64_t)count > max_buffer_bytes / mw_type_bytes(arg->type))
+    if ((uint64_t)count > max_buffer_bytes / element_bytes)
         return mw_fail(error, "the buffer is too large: %s, and the limit is %s",
-                       mw_bytes_text((double)count * mw_type_bytes(arg->type)).text,
+                       mw_bytes_text((double)count * element_bytes).text,
                        mw_bytes_text((double)max_buffer_bytes).text);
-    arg->bytes = (uint64_t)count * mw_type_bytes(arg->type);
+    arg->bytes = (uint64_t)count * element_bytes;
     return true;
 }
 
@@ -132,14 +115,20 @@ static bool parse_source(char *text, const mw_scope *scope, mw_data_request *req
     return *request->file || mw_fail(error, "'from' needs a file");
 }
 
-static bool load_data(mw_arg *arg, char *source, mw_scope *scope, mw_error *error)
+static bool load_data(mw_arg *arg, mw_contents *contents, char *source, mw_scope *scope, mw_error *error)
 {
     mw_data_request request = {.type = arg->type, .column = ""};
-    if (!parse_source(source, scope, &request, error))
+    mw_graph_name graph;
+    if (!parse_source(source, scope, &request, error) ||
+        !mw_graph_resolve(&request.file, scope, &graph, error))
         return false;
-    const mw_blob *data = arg->contents->data = mw_store_data(scope->store, &request, error);
+    const mw_blob *data = contents->data = mw_store_data(scope->store, &request, error);
     if (!data)
         return false;
+    const uint64_t shape[] = {request.part, arg->type.scalar, arg->type.components};
+    mw_hash_text(&contents->identity, request.file);
+    mw_hash_text(&contents->identity, request.column);
+    mw_hash_bytes(&contents->identity, shape, sizeof shape);
     const unsigned element_bytes = mw_type_bytes(arg->type);
     if (arg->bytes > data->size)
         return mw_fail(error, "%s has %zu elements, but the buffer needs %" PRIu64, request.file,
@@ -151,6 +140,7 @@ static bool load_data(mw_arg *arg, char *source, mw_scope *scope, mw_error *erro
                        request.file, element_bytes);
     if (arg->bytes == 0)
         arg->bytes = data->size;
+    contents->count = arg->bytes / mw_scalar_bytes(contents->scalar);
     return true;
 }
 
@@ -163,26 +153,45 @@ static uint64_t random_key(uint64_t seed, const char *name)
     return key;
 }
 
-static bool parse_contents(mw_arg *arg, char *text, const mw_launch *launch, mw_scope *scope, mw_error *error)
+/* `fields` is NULL unless the elements are structs. */
+static bool fill_contents(mw_arg *arg, mw_contents *contents, const mw_fields *fields, char *text,
+                          mw_scope *scope, mw_error *error)
 {
-    mw_contents *contents = arg->contents = mw_alloc(1, sizeof *contents, error);
-    if (!contents || !cut_placement(&text, &arg->placement, error))
-        return false;
-    contents->scalar = arg->type.scalar;
-    contents->origin = arg->line ? mw_format(error, "%s:%d: %s", launch->case_path, arg->line, arg->name)
-                                 : mw_format(error, "--arg %s", arg->name);
-    char *source = mw_after_word(text, "from");
-    const char *expression = mw_after_word(text, "of");
-    if (!contents->origin || (source && !load_data(arg, source, scope, error)))
-        return false;
+    char *source = mw_after_word(text, "from"), *expression = mw_after_word(text, "of");
     contents->count = arg->bytes / mw_scalar_bytes(contents->scalar);
+    if (source && fields)
+        return mw_fail(error, "structs take 'of', not 'from': load each field as a buffer and index it, or "
+                              "load raw structs as uchar[]");
     if (source)
-        return true;
+        return mw_is_derivation(source) ? mw_derive(arg, contents, source, scope, error)
+                                        : load_data(arg, contents, source, scope, error);
     if (*text && !expression)
         return mw_fail(error, "expected 'of', 'from' or 'in' after the ], not '%.60s'", text);
     if (arg->bytes == 0)
-        return mw_fail(error, "the size can be left out only with 'from FILE'");
-    return mw_contents_compile(contents, expression, scope, random_key(launch->seed, arg->name), error);
+        return mw_fail(
+            error,
+            "the size can be left out only with 'from FILE' or a function such as 'from sorted(BUFFER)'");
+    const uint64_t key = random_key(scope->launch->seed, arg->name);
+    if (fields)
+        return mw_fields_fill(fields, contents, expression, scope, key, error);
+    return mw_contents_compile(contents, expression, scope, key, error) &&
+           (!mw_program_needs_host(&contents->program) || mw_contents_hold(contents, scope->store, error));
+}
+
+static bool parse_contents(mw_arg *arg, const mw_fields *fields, char *text, mw_scope *scope, mw_error *error)
+{
+    mw_contents *contents = mw_alloc(1, sizeof *contents, error);
+    if (!contents)
+        return false;
+    contents->scalar = arg->type.scalar;
+    contents->is_struct = fields != NULL;
+    contents->origin = arg->line
+                           ? mw_format(error, "%s:%d: %s", scope->launch->case_path, arg->line, arg->name)
+                           : mw_format(error, "--arg %s", arg->name);
+    const bool ok = contents->origin && cut_placement(&text, &arg->placement, error) &&
+                    fill_contents(arg, contents, fields, text, scope, error);
+    arg->contents = contents; /* only now, so that the buffer cannot read itself */
+    return ok;
 }
 
 /* A parameter may hold the word, and one that is itself named `null` keeps its value. */
@@ -193,28 +202,65 @@ static bool is_null(const char *text, const mw_scope *scope)
     return strcasecmp(word, "null") == 0 || strcmp(word, "nullptr") == 0;
 }
 
-bool mw_arg_parse(mw_arg *arg, char *text, const mw_launch *launch, mw_scope *scope, mw_error *error)
+static bool parse_value(mw_arg *arg, char *text, mw_scope *scope, mw_error *error)
 {
-    char *open = (char *)mw_find_outside(text, "[");
-    if (!*open) {
-        size_t capacity = 0;
-        arg->kind = MW_ARG_VALUE;
-        char zero[] = "0";
-        arg->is_null = is_null(text, scope);
-        return parse_values(arg, arg->is_null ? zero : text, &capacity, 0, scope, error);
-    }
+    size_t capacity = 0;
+    char zero[] = "0";
+    arg->kind = MW_ARG_VALUE;
+    arg->is_null = is_null(text, scope);
+    return parse_values(arg, arg->is_null ? zero : text, &capacity, 0, scope, error);
+}
+
+/* Tells `uint[n]` from `starts[n]` and `2 * starts[n]`. Unknown words are taken for a misspelt type. */
+static bool declares_memory(char *text, char *open, const mw_launch *launch)
+{
+    if (!*open || *text == '{' || mw_after_word(text + strspn(text, "_"), "local"))
+        return *open;
+    char *end = text;
+    while (mw_name_length(end) || *end == ' ' || *end == '\t')
+        end += mw_name_length(end) ? mw_name_length(end) : 1;
+    if (end != open)
+        return false;
+    char name[128];
+    snprintf(name, sizeof name, "%.*s", (int)(open - text), text);
+    mw_type type;
+    const char *word = mw_trim(name);
+    const mw_arg *buffer = mw_type_parse(word, &type) ? NULL : mw_launch_find_buffer(launch, word);
+    return !buffer || !buffer->contents;
+}
+
+static bool parse_memory(mw_arg *arg, char *text, char *open, mw_scope *scope, mw_error *error)
+{
     char *close = (char *)mw_find_outside(open + 1, "]");
     if (!*close)
         return mw_fail(error, "the [ has no closing ]");
     *open = *close = '\0';
-    const char *local_type = mw_after_word(text + strspn(text, "_"), "local"), *size = mw_trim(open + 1);
-    char *rest = mw_trim(close + 1);
+    char *local_type = mw_after_word(text + strspn(text, "_"), "local"), *size = mw_trim(open + 1);
+    char *type = local_type ? local_type : mw_trim(text), *rest = mw_trim(close + 1);
     arg->kind = local_type ? MW_ARG_LOCAL : MW_ARG_BUFFER;
-    if (!parse_type(local_type ? local_type : mw_trim(text), scope, &arg->type, error) ||
-        ((*size || local_type) && !parse_size(arg, size, scope, error)))
+    mw_fields fields;
+    const bool is_struct = *type == '{';
+    if (is_struct ? !mw_fields_parse(&fields, type, scope, error)
+                  : !mw_scope_type(scope, type, &arg->type, error))
+        return false;
+    if (is_struct)
+        arg->type = mw_fields_stand_in(&fields);
+    if ((*size || local_type) &&
+        !parse_size(arg, size, is_struct ? fields.bytes : mw_type_bytes(arg->type), scope, error))
         return false;
     if (local_type)
         return !*rest ||
                mw_fail(error, "local memory has no contents or placement, so '%.60s' cannot follow", rest);
-    return parse_contents(arg, rest, launch, scope, error);
+    return parse_contents(arg, is_struct ? &fields : NULL, rest, scope, error);
+}
+
+bool mw_arg_parse(mw_arg *arg, char *text, const mw_launch *launch, mw_scope *scope, mw_error *error)
+{
+    const mw_launch *outer = scope->launch;
+    scope->launch = launch;
+    char *open = (char *)mw_find_outside(text, "[");
+    const bool ok = declares_memory(text, open, launch) ? parse_memory(arg, text, open, scope, error)
+                                                        : parse_value(arg, text, scope, error);
+    scope->launch = outer;
+    return ok;
 }

@@ -10,7 +10,10 @@ struct mw_contents {
     uint64_t count; /* of scalars */
     char *origin;   /* for messages: "case.ini:12: links" */
 
-    mw_blob *data; /* the user's data, or NULL if the rest computes it */
+    bool is_struct;    /* then `scalar` only stands in for the fields */
+    uint64_t identity; /* a hash of how they are made: with `count`, it finds what was computed from them */
+
+    mw_blob *data; /* the user's data or what the host computed; NULL if the rest computes it */
 
     mw_program program;
     uint64_t exponent_drop; /* taken from a float's bits: divides by a power of two without needing doubles */
@@ -21,5 +24,26 @@ struct mw_contents {
 bool mw_contents_compile(mw_contents *contents, const char *expression, mw_scope *scope, uint64_t key,
                          mw_error *error);
 void mw_contents_free(mw_contents *contents);
+
+/* mw_contents_gather for contents that have a program. A message does not start with their origin. */
+bool mw_contents_compute(const mw_contents *contents, const uint64_t *indices, size_t count, uint64_t *bits,
+                         mw_error *error);
+
+/* The number that a scalar's bits stand for. */
+mw_number mw_scalar_value(uint64_t bits, mw_scalar scalar);
+
+/* One scalar in each element of a buffer. */
+typedef struct {
+    mw_contents *contents;
+    unsigned offset;
+} mw_strand;
+
+/* Gives `contents` their data, computed on the host: an element each `stride` bytes, and zeros between
+ * strands. */
+bool mw_contents_weave(mw_contents *contents, const mw_strand *strands, size_t strand_count, unsigned stride,
+                       mw_store *store, mw_error *error);
+
+/* Gives `contents` the data that their own program computes. */
+bool mw_contents_hold(mw_contents *contents, mw_store *store, mw_error *error);
 
 #endif

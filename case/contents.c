@@ -1,4 +1,5 @@
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "case/buffer.h"
 
 #include <inttypes.h>
@@ -14,6 +15,26 @@ static void default_expression(mw_contents *contents, char *text, size_t bytes)
     const bool is_real = mw_scalar_is_real(scalar);
     contents->exponent_drop = is_real ? digits << (digits - 1) : 0;
     snprintf(text, bytes, "random(%" PRIu64 ") + 1", is_real ? ((uint64_t)1 << digits) - 1 : 100);
+}
+
+static uint64_t identify(const mw_contents *contents)
+{
+    const uint64_t shape[] = {contents->scalar, contents->exponent_drop, contents->program.root};
+    uint64_t hash = 0;
+    mw_hash_bytes(&hash, shape, sizeof shape);
+    for (size_t k = 1; k < contents->program.count; k++) {
+        const mw_node *node = &contents->program.nodes[k];
+        const uint64_t parts[] = {node->opcode,
+                                  node->is_real,
+                                  node->operands[0],
+                                  node->operands[1],
+                                  node->operands[2],
+                                  (uint64_t)contents->constants[k],
+                                  node->buffer ? node->buffer->identity : 0,
+                                  node->buffer ? node->buffer->count : 0};
+        mw_hash_bytes(&hash, parts, sizeof parts);
+    }
+    return hash;
 }
 
 bool mw_contents_compile(mw_contents *contents, const char *expression, mw_scope *scope, uint64_t key,
@@ -32,6 +53,7 @@ bool mw_contents_compile(mw_contents *contents, const char *expression, mw_scope
         return false;
     for (size_t k = 0; k < program->count; k++)
         contents->constants[k] = mw_constant_bits(&program->nodes[k]);
+    contents->identity = identify(contents);
 
     /* Most mistakes show at one end, and are better reported before the launch. */
     const uint64_t ends[] = {0, contents->count - 1};
@@ -79,19 +101,14 @@ static bool gather_data(const mw_contents *contents, const uint64_t *indices, si
     return true;
 }
 
-bool mw_contents_gather(const mw_contents *contents, const uint64_t *indices, size_t count, uint64_t *bits,
-                        mw_error *error)
+bool mw_contents_compute(const mw_contents *contents, const uint64_t *indices, size_t count, uint64_t *bits,
+                         mw_error *error)
 {
-    if (contents->data)
-        return gather_data(contents, indices, count, bits, error);
-    if (count > MW_BATCH_LANES)
-        return mw_fail(error, "cannot gather more than %d elements at once", MW_BATCH_LANES);
     const mw_program *program = &contents->program;
     int64_t values[MW_BATCH_LANES];
     size_t failed;
     if (!mw_program_run(program, indices, count, values, &failed, error))
-        return mw_fail(error, "%s: at i = %" PRIu64 ": %s", contents->origin, indices[failed],
-                       error->message);
+        return mw_fail(error, "at i = %" PRIu64 ": %s", indices[failed], error->message);
 
     const mw_scalar scalar = contents->scalar;
     if (mw_scalar_is_real(scalar)) {
@@ -104,6 +121,38 @@ bool mw_contents_gather(const mw_contents *contents, const uint64_t *indices, si
             bits[k] = (uint64_t)values[k] & mask;
     }
     return true;
+}
+
+bool mw_contents_gather(const mw_contents *contents, const uint64_t *indices, size_t count, uint64_t *bits,
+                        mw_error *error)
+{
+    if (contents->data)
+        return gather_data(contents, indices, count, bits, error);
+    if (count > MW_BATCH_LANES)
+        return mw_fail(error, "cannot gather more than %d elements at once", MW_BATCH_LANES);
+    return mw_contents_compute(contents, indices, count, bits, error) ||
+           mw_fail(error, "%s: %s", contents->origin, error->message);
+}
+
+mw_number mw_scalar_value(uint64_t bits, mw_scalar scalar)
+{
+    if (scalar == MW_HALF)
+        return mw_real(mw_half_value((uint16_t)bits));
+    if (mw_scalar_is_real(scalar)) {
+        const union {
+            uint64_t bits;
+            double value;
+        } wide = {bits};
+        const union {
+            uint32_t bits;
+            float value;
+        } narrow = {(uint32_t)bits};
+        return mw_real(scalar == MW_FLOAT ? narrow.value : wide.value);
+    }
+    if (!mw_scalar_is_signed(scalar))
+        return (mw_number){.is_integer = true, .integer = (int64_t)bits, .real = (double)bits};
+    const uint64_t sign = (uint64_t)1 << (8 * mw_scalar_bytes(scalar) - 1);
+    return mw_integer((int64_t)((bits ^ sign) - sign));
 }
 
 bool mw_contents_read(const mw_contents *contents, uint64_t offset, size_t bytes, void *out, mw_error *error)

@@ -1,5 +1,5 @@
-/* What a buffer holds before the launch: a pure function of the scalar's index, or the user's data. Reading
- * is safe from several threads. */
+/* What a buffer holds before the launch: a pure function of the scalar's index, or bytes that the host holds.
+ * Reading is safe from several threads. */
 #ifndef MEMWALL_CASE_CONTENTS_H
 #define MEMWALL_CASE_CONTENTS_H
 
@@ -19,7 +19,7 @@ bool mw_contents_gather(const mw_contents *contents, const uint64_t *indices, si
 /* Any range of the buffer's bytes. */
 bool mw_contents_read(const mw_contents *contents, uint64_t offset, size_t bytes, void *out, mw_error *error);
 
-/* The bytes that came from a file, or NULL if the contents are computed. */
+/* The bytes that came from a file or that only the host can compute; NULL if a formula gives them. */
 const void *mw_contents_data(const mw_contents *contents);
 
 /* For computed contents, OpenCL C that gives the same bits as mw_contents_gather. It defines

@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "case/graph.h"
 #include "case/syntax.h"
 
 #include <ctype.h>
@@ -193,6 +194,23 @@ static mw_node_id parse_arguments(parser *p, const operation *op)
     return op->rank == 2 || is_whole_already ? result : apply(p, op, result, 0);
 }
 
+static mw_node_id parse_zipf(parser *p)
+{
+    if (!p->is_contents)
+        return mw_fail(p->error, "zipf() is only for a buffer's contents, after 'of'");
+    mw_node_id operands[2];
+    for (size_t k = 0; k < MW_COUNT(operands); k++) {
+        const mw_node_id operand = parse_conditional(p);
+        operands[k] = !operand ? 0 : k == 0 ? as_integer(p, operand, "zipf") : as_real(p, operand);
+        if (!operands[k])
+            return 0;
+        if (!accept(p, k == 0 ? ',' : ')'))
+            return mw_fail(p->error, "zipf() takes a count and an exponent, as in zipf(n, 1.1)");
+    }
+    const mw_node_id bits = mw_program_random_bits(p->program, p->random_key++, p->error);
+    return bits ? mw_program_add(p->program, MW_OP_ZIPF, bits, operands[0], operands[1], p->error) : 0;
+}
+
 /* The argument of sizeof() or rows(): a type, a file, or a parameter that names one. */
 static char *parse_word_argument(parser *p)
 {
@@ -209,7 +227,9 @@ static char *parse_word_argument(parser *p)
         const mw_variable *variable = mw_scope_use(p->scope, word, strlen(word), p->error);
         word = variable ? variable->text : NULL;
     }
-    char *result = word ? mw_format(p->error, "%s", word) : NULL;
+    mw_graph_name graph;
+    char *result =
+        word && mw_graph_resolve(&word, p->scope, &graph, p->error) ? mw_format(p->error, "%s", word) : NULL;
     free(copy);
     return result;
 }
@@ -237,7 +257,11 @@ static mw_node_id parse_call(parser *p, const char *start, size_t length)
 {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)length, start);
-    const char *known[MW_COUNT(functions) + MW_EXTENT_COUNT + 1];
+    if (strcmp(name, "zipf") == 0)
+        return parse_zipf(p);
+    if (strcmp(name, MW_POWER_LAW) == 0)
+        return mw_fail(p->error, "%s() is a graph, not a number: rows() and nonzeros() give its sizes", name);
+    const char *known[MW_COUNT(functions) + MW_EXTENT_COUNT + 2];
     size_t count = 0;
     for (; count <= MW_EXTENT_COUNT; count++) {
         known[count] = count < MW_EXTENT_COUNT ? mw_extent_names[count] : "sizeof";
@@ -249,9 +273,22 @@ static mw_node_id parse_call(parser *p, const char *start, size_t length)
         if (strcmp(name, functions[k].name) == 0)
             return parse_arguments(p, &functions[k]);
     }
+    known[count++] = "zipf";
     (void)mw_fail(p->error, "unknown function '%s'", name);
     mw_suggest(name, known, count, p->error);
     return 0;
+}
+
+static mw_node_id parse_element(parser *p, const char *start, size_t length)
+{
+    char *name = mw_format(p->error, "%.*s", (int)length, start);
+    const mw_contents *buffer = name ? mw_scope_buffer(p->scope, name, p->error) : NULL;
+    free(name);
+    mw_node_id index = buffer ? parse_conditional(p) : 0;
+    if (index && !accept(p, ']'))
+        return fail_expected(p, "']'");
+    index = as_integer(p, index, "[]");
+    return index ? mw_program_element(p->program, buffer, index, p->error) : 0;
 }
 
 static mw_node_id parse_name(parser *p, size_t length)
@@ -260,6 +297,8 @@ static mw_node_id parse_name(parser *p, size_t length)
     p->at += length;
     if (accept(p, '('))
         return parse_call(p, name, length);
+    if (accept(p, '['))
+        return parse_element(p, name, length);
     if (p->is_contents && length == 1 && *name == 'i') {
         if (mw_scope_find(p->scope, name, length))
             return mw_fail(p->error,

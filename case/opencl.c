@@ -78,7 +78,8 @@ static void put_source(const mw_contents *contents, FILE *out)
 char *mw_contents_opencl(const mw_contents *contents, mw_error *error)
 {
     if (contents->data) {
-        (void)mw_fail(error, "%s: contents from a file cannot be computed on the device", contents->origin);
+        (void)mw_fail(error, "%s: contents that the host holds cannot be computed on the device",
+                      contents->origin);
         return NULL;
     }
     mw_document text;

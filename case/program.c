@@ -1,7 +1,10 @@
 #include "case/program.h"
 
 #include "base/alloc.h"
+#include "case/buffer.h"
+#include "case/zipf.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,10 +88,19 @@ static const char *const fault_messages[] = {
     [MW_NEGATIVE_ROOT] = "the square root of a negative number",
 };
 
+/* A fault whose message is already in the error. */
+enum { EXPLAINED = -1 };
+
+static bool fail_with(int fault, mw_error *error)
+{
+    return fault != EXPLAINED && mw_fail(error, "%s", fault_messages[fault]);
+}
+
 typedef struct {
     const mw_node *nodes;
     const uint64_t *indices;
     size_t count;
+    mw_error *error;
 } lane_set;
 
 static int evaluate(const lane_set *lanes, mw_node_id id, int64_t *out);
@@ -116,12 +128,60 @@ static int evaluate_select(const lane_set *lanes, const mw_node *node, int64_t *
     return fault;
 }
 
+static int evaluate_element(const lane_set *lanes, const mw_node *node, int64_t *out)
+{
+    const mw_contents *buffer = node->buffer;
+    const int fault = evaluate(lanes, node->operands[0], out);
+    if (fault)
+        return fault;
+    for (size_t k = 0; k < lanes->count; k++) {
+        if ((uint64_t)out[k] >= buffer->count) {
+            (void)mw_fail(lanes->error,
+                          "the index %" PRId64 " is outside the %" PRIu64 " elements of the buffer at %s",
+                          out[k], buffer->count, buffer->origin);
+            return EXPLAINED;
+        }
+    }
+    uint64_t bits[MW_BATCH_LANES];
+    if (!mw_contents_gather(buffer, (const uint64_t *)out, lanes->count, bits, lanes->error))
+        return EXPLAINED;
+    for (size_t k = 0; k < lanes->count; k++) {
+        const mw_number value = mw_scalar_value(bits[k], buffer->scalar);
+        out[k] = node->is_real ? as_long(value.real) : value.integer;
+    }
+    return 0;
+}
+
+/* The operands are random bits, n and s. */
+static int evaluate_zipf(const lane_set *lanes, const mw_node *node, int64_t *out)
+{
+    int64_t operands[3][MW_BATCH_LANES] = {0};
+    for (size_t k = 0; k < MW_COUNT(operands); k++) {
+        const int fault = evaluate(lanes, node->operands[k], operands[k]);
+        if (fault)
+            return fault;
+    }
+    const int64_t *n = operands[1], *s = operands[2];
+    mw_zipf zipf;
+    for (size_t k = 0; k < lanes->count; k++) {
+        if ((k == 0 || n[k] != n[k - 1] || s[k] != s[k - 1]) &&
+            !mw_zipf_prepare(&zipf, n[k], as_double(s[k]), lanes->error))
+            return EXPLAINED;
+        out[k] = mw_zipf_draw(&zipf, (uint64_t)operands[0][k]);
+    }
+    return 0;
+}
+
 static int evaluate(const lane_set *lanes, mw_node_id id, int64_t *out)
 {
     const mw_node *node = &lanes->nodes[id];
     const size_t count = lanes->count;
     if (node->opcode == MW_OP_SELECT)
         return evaluate_select(lanes, node, out);
+    if (node->opcode == MW_OP_ELEMENT)
+        return evaluate_element(lanes, node, out);
+    if (node->opcode == MW_OP_ZIPF)
+        return evaluate_zipf(lanes, node, out);
     if (node->opcode == MW_OP_INDEX) {
         memcpy(out, lanes->indices, count * sizeof *out);
         return 0;
@@ -151,23 +211,23 @@ static int evaluate(const lane_set *lanes, mw_node_id id, int64_t *out)
 bool mw_program_run(const mw_program *program, const uint64_t *indices, size_t count, int64_t *values,
                     size_t *failed, mw_error *error)
 {
-    if (!evaluate(&(lane_set){program->nodes, indices, count}, program->root, values))
+    if (!evaluate(&(lane_set){program->nodes, indices, count, error}, program->root, values))
         return true;
     /* The fault may lie in a branch that its lane does not take, so each lane goes again alone. */
     for (*failed = 0; *failed < count; ++*failed) {
-        const int fault =
-            evaluate(&(lane_set){program->nodes, indices + *failed, 1}, program->root, values + *failed);
+        const int fault = evaluate(&(lane_set){program->nodes, indices + *failed, 1, error}, program->root,
+                                   values + *failed);
         if (fault)
-            return mw_fail(error, "%s", fault_messages[fault]);
+            return fail_with(fault, error);
     }
     return true;
 }
 
-static int evaluate_constant(const mw_program *program, mw_node_id id, mw_number *value)
+static int evaluate_constant(const mw_program *program, mw_node_id id, mw_number *value, mw_error *error)
 {
     const uint64_t index = 0;
     int64_t bits[MW_BATCH_LANES] = {0};
-    const int fault = evaluate(&(lane_set){program->nodes, &index, 1}, id, bits);
+    const int fault = evaluate(&(lane_set){program->nodes, &index, 1, error}, id, bits);
     *value = program->nodes[id].is_real ? mw_real(as_double(bits[0])) : mw_integer(bits[0]);
     return fault;
 }
@@ -177,8 +237,8 @@ bool mw_program_value(const mw_program *program, mw_number *value, mw_error *err
     *value = program->nodes[program->root].constant;
     if (program->nodes[program->root].opcode == MW_OP_CONSTANT)
         return true;
-    const int fault = evaluate_constant(program, program->root, value);
-    return !fault || mw_fail(error, "%s", fault_messages[fault]);
+    const int fault = evaluate_constant(program, program->root, value, error);
+    return !fault || fail_with(fault, error);
 }
 
 static mw_node_id append(mw_program *program, mw_node node, mw_error *error)
@@ -203,30 +263,57 @@ mw_node_id mw_program_constant(mw_program *program, mw_number value, mw_error *e
     return append(program, constant_node(value), error);
 }
 
-mw_node_id mw_program_add(mw_program *program, mw_opcode opcode, mw_node_id a, mw_node_id b, mw_node_id c,
-                          mw_error *error)
+static mw_node_id add_folded(mw_program *program, mw_node added, mw_error *error)
 {
-    const mw_node_id id = append(program, (mw_node){.opcode = opcode, .operands = {a, b, c}}, error);
+    const mw_node_id id = append(program, added, error);
     if (!id)
         return 0;
     mw_node *node = &program->nodes[id];
-    node->is_real = opcode == MW_OP_SELECT ? program->nodes[b].is_real : opcode >= MW_OP_to_real;
-    node->uses_index = opcode == MW_OP_INDEX;
+    node->uses_index = node->opcode == MW_OP_INDEX;
+    node->needs_host = node->opcode == MW_OP_ELEMENT || node->opcode == MW_OP_ZIPF;
     for (size_t k = 0; k < MW_COUNT(node->operands); k++) {
         const mw_node *operand = &program->nodes[node->operands[k]];
         node->uses_index |= operand->uses_index;
+        node->needs_host |= operand->needs_host;
         node->depth = operand->depth >= node->depth ? operand->depth + 1 : node->depth;
     }
     mw_number value;
-    const int fault = node->uses_index ? 0 : evaluate_constant(program, id, &value);
+    const int fault = node->uses_index ? 0 : evaluate_constant(program, id, &value, error);
     if (node->depth > MW_MAX_EXPRESSION_DEPTH && fault)
-        return mw_fail(error, "%s", fault_messages[fault]);
+        return fail_with(fault, error);
     if (node->depth > MW_MAX_EXPRESSION_DEPTH)
         return mw_fail(error, "the expression is nested over %d deep", MW_MAX_EXPRESSION_DEPTH);
     /* A constant that faults is kept as it is: it may be in a branch that is never taken. */
     if (!node->uses_index && !fault)
         *node = constant_node(value);
     return id;
+}
+
+mw_node_id mw_program_add(mw_program *program, mw_opcode opcode, mw_node_id a, mw_node_id b, mw_node_id c,
+                          mw_error *error)
+{
+    const bool is_real = opcode == MW_OP_SELECT ? program->nodes[b].is_real : opcode >= MW_OP_to_real;
+    return add_folded(program, (mw_node){.opcode = opcode, .operands = {a, b, c}, .is_real = is_real}, error);
+}
+
+mw_node_id mw_program_element(mw_program *program, const mw_contents *buffer, mw_node_id index,
+                              mw_error *error)
+{
+    const mw_node node = {.opcode = MW_OP_ELEMENT,
+                          .operands = {index},
+                          .is_real = mw_scalar_is_real(buffer->scalar),
+                          .buffer = buffer};
+    return add_folded(program, node, error);
+}
+
+bool mw_program_needs_host(const mw_program *program)
+{
+    return program->nodes[program->root].needs_host;
+}
+
+double mw_random_fraction(uint64_t at, uint64_t key)
+{
+    return (double)(int64_t)(mw_mix(at, key) >> 11) * 0x1p-53;
 }
 
 mw_node_id mw_program_random_bits(mw_program *program, uint64_t key, mw_error *error)

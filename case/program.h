@@ -3,6 +3,7 @@
 #define MEMWALL_CASE_PROGRAM_H
 
 #include "base/number.h"
+#include "case/contents.h"
 
 #include <stddef.h>
 
@@ -22,6 +23,7 @@ enum { MW_BATCH_LANES = 64, MW_MAX_EXPRESSION_DEPTH = 100 };
 
 typedef enum {
     MW_OP_NONE, MW_OP_CONSTANT, MW_OP_INDEX, MW_OP_SELECT,
+    MW_OP_ELEMENT, MW_OP_ZIPF, /* only the host computes these two */
     MW_INTEGER_RESULTS(MW_OPCODE)
     MW_REAL_RESULTS(MW_OPCODE)
 } mw_opcode;
@@ -33,9 +35,10 @@ typedef unsigned mw_node_id;
 typedef struct {
     mw_opcode opcode;
     mw_node_id operands[3];
-    bool is_real, uses_index;
+    bool is_real, uses_index, needs_host;
     unsigned depth;
     mw_number constant;
+    const mw_contents *buffer; /* that MW_OP_ELEMENT reads */
 } mw_node;
 
 typedef struct {
@@ -50,6 +53,13 @@ mw_node_id mw_program_constant(mw_program *program, mw_number value, mw_error *e
 mw_node_id mw_program_add(mw_program *program, mw_opcode opcode, mw_node_id a, mw_node_id b, mw_node_id c,
                           mw_error *error);
 
+/* Scalar `index` of a buffer, which must last as long as the program is run. */
+mw_node_id mw_program_element(mw_program *program, const mw_contents *buffer, mw_node_id index,
+                              mw_error *error);
+
+/* Uniform in [0, 1): the number at position `at` of the stream `key`. */
+double mw_random_fraction(uint64_t at, uint64_t key);
+
 /* 64 random bits for each index, from the stream `key`. */
 mw_node_id mw_program_random_bits(mw_program *program, uint64_t key, mw_error *error);
 
@@ -61,6 +71,7 @@ bool mw_program_run(const mw_program *program, const uint64_t *indices, size_t c
 /* The value of a program that does not use the index. */
 bool mw_program_value(const mw_program *program, mw_number *value, mw_error *error);
 
+bool mw_program_needs_host(const mw_program *program);
 int64_t mw_constant_bits(const mw_node *node);
 void mw_program_free(mw_program *program);
 

@@ -140,7 +140,7 @@ static void put_store(const mw_contents *contents, FILE *out)
 char *mw_contents_ptx(const mw_contents *contents, mw_error *error)
 {
     if (contents->data)
-        return mw_fail_null(error, "%s: contents from a file cannot be computed on the device",
+        return mw_fail_null(error, "%s: contents that the host holds cannot be computed on the device",
                             contents->origin);
     mw_document text;
     if (!mw_document_open(&text, error))

@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/document.h"
 #include "base/text.h"
+#include "case/buffer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,11 @@ static void fail_unknown(const mw_scope *scope, const char *name, size_t length,
 {
     char typed[80];
     snprintf(typed, sizeof typed, "%.*s", (int)length, name);
+    if (scope->launch && mw_launch_find_buffer(scope->launch, typed) &&
+        mw_scope_buffer(scope, typed, error)) {
+        (void)mw_fail(error, "'%s' is a buffer, not a number: %s[0] is its first element", typed, typed);
+        return;
+    }
     const char **names = mw_alloc(scope->count, sizeof *names, error);
     if (!names)
         return;
@@ -47,6 +53,42 @@ const mw_variable *mw_scope_use(mw_scope *scope, const char *name, size_t length
     else
         fail_unknown(scope, name, length, error);
     return NULL;
+}
+
+const mw_contents *mw_scope_buffer(const mw_scope *scope, const char *name, mw_error *error)
+{
+    if (!scope->launch)
+        return mw_fail_null(
+            error, "%.60s[...] cannot be read here: only arguments and buffers can read a buffer", name);
+    const mw_arg *buffer = mw_launch_find_buffer(scope->launch, name);
+    if (!buffer)
+        return mw_fail_null(error, "there is no buffer '%.60s' above this one", name);
+    if (!buffer->contents)
+        return mw_fail_null(error, "'%s' cannot be computed from itself", name);
+    if (buffer->contents->is_struct)
+        return mw_fail_null(error,
+                            "'%s' holds structs, which cannot be read: give the field a buffer of its own, "
+                            "and fill the struct from that",
+                            name);
+    return buffer->contents;
+}
+
+bool mw_scope_type(const mw_scope *scope, const char *name, mw_type *type, mw_error *error)
+{
+    if (mw_type_parse(name, type))
+        return true;
+    if (mw_scope_find(scope, name, strlen(name)))
+        return mw_fail(error, "to use the parameter %s as a type, write ${%s}", name, name);
+    const char *names[MW_DOUBLE + 1];
+    for (size_t k = 0; k < MW_COUNT(names); k++)
+        names[k] = mw_scalar_name((mw_scalar)k);
+    (void)mw_fail(error, "unknown type '%.60s'", name);
+    if (!mw_suggest(name, names, MW_COUNT(names), error))
+        (void)mw_fail(error,
+                      "%s; use an OpenCL type such as uint or float4, a struct such as {int, float}, or a "
+                      "buffer that is above this one",
+                      error->message);
+    return false;
 }
 
 static bool paste_into(mw_scope *scope, const char *text, FILE *out, mw_error *error)

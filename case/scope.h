@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "case/data/store.h"
+#include "case/launch.h"
 
 typedef struct {
     const char *name;
@@ -18,6 +19,7 @@ typedef struct {
     mw_variable *variables;
     size_t count;
     mw_store *store;
+    const mw_launch *launch; /* whose buffers may be read; NULL where none may */
 
     /* Left by the expressions that were evaluated: */
     bool used_varying;
@@ -30,6 +32,12 @@ const mw_variable *mw_scope_find(const mw_scope *scope, const char *name, size_t
 
 /* Like mw_scope_find, but it must have its value by now. */
 const mw_variable *mw_scope_use(mw_scope *scope, const char *name, size_t length, mw_error *error);
+
+/* The contents of an earlier buffer of numbers. */
+const mw_contents *mw_scope_buffer(const mw_scope *scope, const char *name, mw_error *error);
+
+/* mw_type_parse, with a message. */
+bool mw_scope_type(const mw_scope *scope, const char *name, mw_type *type, mw_error *error);
 
 /* A copy of `text` with each ${name} replaced. */
 char *mw_scope_paste(mw_scope *scope, const char *text, mw_error *error);

@@ -50,6 +50,14 @@ bool mw_next_item(char **rest, char **item, mw_error *error)
     return **item || mw_fail(error, "a value is missing");
 }
 
+bool mw_is_tuple(const char *text)
+{
+    if (*text != '(' && *text != '{')
+        return false;
+    const char *close = mw_find_outside(text + 1, *text == '(' ? ")" : "}");
+    return *close && !close[1] && (*text == '{' || mw_find_outside(text + 1, ",") < close);
+}
+
 char *mw_after_word(char *text, const char *word)
 {
     const size_t length = strlen(word);

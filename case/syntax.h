@@ -16,6 +16,9 @@ const char *mw_find_outside(const char *text, const char *stops);
  */
 bool mw_next_item(char **rest, char **item, mw_error *error);
 
+/* Whether the whole text is "(a, b, ...)" or "{a, ...}". */
+bool mw_is_tuple(const char *text);
+
 /* If the text starts with `word`, in any letter case, returns what follows it, trimmed. */
 char *mw_after_word(char *text, const char *word);
 

@@ -235,4 +235,4 @@ static bool extract(const mw_source *source, const mw_data_request *request, mw_
     return ok;
 }
 
-const mw_data_format mw_columns_format = {parse, extract, NULL, true};
+const mw_data_format mw_columns_format = {.parse = parse, .extract = extract, .is_text = true};

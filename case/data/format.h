@@ -21,7 +21,7 @@ typedef struct {
     bool (*extract)(const mw_source *source, const mw_data_request *request, mw_sink *sink, long *line,
                     mw_error *error);
     void (*free_state)(void *state); /* for what `state` points to; may be NULL */
-    bool is_text;
+    bool is_text, is_sparse;
 } mw_data_format;
 
 extern const mw_data_format mw_npy_format, mw_columns_format, mw_matrix_market_format;

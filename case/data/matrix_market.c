@@ -240,4 +240,5 @@ static void free_state(void *state)
     free(((sparse_matrix *)state)->entries);
 }
 
-const mw_data_format mw_matrix_market_format = {parse, extract, free_state, true};
+const mw_data_format mw_matrix_market_format = {
+    .parse = parse, .extract = extract, .free_state = free_state, .is_text = true, .is_sparse = true};

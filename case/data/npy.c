@@ -145,4 +145,4 @@ static bool extract(const mw_source *source, const mw_data_request *request, mw_
     return true;
 }
 
-const mw_data_format mw_npy_format = {parse, extract, NULL, false};
+const mw_data_format mw_npy_format = {.parse = parse, .extract = extract};

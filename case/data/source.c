@@ -26,6 +26,11 @@ static mw_blob *wrap_bytes(void *bytes, size_t size, mw_error *error)
     return blob;
 }
 
+mw_blob *mw_blob_new(size_t size, mw_error *error)
+{
+    return wrap_bytes(mw_alloc(size, 1, error), size, error);
+}
+
 void mw_blob_release(mw_blob *blob)
 {
     if (blob && atomic_fetch_sub(&blob->users, 1) == 1) {
@@ -146,7 +151,7 @@ bool mw_source_extent(const mw_source *source, mw_extent extent, uint64_t *value
     if (!source->format && extent != MW_EXTENT_BYTES)
         return mw_fail_at(error, source->path, 0, "raw binary has no %s(): use bytes(FILE) / sizeof(TYPE)",
                           mw_extent_names[extent]);
-    if (extent == MW_EXTENT_NONZEROS && source->format != &mw_matrix_market_format)
+    if (extent == MW_EXTENT_NONZEROS && !source->format->is_sparse)
         return mw_fail_at(error, source->path, 0, "nonzeros() is for a Matrix Market file; use length()");
     const uint64_t values[] = {source->rows, source->columns, source->length, source->length,
                                source->file_bytes};
@@ -156,9 +161,9 @@ bool mw_source_extent(const mw_source *source, mw_extent extent, uint64_t *value
 
 static bool check_part(const mw_source *source, mw_data_part part, mw_error *error)
 {
-    const bool is_sparse = source->format == &mw_matrix_market_format;
+    const bool is_sparse = source->format && source->format->is_sparse;
     if (part > MW_PART_COLUMN && !is_sparse)
-        return mw_fail(error, "%s() is for a Matrix Market file", mw_part_names[part]);
+        return mw_fail(error, "%s() is for a Matrix Market file or a graph", mw_part_names[part]);
     if (part <= MW_PART_COLUMN && is_sparse)
         return mw_fail(
             error,

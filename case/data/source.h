@@ -14,6 +14,8 @@ typedef struct {
     unsigned char *bytes;
 } mw_blob;
 
+/* Zeroed, with one user. */
+mw_blob *mw_blob_new(size_t size, mw_error *error);
 void mw_blob_release(mw_blob *blob);
 
 /* The sizes that an expression can ask of a file. */

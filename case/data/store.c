@@ -4,13 +4,17 @@
 #include "base/embedded.h"
 #include "base/encoding.h"
 #include "base/files.h"
+#include "base/text.h"
+#include "case/data/power_law.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Enough for the files of one point. A sweep over many matrices must not keep them all. */
 enum { MAX_ENTRIES = 32 };
+static const uint64_t max_computed_bytes = (uint64_t)4 << 30, max_idle_bytes = (uint64_t)2 << 30;
 
 /* One of text, source and data is set. */
 typedef struct {
@@ -18,6 +22,7 @@ typedef struct {
     char *text;
     mw_source *source;
     mw_blob *data;
+    uint64_t generated_bytes; /* 0 for what came from a file */
 } store_entry;
 
 typedef struct {
@@ -125,6 +130,33 @@ static store_entry *find_entry(mw_store *store, char *key)
     return &store->entries[0];
 }
 
+/* A sweep over sizes never comes back to what it generated, so the oldest that no launch uses is let go. */
+static void drop_idle(mw_store *store)
+{
+    uint64_t idle = 0;
+    for (store_entry *entry = store->entries + 1; entry < store->entries + MAX_ENTRIES; entry++) {
+        if (!entry->generated_bytes || (entry->data && entry->data->users > 1))
+            continue;
+        if (idle <= max_idle_bytes) {
+            idle += entry->generated_bytes;
+            continue;
+        }
+        mw_source_free(entry->source);
+        mw_blob_release(entry->data);
+        *entry = (store_entry){.key = entry->key};
+    }
+}
+
+static const store_entry *generate_graph(mw_store *store, store_entry *entry, const char *name,
+                                         mw_error *error)
+{
+    drop_idle(store);
+    entry->source = mw_power_law_generate(name, error);
+    return entry->source && mw_source_extent(entry->source, MW_EXTENT_BYTES, &entry->generated_bytes, error)
+               ? entry
+               : NULL;
+}
+
 /* A built-in case finds its own files first, and those that --set names on disk. */
 static char *read_bytes(const mw_store *store, const char *file, const char *path, size_t *size,
                         mw_error *error)
@@ -147,6 +179,8 @@ static const store_entry *load(mw_store *store, const char *file, bool as_text, 
     store_entry *entry = find_entry(store, mw_format(error, "%s %s", as_text ? "text" : "source", file));
     if (!entry || entry->text || entry->source)
         return entry;
+    if (!as_text && mw_is_power_law(file))
+        return generate_graph(store, entry, file, error);
     size_t size;
     char *path = mw_store_path(store, file, error);
     char *bytes = path ? read_bytes(store, file, path, &size, error) : NULL;
@@ -189,6 +223,8 @@ static mw_blob *find_data(mw_store *store, const mw_data_request *request, mw_er
                                                      request->column, request->file));
     if (entry && !entry->data)
         entry->data = mw_source_extract(source, request, error);
+    if (entry && entry->data && mw_is_power_law(request->file))
+        entry->generated_bytes = entry->data->size;
     return entry ? entry->data : NULL;
 }
 
@@ -196,6 +232,42 @@ mw_blob *mw_store_data(mw_store *store, const mw_data_request *request, mw_error
 {
     pthread_mutex_lock(&store->lock);
     mw_blob *data = find_data(store, request, error);
+    if (data)
+        data->users++;
+    pthread_mutex_unlock(&store->lock);
+    return data;
+}
+
+bool mw_store_check_size(uint64_t bytes, mw_error *error)
+{
+    return bytes <= max_computed_bytes ||
+           mw_fail(error, "the host must compute and hold these contents, which take %s, and the limit is %s",
+                   mw_bytes_text((double)bytes).text, mw_bytes_text((double)max_computed_bytes).text);
+}
+
+static void compute(store_entry *entry, uint64_t bytes, mw_blob_filler fill, const void *context,
+                    mw_error *error)
+{
+    mw_blob *data = mw_blob_new(bytes, error);
+    if (data && fill(context, data->bytes, error))
+        *entry = (store_entry){.key = entry->key, .data = data, .generated_bytes = bytes};
+    else
+        mw_blob_release(data);
+}
+
+mw_blob *mw_store_computed(mw_store *store, uint64_t identity, uint64_t bytes, mw_blob_filler fill,
+                           const void *context, mw_error *error)
+{
+    if (!mw_store_check_size(bytes, error))
+        return NULL;
+    pthread_mutex_lock(&store->lock);
+    store_entry *entry =
+        find_entry(store, mw_format(error, "computed %" PRIx64 " %" PRIu64, identity, bytes));
+    if (entry && !entry->data) {
+        drop_idle(store);
+        compute(entry, bytes, fill, context, error);
+    }
+    mw_blob *data = entry ? entry->data : NULL;
     if (data)
         data->users++;
     pthread_mutex_unlock(&store->lock);

@@ -1,5 +1,5 @@
-/* The files that a case names. Each is read and converted once for the whole sweep. Safe from several
- * threads. */
+/* The files and graphs that a case names, and the buffers that the host computes for it. Each is made once
+ * for the whole sweep. Safe from several threads. */
 #ifndef MEMWALL_CASE_DATA_STORE_H
 #define MEMWALL_CASE_DATA_STORE_H
 
@@ -24,5 +24,16 @@ bool mw_store_extent(mw_store *store, const char *file, mw_extent extent, uint64
 
 /* Release it with mw_blob_release. */
 mw_blob *mw_store_data(mw_store *store, const mw_data_request *request, mw_error *error);
+
+/* Fails if the host should not hold a computed buffer of this size. */
+bool mw_store_check_size(uint64_t bytes, mw_error *error);
+
+/* Fills zeroed bytes. It must not use the store. */
+typedef bool (*mw_blob_filler)(const void *context, unsigned char *bytes, mw_error *error);
+
+/* The blob that `identity` and `bytes` stand for, filled now unless the store has it. Release it with
+ * mw_blob_release. */
+mw_blob *mw_store_computed(mw_store *store, uint64_t identity, uint64_t bytes, mw_blob_filler fill,
+                           const void *context, mw_error *error);
 
 #endif

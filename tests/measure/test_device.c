@@ -55,6 +55,8 @@ static void the_device_holds_the_contents_that_the_tracer_sees(void)
     check_contents(device, "a = half[1001]");
     check_contents(device, "a = uchar[1001] of random(256)");
     check_contents(device, "a = double[999] of shuffle(i, 999) - hash(i / 3) % 7");
+    check_contents(device, "a = {char, uint, float3}[999] of {i, shuffle(zipf(999, 1.1), 999)}");
+    check_contents(device, "a = uint[] from column_indices(power_law(999, 8, 2.1))");
     mw_device_close(device);
 }
 
