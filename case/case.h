@@ -1,4 +1,5 @@
-/* A case file: one kernel, its launch and its data, over a sweep of points. See docs/case-files.md. */
+/* A case file: a launch or a sequence of them, with kernels and data, over a sweep of points. See
+ * docs/case-files.md. */
 #ifndef MEMWALL_CASE_CASE_H
 #define MEMWALL_CASE_CASE_H
 
@@ -48,6 +49,9 @@ const char *mw_case_kernel(const mw_case *c); /* as written, so it may hold a ${
 
 /* The file as it was read, or "" for a case from flags. */
 const char *mw_case_text(const mw_case *c);
+
+/* Whether it has [launch NAME] sections. Its last parameter is then `launch`, which picks one of them. */
+bool mw_case_is_sequence(const mw_case *c);
 
 bool mw_case_has_param(const mw_case *c, const char *name);
 

@@ -29,7 +29,11 @@ static bool add_argument(mw_ini *ini, char *typed, mw_error *error)
     for (size_t k = 0; k < ini->count; k++)
         if (strcmp(ini->entries[k].section, "args") == 0 && strcmp(ini->entries[k].key, name) == 0)
             return mw_fail_usage(error, "--arg gives '%s' twice", name);
-    if (mw_arg_is_compound(value) || strpbrk(name, ".["))
+    bool is_pointer = false;
+    for (const mw_ini_entry *entry = ini->entries; entry < ini->entries + ini->count; entry++)
+        is_pointer |= strcmp(entry->section, "args") == 0 && strcmp(entry->key, entry->value) != 0 &&
+                      mw_points_into(value, entry->key);
+    if (is_pointer || mw_starts_with(value, "raw(") || mw_arg_is_compound(value) || strpbrk(name, ".["))
         return add_entry(ini, "args", name, value, error);
     return add_entry(ini, "params", name, value, error) && add_entry(ini, "args", name, name, error);
 }

@@ -2,6 +2,7 @@
 #ifndef MEMWALL_CASE_LAUNCH_H
 #define MEMWALL_CASE_LAUNCH_H
 
+#include "base/footprint.h"
 #include "base/number.h"
 #include "case/contents.h"
 
@@ -9,7 +10,11 @@
 
 typedef enum { MW_ARG_BUFFER, MW_ARG_LOCAL, MW_ARG_VALUE } mw_arg_kind;
 
-typedef struct {
+/* The model's buffers start here, each on a page of its own. */
+#define MW_FIRST_ADDRESS (UINT64_C(1) << 32)
+#define MW_BUFFER_ALIGNMENT (UINT64_C(2) << 20)
+
+typedef struct mw_arg {
     char *name;
     int line; /* in the case file */
     mw_arg_kind kind;
@@ -20,9 +25,18 @@ typedef struct {
     mw_placement placement;
     bool restore; /* put the contents back between launches */
 
+    /* A pointer into another buffer borrows that one's type, size, contents and placement. */
+    struct mw_arg *owner; /* or NULL */
+    uint64_t offset;      /* in bytes */
+
+    /* Of an owner. */
+    uint64_t address; /* where the model has it; 0 leaves that to the tracer */
+    uint8_t *carried; /* its bytes as the launches before left them, if the tracer needs them; or NULL */
+
     mw_number *values; /* one for a scalar; one for each component or field of a vector or struct */
     size_t value_count;
     bool is_null; /* `null`: a value of 0 that stands for a pointer */
+    uint8_t *raw; /* raw(...): `bytes` of them, which stand for the one number */
 } mw_arg;
 
 typedef struct {
@@ -31,10 +45,23 @@ typedef struct {
     bool swept;
 } mw_param;
 
+typedef struct mw_launch mw_launch;
+
+/* The launches of one point, in their order, and the buffers that they share. Most have one launch. */
 typedef struct {
-    char *case_name; /* the file's stem */
-    char *case_path; /* for messages */
-    char *label;     /* the swept parameters: "T=float4 bytes=16777216" */
+    mw_launch *launches;
+    size_t count;
+    mw_arg *buffers;
+    size_t buffer_count;
+    mw_footprints history; /* what [history] says came before them; other memory lies from `free_address` */
+    uint64_t free_address; /* after all buffers, if the case gave them addresses; otherwise 0 */
+} mw_sequence;
+
+struct mw_launch {
+    mw_sequence *sequence; /* that it is part of; NULL in one that no case made */
+    char *case_name;       /* the file's stem */
+    char *case_path;       /* for messages */
+    char *label;           /* the swept parameters: "T=float4 bytes=16777216" */
     mw_param *params;
     size_t param_count;
 
@@ -48,6 +75,7 @@ typedef struct {
 
     unsigned dimensions;
     uint64_t global[3], local[3]; /* unused dimensions are 1; each local size divides its global size */
+    uint64_t offset[3];           /* OpenCL's global offset */
     bool local_is_default;        /* the case gave no local size */
     uint64_t shared_bytes;        /* CUDA's dynamic shared memory, for each block */
     mw_arg *args;
@@ -57,11 +85,30 @@ typedef struct {
     uint64_t useful_bytes; /* 0: not declared */
     uint64_t seed;
     bool cold_cache;
-} mw_launch;
+    bool allows_overreads;
+};
 
+/* With its whole sequence. */
 void mw_launch_free(mw_launch *launch);
 
-/* Among those that have been read so far; NULL if there is none. */
+/* The buffer that a buffer argument points into. */
+static inline mw_arg *mw_owner_of(const mw_arg *arg)
+{
+    return arg->owner ? arg->owner : (mw_arg *)arg;
+}
+
+static inline bool mw_has_offset(const mw_launch *launch)
+{
+    return launch->offset[0] || launch->offset[1] || launch->offset[2];
+}
+
+/* Whether the L2 holds what other launches or copies left, and not this launch's own data. */
+static inline bool mw_follows_others(const mw_launch *launch)
+{
+    return launch->sequence && (launch->sequence->count > 1 || launch->sequence->history.count > 0);
+}
+
+/* Among its arguments that have been read so far, and then the shared buffers; NULL if there is none. */
 const mw_arg *mw_launch_find_buffer(const mw_launch *launch, const char *name);
 
 /* Checks that the case gives exactly the kernel's parameters, and sets args[k] to the one named names[k]. A
@@ -72,5 +119,8 @@ bool mw_launch_bind(const mw_launch *launch, const char *const *names, size_t co
 /* Stores args->values[index] at `out` as a `scalar`; fails, with file and line, if it does not fit. */
 bool mw_arg_store_value(const mw_launch *launch, const mw_arg *arg, size_t index, mw_scalar scalar, void *out,
                         mw_error *error);
+
+/* Stores a raw value, which must have just this size. */
+bool mw_arg_store_raw(const mw_launch *launch, const mw_arg *arg, size_t bytes, void *out, mw_error *error);
 
 #endif

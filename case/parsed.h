@@ -6,7 +6,7 @@
 #include "case/case.h"
 #include "case/sweep.h"
 
-enum { MW_MAX_ARGS = 256 };
+enum { MW_MAX_ARGS = 256, MW_MAX_LAUNCHES = 64 };
 
 typedef enum {
     MW_KEY_FORMAT,
@@ -17,26 +17,58 @@ typedef enum {
     MW_KEY_LOCAL,
     MW_KEY_GRID,
     MW_KEY_BLOCK,
+    MW_KEY_OFFSET,
     MW_KEY_SHARED,
     MW_KEY_USEFUL_BYTES,
+    MW_KEY_OVERREAD,
     MW_KEY_CACHE,
     MW_KEY_SEED,
     MW_KEY_RESTORE,
     MW_KEY_COUNT
 } mw_case_key;
 
+/* A [launch NAME] with its [args NAME], or else [case] with [args]. */
+typedef struct {
+    const char *name; /* "" if it has none */
+    int line;
+    const mw_ini_entry *keys[MW_KEY_COUNT]; /* its own, or else those of [case]; NULL where neither has one */
+    const mw_ini_entry *args[MW_MAX_ARGS];
+    size_t arg_count;
+} mw_parsed_launch;
+
 struct mw_case {
     char *path, *name, *text;
     mw_ini ini;
-    const mw_ini_entry *keys[MW_KEY_COUNT]; /* NULL where the file has none */
-    const mw_ini_entry *args[MW_MAX_ARGS];
-    size_t arg_count;
-    mw_sweep sweep;
+    mw_parsed_launch *launches;
+    size_t launch_count;
+    mw_sweep sweep; /* in a sequence its last parameter is `launch`, which picks one */
     mw_store *store;
 };
 
 /* Takes over `ini` and `store`, even on failure. */
 mw_case *mw_case_from_ini(mw_ini *ini, const char *text, const char *path, mw_store *store, mw_error *error);
+
+/* sections.c: sorts the entries into the launches and the sweep, and checks that all is there. */
+bool mw_read_sections(mw_case *c, mw_error *error);
+
+/* keys.c: works out a launch's keys. `restore` comes last, once all launches have their arguments. */
+bool mw_read_keys(const mw_case *c, const mw_parsed_launch *parsed, mw_launch *launch, mw_scope *scope,
+                  mw_error *error);
+bool mw_read_restore(const mw_case *c, mw_launch *launch, mw_scope *scope, mw_error *error);
+
+/* history.c: adds one line of [history] to the launch's sequence, whose buffers have addresses. Other memory
+ * is placed at *spare, which moves on. */
+bool mw_read_history_line(char *text, const mw_launch *launch, mw_scope *scope, uint64_t *spare,
+                          mw_error *error);
+
+/* pointer.c: the arguments that are neither numbers nor buffers of their own. Each leaves the argument as it
+ * is, with a kind of MW_ARG_VALUE and no values, if the text is not of its form. */
+bool mw_parse_pointer(mw_arg *arg, const char *text, const mw_launch *launch, mw_scope *scope,
+                      mw_error *error);
+bool mw_parse_raw(mw_arg *arg, char *text, mw_error *error);
+
+/* Whether the text starts with this name and goes on, if at all, with a sum. */
+bool mw_points_into(const char *text, const char *name);
 
 /* A case whose files are embedded in the program. */
 mw_case *mw_case_parse_built_in(const char *text, const char *path, mw_error *error);

@@ -1,236 +1,100 @@
 /* Works out one point of a case. */
 #include "base/alloc.h"
 #include "base/text.h"
-#include "case/expression.h"
 #include "case/parsed.h"
-#include "case/syntax.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { DEFAULT_GROUP_ITEMS = 256, WARP_ITEMS = 32, MAX_GROUP_ITEMS = 65536, MAX_SHARED_BYTES = 1 << 24 };
-static const uint64_t max_work_items = (uint64_t)1 << 40;
+/* Room for the kernels' own variables, which the tracer puts after the buffers. */
+#define VARIABLES_BYTES (UINT64_C(4) << 30)
 
-/* Each takes its key's text, with the parameters pasted in. */
-typedef bool (*key_reader)(mw_launch *launch, char *text, mw_scope *scope, mw_error *error);
-
-static bool read_kernel(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
+static bool read_arg(const mw_case *c, const mw_ini_entry *entry, mw_arg *arg, const mw_launch *launch,
+                     mw_scope *scope, mw_error *error)
 {
-    launch->source = mw_store_text(scope->store, text, error);
-    launch->kernel_path = launch->source ? mw_store_path(scope->store, text, error) : NULL;
-    if (!launch->kernel_path || mw_store_is_built_in(scope->store))
-        return launch->kernel_path != NULL;
-    const char *path = launch->kernel_path, *slash = strrchr(path, '/');
-    launch->include_directory = slash
-                                    ? mw_format(error, "%.*s", slash == path ? 1 : (int)(slash - path), path)
-                                    : mw_format(error, ".");
-    return launch->include_directory != NULL;
-}
-
-static bool read_entry(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    (void)scope;
-    launch->entry = mw_format(error, "%s", text);
-    return launch->entry != NULL;
-}
-
-static bool read_options(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    (void)scope;
-    free(launch->options);
-    launch->options = mw_format(error, "%s", text);
-    return launch->options != NULL;
-}
-
-/* Returns the number of dimensions, or 0. */
-static unsigned read_sizes(char *text, uint64_t limit, mw_scope *scope, uint64_t *sizes, mw_error *error)
-{
-    if (*text == '(' && mw_arg_is_compound(text) && mw_ends_with(text, ")")) {
-        text[strlen(text) - 1] = '\0';
-        text++;
-    }
-    unsigned count = 0;
-    for (uint64_t total = 1; text; count++) {
-        char *item;
-        int64_t size;
-        if (count == 3)
-            return mw_fail(error,
-                           "there are at most three dimensions; to sweep a size, list it under [params]");
-        if (!mw_next_item(&text, &item, error) || !mw_evaluate_integer(item, scope, &size, error))
-            return 0;
-        if (size < 1)
-            return mw_fail(error, "a size must be at least 1, not %" PRId64, size);
-        if ((uint64_t)size > limit / total)
-            return mw_fail(error, "too many work-items: the limit is %" PRIu64, limit);
-        sizes[count] = (uint64_t)size;
-        total *= sizes[count];
-    }
-    return count;
-}
-
-/* The largest divisor up to `limit`, and of whole warps if there is one. */
-static uint64_t group_extent(uint64_t global, uint64_t limit)
-{
-    for (uint64_t size = limit - limit % WARP_ITEMS; size > 0; size -= WARP_ITEMS)
-        if (global % size == 0)
-            return size;
-    while (limit > 1 && global % limit != 0)
-        limit--;
-    return limit;
-}
-
-static bool read_global(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    launch->dimensions = read_sizes(text, max_work_items, scope, launch->global, error);
-    /* A warp across, and the rest of the group down: 32 x 8. */
-    const uint64_t rows = launch->global[1] * launch->global[2], full_rows = DEFAULT_GROUP_ITEMS / WARP_ITEMS;
-    uint64_t room = DEFAULT_GROUP_ITEMS;
-    for (unsigned d = 0; d < launch->dimensions; d++) {
-        launch->local[d] =
-            group_extent(launch->global[d], d > 0 ? room : room / (rows < full_rows ? rows : full_rows));
-        room /= launch->local[d];
-    }
-    launch->local_is_default = true;
-    return launch->dimensions > 0;
-}
-
-static bool read_local(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    launch->local_is_default = false;
-    const unsigned dimensions = read_sizes(text, MAX_GROUP_ITEMS, scope, launch->local, error);
-    if (dimensions == 0)
-        return false;
-    if (dimensions != launch->dimensions)
-        return mw_fail(error, "it needs one size for each dimension of global, which has %u, not %u",
-                       launch->dimensions, dimensions);
-    for (unsigned d = 0; d < dimensions; d++)
-        if (launch->global[d] % launch->local[d] != 0)
-            return mw_fail(error,
-                           "%" PRIu64 " does not divide the global size %" PRIu64 "; round_up(n, %" PRIu64
-                           ") gives one that it does",
-                           launch->local[d], launch->global[d], launch->local[d]);
-    return true;
-}
-
-/* Until `block` is read, `global` counts blocks. */
-static bool read_grid(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    launch->dimensions = read_sizes(text, max_work_items, scope, launch->global, error);
-    return launch->dimensions > 0;
-}
-
-static bool read_block(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    const unsigned dimensions = read_sizes(text, MAX_GROUP_ITEMS, scope, launch->local, error);
-    if (dimensions == 0)
-        return false;
-    launch->dimensions = dimensions > launch->dimensions ? dimensions : launch->dimensions;
-    uint64_t threads = 1;
-    for (unsigned d = 0; d < launch->dimensions; d++) {
-        launch->global[d] *= launch->local[d];
-        threads *= launch->global[d];
-    }
-    return threads <= max_work_items ||
-           mw_fail(error, "too many threads: the limit is %" PRIu64 ", and 'grid' counts blocks",
-                   max_work_items);
-}
-
-static bool read_shared(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    int64_t bytes;
-    if (!mw_evaluate_integer(text, scope, &bytes, error))
-        return false;
-    if (bytes < 0 || bytes > MAX_SHARED_BYTES)
-        return mw_fail(error, "it is from 0 to %d bytes for each block, not %" PRId64, MAX_SHARED_BYTES,
-                       bytes);
-    launch->shared_bytes = (uint64_t)bytes;
-    return bytes == 0 || mw_ends_with(launch->kernel_path, ".cu") ||
-           mw_ends_with(launch->kernel_path, ".ptx") ||
-           mw_fail(error, "it is for .cu and .ptx kernels; an OpenCL kernel takes its local memory under "
-                          "[args], as in 'tile = local float[256]'");
-}
-
-static bool read_useful_bytes(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    int64_t bytes;
-    if (!mw_evaluate_integer(text, scope, &bytes, error))
-        return false;
-    launch->useful_bytes = (uint64_t)bytes;
-    return bytes > 0 || mw_fail(error, "it must be at least 1, not %" PRId64, bytes);
-}
-
-static bool read_cache(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    (void)scope;
-    launch->cold_cache = strcasecmp(text, "cold") == 0;
-    return launch->cold_cache || strcasecmp(text, "warm") == 0 ||
-           mw_fail(error, "it is warm or cold, not '%.60s'", text);
-}
-
-static bool read_seed(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    int64_t seed = 0;
-    const bool ok = mw_evaluate_integer(text, scope, &seed, error);
-    launch->seed = (uint64_t)seed;
-    return ok;
-}
-
-static bool read_restore(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)
-{
-    (void)scope;
-    for (char *rest = *text ? text : NULL, *name; rest;) {
-        if (!mw_next_item(&rest, &name, error))
-            return false;
-        size_t k = 0;
-        while (k < launch->arg_count && strcmp(launch->args[k].name, name) != 0)
-            k++;
-        if (k == launch->arg_count || launch->args[k].kind != MW_ARG_BUFFER)
-            return mw_fail(error, "'%.60s' is not a buffer under [args]", name);
-        launch->args[k].restore = true;
-    }
-    return true;
-}
-
-static bool read_key(const mw_case *c, mw_case_key key, key_reader read, mw_launch *launch, mw_scope *scope,
-                     mw_error *error)
-{
-    const mw_ini_entry *entry = c->keys[key];
-    if (!entry)
-        return true;
-    const bool is_typed_path = key == MW_KEY_KERNEL && entry->line == 0;
-    char *text =
-        is_typed_path ? mw_format(error, "%s", entry->value) : mw_scope_paste(scope, entry->value, error);
-    const bool ok = text && read(launch, text, scope, error);
+    *arg = (mw_arg){.name = mw_format(error, "%s", entry->key), .line = entry->line, .kind = MW_ARG_VALUE};
+    char *text = arg->name ? mw_scope_paste(scope, entry->value, error) : NULL;
+    const bool ok = text && mw_parse_pointer(arg, text, launch, scope, error) &&
+                    (arg->owner || mw_parse_raw(arg, text, error)) &&
+                    (arg->owner || arg->raw || mw_arg_parse(arg, text, launch, scope, error));
     free(text);
     if (!ok)
         mw_sweep_locate(&c->sweep, scope, entry->line, entry->key, error);
     return ok;
 }
 
-static bool read_args(const mw_case *c, mw_launch *launch, mw_scope *scope, mw_error *error)
+static bool read_buffers(const mw_case *c, mw_sequence *sequence, mw_scope *scope, mw_error *error)
 {
-    launch->args = mw_alloc(c->arg_count, sizeof *launch->args, error);
-    bool ok = launch->args != NULL;
-    for (size_t k = 0; ok && k < c->arg_count; k++) {
-        const mw_ini_entry *entry = c->args[k];
-        mw_arg *arg = &launch->args[launch->arg_count++];
-        *arg = (mw_arg){.name = mw_format(error, "%s", entry->key), .line = entry->line};
-        char *text = arg->name ? mw_scope_paste(scope, entry->value, error) : NULL;
-        ok = text && mw_arg_parse(arg, text, launch, scope, error);
-        free(text);
-        if (!ok)
-            mw_sweep_locate(&c->sweep, scope, entry->line, entry->key, error);
+    if (!(sequence->buffers = mw_alloc(c->ini.count, sizeof *sequence->buffers, error)))
+        return false;
+    for (const mw_ini_entry *entry = c->ini.entries; entry < c->ini.entries + c->ini.count; entry++) {
+        if (strcmp(entry->section, "buffers") != 0)
+            continue;
+        mw_arg *buffer = &sequence->buffers[sequence->buffer_count++];
+        if (!read_arg(c, entry, buffer, sequence->launches, scope, error))
+            return false;
+        if (buffer->kind != MW_ARG_BUFFER)
+            return mw_fail_at(error, c->path, entry->line, "%s: [buffers] is for buffers, such as float[n]",
+                              entry->key);
+        if (mw_scope_find(scope, entry->key, strlen(entry->key)))
+            return mw_fail_at(error, c->path, entry->line, "'%s' is both a parameter and a buffer",
+                              entry->key);
     }
+    return true;
+}
+
+static bool read_args(const mw_case *c, const mw_parsed_launch *parsed, mw_launch *launch, mw_scope *scope,
+                      mw_error *error)
+{
+    bool ok = (launch->args = mw_alloc(parsed->arg_count, sizeof *launch->args, error));
+    for (size_t k = 0; ok && k < parsed->arg_count; k++)
+        ok = read_arg(c, parsed->args[k], &launch->args[launch->arg_count++], launch, scope, error);
     return ok;
+}
+
+static void place_buffers(mw_arg *args, size_t count, uint64_t *address)
+{
+    for (mw_arg *arg = args; arg < args + count; arg++) {
+        if (arg->kind != MW_ARG_BUFFER || arg->owner)
+            continue;
+        arg->address = *address;
+        *address += (arg->bytes + MW_BUFFER_ALIGNMENT - 1) / MW_BUFFER_ALIGNMENT * MW_BUFFER_ALIGNMENT;
+    }
+}
+
+/* A buffer that outlasts one launch must have one address throughout. */
+static bool read_history(const mw_case *c, mw_sequence *sequence, mw_scope *scope, mw_error *error)
+{
+    bool is_needed = sequence->count > 1;
+    for (size_t k = 0; k < c->ini.count; k++)
+        is_needed |= strcmp(c->ini.entries[k].section, "history") == 0;
+    if (!is_needed)
+        return true;
+    sequence->free_address = MW_FIRST_ADDRESS;
+    place_buffers(sequence->buffers, sequence->buffer_count, &sequence->free_address);
+    for (mw_launch *launch = sequence->launches; launch < sequence->launches + sequence->count; launch++)
+        place_buffers(launch->args, launch->arg_count, &sequence->free_address);
+    uint64_t spare = sequence->free_address + VARIABLES_BYTES;
+    for (const mw_ini_entry *entry = c->ini.entries; entry < c->ini.entries + c->ini.count; entry++) {
+        if (strcmp(entry->section, "history") != 0)
+            continue;
+        char *text = mw_scope_paste(scope, entry->value, error);
+        const bool ok = text && mw_read_history_line(text, sequence->launches, scope, &spare, error);
+        free(text);
+        if (!ok) {
+            mw_sweep_locate(&c->sweep, scope, entry->line, entry->key, error);
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool copy_params(const mw_sweep *sweep, const mw_scope *scope, mw_launch *launch, mw_error *error)
 {
-    launch->params = mw_alloc(scope->count, sizeof *launch->params, error);
+    launch->params = mw_alloc(sweep->count, sizeof *launch->params, error);
     bool ok = launch->params != NULL;
-    for (size_t k = 0; ok && k < scope->count; k++) {
+    for (size_t k = 0; ok && k < sweep->count; k++) {
         mw_param *param = &launch->params[launch->param_count++];
         param->name = mw_format(error, "%s", scope->variables[k].name);
         param->text = mw_format(error, "%s", scope->variables[k].text);
@@ -240,55 +104,86 @@ static bool copy_params(const mw_sweep *sweep, const mw_scope *scope, mw_launch 
     return ok;
 }
 
-static bool read_launch(const mw_case *c, mw_launch *launch, mw_scope *scope, mw_error *error)
-{
-    static const key_reader readers[] = {[MW_KEY_KERNEL] = read_kernel,
-                                         [MW_KEY_ENTRY] = read_entry,
-                                         [MW_KEY_OPTIONS] = read_options,
-                                         [MW_KEY_GLOBAL] = read_global,
-                                         [MW_KEY_LOCAL] = read_local,
-                                         [MW_KEY_GRID] = read_grid,
-                                         [MW_KEY_BLOCK] = read_block,
-                                         [MW_KEY_SHARED] = read_shared,
-                                         [MW_KEY_USEFUL_BYTES] = read_useful_bytes,
-                                         [MW_KEY_CACHE] = read_cache,
-                                         [MW_KEY_SEED] = read_seed};
-    for (size_t key = MW_KEY_KERNEL; key < MW_COUNT(readers); key++)
-        if (!read_key(c, (mw_case_key)key, readers[key], launch, scope, error))
-            return false;
-    return read_args(c, launch, scope, error) &&
-           read_key(c, MW_KEY_RESTORE, read_restore, launch, scope, error);
-}
-
 char *mw_case_label(const mw_case *c, size_t point, mw_error *error)
 {
     return mw_sweep_label(&c->sweep, point, error);
 }
 
-mw_launch *mw_case_launch(const mw_case *c, size_t point, mw_error *error)
+static bool start_launch(const mw_case *c, size_t index, const char *label, mw_sequence *sequence,
+                         mw_scope *scope, mw_error *error)
 {
-    mw_launch *launch = mw_alloc(1, sizeof *launch, error);
-    if (!launch)
-        return NULL;
-    const mw_ini_entry *entry = c->keys[MW_KEY_ENTRY] ? c->keys[MW_KEY_ENTRY] : c->keys[MW_KEY_KERNEL];
-    *launch = (mw_launch){.case_name = mw_format(error, "%s", c->name),
+    const mw_parsed_launch *parsed = &c->launches[index];
+    const mw_ini_entry *entry = parsed->keys[parsed->keys[MW_KEY_ENTRY] ? MW_KEY_ENTRY : MW_KEY_KERNEL];
+    mw_launch *launch = &sequence->launches[index];
+    *launch = (mw_launch){.sequence = sequence,
+                          .case_name = mw_format(error, "%s", c->name),
                           .case_path = mw_format(error, "%s", c->path),
-                          .label = mw_case_label(c, point, error),
+                          .label = mw_format(error, "%s", label),
                           .entry_line = entry->line,
-                          .args_line = c->arg_count ? c->args[0]->section_line : entry->line,
+                          .args_line = parsed->arg_count ? parsed->args[0]->section_line : entry->line,
                           .options = mw_alloc(1, 1, error),
                           .global = {1, 1, 1},
                           .local = {1, 1, 1},
                           .seed = 1};
-    mw_scope scope = {0};
-    const bool ok = launch->case_name && launch->case_path && launch->label && launch->options &&
-                    mw_sweep_point(&c->sweep, point, &scope, error) &&
-                    copy_params(&c->sweep, &scope, launch, error) && read_launch(c, launch, &scope, error);
-    mw_scope_free(&scope);
-    if (ok)
-        return launch;
-    if (launch->label && *launch->label)
-        mw_error_set(error, error->is_usage, "%s (at %s)", error->message, launch->label);
-    mw_launch_free(launch);
+    return launch->case_name && launch->case_path && launch->label && launch->options &&
+           copy_params(&c->sweep, scope, launch, error) && mw_read_keys(c, parsed, launch, scope, error);
+}
+
+static bool read_sequence(const mw_case *c, const char *label, mw_sequence *sequence, mw_scope *scope,
+                          mw_error *error)
+{
+    /* Every point must describe the same sequence, so no value may depend on which launch it picks. */
+    const size_t hidden = mw_case_is_sequence(c);
+    scope->count -= hidden;
+    bool ok = true;
+    for (size_t k = 0; ok && k < sequence->count; k++)
+        ok = start_launch(c, k, label, sequence, scope, error);
+    ok = ok && read_buffers(c, sequence, scope, error);
+    for (size_t k = 0; ok && k < sequence->count; k++)
+        ok = read_args(c, &c->launches[k], &sequence->launches[k], scope, error);
+    ok =
+        ok && mw_read_restore(c, sequence->launches, scope, error) && read_history(c, sequence, scope, error);
+    scope->count += hidden;
+    return ok;
+}
+
+static mw_launch *pick_launch(const mw_case *c, mw_sequence *sequence, mw_scope *scope, mw_error *error)
+{
+    if (!mw_case_is_sequence(c))
+        return sequence->launches;
+    const char *names[MW_MAX_LAUNCHES], *wanted = scope->variables[scope->count - 1].text;
+    for (size_t k = 0; k < c->launch_count; k++) {
+        names[k] = c->launches[k].name;
+        if (strcasecmp(names[k], wanted) == 0)
+            return &sequence->launches[k];
+    }
+    (void)mw_fail_usage(error, "%s has no [launch %s]", c->path, wanted);
+    mw_suggest(wanted, names, c->launch_count, error);
     return NULL;
+}
+
+mw_launch *mw_case_launch(const mw_case *c, size_t point, mw_error *error)
+{
+    mw_sequence *sequence = mw_alloc(1, sizeof *sequence, error);
+    mw_launch *launches = sequence ? mw_alloc(c->launch_count, sizeof *launches, error) : NULL;
+    if (!launches) {
+        free(sequence);
+        return NULL;
+    }
+    *sequence = (mw_sequence){.launches = launches, .count = c->launch_count};
+    launches->sequence = sequence;
+    mw_scope scope = {0};
+    char *label = mw_case_label(c, point, error);
+    mw_launch *launch = label && mw_sweep_point(&c->sweep, point, &scope, error)
+                            ? pick_launch(c, sequence, &scope, error)
+                            : NULL;
+    if (!launch || !read_sequence(c, label, sequence, &scope, error)) {
+        if (label && *label)
+            mw_error_set(error, error->is_usage, "%s (at %s)", error->message, label);
+        mw_launch_free(launches);
+        launch = NULL;
+    }
+    mw_scope_free(&scope);
+    free(label);
+    return launch;
 }

@@ -112,6 +112,8 @@ static bool evaluate_param(const mw_sweep_param *param, size_t choice, mw_scope 
 {
     const mw_sweep_item *item = find_item(param, &choice);
     scope->used_varying = false;
+    if (param->holds_words)
+        return set_word(variable, item->text, "it is a name", error);
     if (!item->is_range) {
         const bool ok = evaluate_value(item, scope, variable, error);
         variable->varies = scope->used_varying || param->count > 1;

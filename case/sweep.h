@@ -22,6 +22,7 @@ typedef struct {
     size_t item_count;
     size_t count; /* of values */
     bool is_list, swept_in_file;
+    bool holds_words; /* even one that is another parameter's name */
 } mw_sweep_param;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "cli/activity.h"
 #include "cli/progress.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 const mw_option mw_option_global = {"global", 0, "SIZES",
@@ -69,4 +70,20 @@ mw_point *mw_cli_analyse(const mw_points *points, size_t index, unsigned flags, 
         return point;
     mw_point_free(point);
     return NULL;
+}
+
+void mw_cli_tabulate_captured(const mw_captured *captured, const char *reason, bool is_brief, mw_table *table)
+{
+    if (!captured)
+        return;
+    if (!is_brief)
+        mw_table_set_text(table, "entry", captured->entry);
+    mw_table_set_number(table, "launches", captured->launches);
+    if (is_brief) {
+        mw_table_set_text(table, "observed",
+                          isnan(captured->seconds) ? "" : mw_seconds_text(captured->seconds).text);
+        return;
+    }
+    mw_table_set_number(table, "observed_seconds", captured->seconds);
+    mw_table_set_text(table, "reason", reason);
 }

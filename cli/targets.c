@@ -5,6 +5,7 @@
 #include "engine/inputs/sources.h"
 #include "results/manifest.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,6 +139,13 @@ static bool add_devices(const mw_arguments *arguments, mw_cli_targets *targets, 
 bool mw_cli_targets_open(const mw_arguments *arguments, mw_cli_targets *targets, mw_error *error)
 {
     const char *observed = mw_argument(arguments, &mw_option_observed);
+    char own_times[PATH_MAX + sizeof MW_LAUNCHES_FILE];
+    if (arguments->input_count == 1 && mw_is_capture_folder(arguments->inputs[0]) && !observed &&
+        !mw_argument(arguments, &mw_option_device) && !mw_argument(arguments, &mw_option_predict_only)) {
+        snprintf(own_times, sizeof own_times, "%s/%s", arguments->inputs[0], MW_LAUNCHES_FILE);
+        observed = own_times;
+        fputs("Comparing with the times that were captured; --device measures the cases instead.\n", stderr);
+    }
     *targets = (mw_cli_targets){0};
     if (observed && !(targets->recorded = mw_recorded_open(observed, error)))
         return false;

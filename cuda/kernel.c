@@ -150,6 +150,9 @@ static bool check_arguments(const mw_cuda_kernel *kernel, const mw_launch *launc
             return mw_fail_at(error, launch->case_path, arg->line,
                               "%s: the variable holds %u bytes, not %" PRIu64, arg->name, slot->bytes,
                               arg->bytes);
+        if (arg->owner && kernel->module->variables[slot->variable].space != PTX_PARAM)
+            return mw_fail_at(error, launch->case_path, arg->line,
+                              "%s: a variable is memory of its own, and cannot be another buffer", arg->name);
         if (!mw_cuda_store_value(launch, arg, slot, NULL, error))
             return false;
     }

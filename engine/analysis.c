@@ -1,17 +1,21 @@
 #include "engine/analysis.h"
 
+#include "trace/footprints.h"
+
 #include <stdlib.h>
 
-bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis, mw_error *error)
+static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprints *own,
+                    mw_analysis *analysis, mw_error *error)
 {
     const mw_profile *profile = subject->profile;
     const mw_predict_options options = {.exact = flags & MW_ANALYSE_EXACT,
                                         .useful_bytes = subject->useful_bytes,
+                                        .earlier = own ? subject->earlier : NULL,
+                                        .own = own,
                                         .progress = subject->listener.report,
                                         .progress_context = subject->listener.context};
-    mw_workload *workload = subject->open(subject->source, error);
-    *analysis = (mw_analysis){.workload = workload};
-    if (!workload || !mw_predict(workload, profile, &options, &analysis->prediction, error))
+    mw_workload *workload = analysis->workload;
+    if (!mw_predict(workload, profile, &options, &analysis->prediction, error))
         return false;
     if (flags & MW_ANALYSE_ACCESSES) {
         analysis->rows =
@@ -25,6 +29,20 @@ bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis
     const mw_advice_request request = {workload, &analysis->specimens, profile,        &analysis->prediction,
                                        options,  subject->open,        subject->source};
     return !(flags & MW_ANALYSE_ADVICE) || mw_advise(&request, &analysis->advice, error);
+}
+
+/* Taking the footprints also runs the first and the last group, which make most over-reads. */
+bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis, mw_error *error)
+{
+    mw_workload *workload = subject->open(subject->source, error);
+    *analysis = (mw_analysis){.workload = workload};
+    const bool follows_others = subject->earlier && subject->earlier->count > 0;
+    mw_footprints own = {0};
+    const bool ok = workload &&
+                    (!(follows_others || workload->overread) || mw_take_footprints(workload, &own, error)) &&
+                    analyse(subject, flags, follows_others ? &own : NULL, analysis, error);
+    free(own.items);
+    return ok;
 }
 
 void mw_analysis_release(mw_analysis *analysis)

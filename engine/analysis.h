@@ -19,6 +19,7 @@ typedef struct {
     const mw_profile *profile;
     uint64_t useful_bytes; /* the user's own count, or 0 */
     mw_listener listener;
+    const mw_footprints *earlier; /* what ran before it; NULL or empty if it follows itself */
 } mw_subject;
 
 /* A prediction is always made. These ask for more. */

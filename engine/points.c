@@ -3,12 +3,13 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "cuda/kernel.h"
+#include "engine/history.h"
 #include "engine/inputs/replay.h"
 #include "engine/inputs/sources.h"
 #include "engine/settings.h"
 #include "model/sampling/useful_bytes.h"
 #include "trace/kernel/front_end.h"
-#include "trace/kernel/tracer.h"
+#include "trace/kernel/sequence.h"
 #include "trace/walk.h"
 
 #include <stdlib.h>
@@ -236,6 +237,29 @@ char *mw_points_label(const mw_points *points, size_t index, const char **case_n
     return label;
 }
 
+const mw_captured *mw_points_captured(const mw_points *points, size_t index)
+{
+    place at;
+    mw_error ignored;
+    return find_place(points, index, &at, &ignored) && at.source->captured.name ? &at.source->captured : NULL;
+}
+
+bool mw_points_is_sequence(const mw_points *points, size_t index)
+{
+    place at;
+    mw_error ignored;
+    return find_place(points, index, &at, &ignored) && at.source->c && mw_case_is_sequence(at.source->c);
+}
+
+const char *mw_points_profile_name(const mw_points *points, size_t index)
+{
+    place at;
+    mw_error ignored;
+    return points->profile_count && find_place(points, index, &at, &ignored)
+               ? mw_profile_name(points->profiles[at.profile])
+               : "";
+}
+
 /* The texts in `swept` are borrowed from the launch and from the owner. */
 static bool label_point(mw_point *point, const place *at, mw_error *error)
 {
@@ -261,6 +285,9 @@ static bool fill_point(mw_point *point, const place *at, mw_error *error)
     const mw_points *points = point->owner;
     const mw_input_source *source = at->source;
     point->case_name = source->name;
+    point->captured = source->captured.name ? &source->captured : NULL;
+    if (source->obstacle)
+        return mw_fail(error, "%s", source->obstacle);
     if (source->c) {
         point->launch = mw_case_launch(source->c, at->launch, error);
         if (!point->launch)
@@ -302,17 +329,24 @@ void mw_point_free(mw_point *point)
     free(point);
 }
 
+static mw_codegen codegen_of(const mw_point *point)
+{
+    return point->profile ? mw_profile_codegen(point->profile) : (mw_codegen)MW_USUAL_CODEGEN;
+}
+
+bool mw_point_reach(mw_point *point, mw_footprints *earlier, mw_error *error)
+{
+    const mw_codegen codegen = codegen_of(point);
+    return point->trace
+               ? mw_trace_history(point->trace, point->trace_kernel, earlier, error)
+               : mw_tracer_reach_launch(point->owner->tracer, point->launch, &codegen, earlier, error);
+}
+
 mw_workload *mw_point_workload(const mw_point *point, mw_error *error)
 {
-    static const mw_codegen usual = {.warp_lanes = 32,
-                                     .max_access_bytes = 16,
-                                     .merge_needs_alignment = true,
-                                     .unroll = 4,
-                                     .registers = MW_USUAL_REGISTERS};
-    if (point->trace)
-        return mw_trace_workload(point->trace, point->trace_kernel, error);
-    const mw_codegen codegen = point->profile ? mw_profile_codegen(point->profile) : usual;
-    return mw_tracer_open(point->owner->tracer, point->launch, &codegen, error);
+    const mw_codegen codegen = codegen_of(point);
+    return point->trace ? mw_trace_workload(point->trace, point->trace_kernel, error)
+                        : mw_tracer_open(point->owner->tracer, point->launch, &codegen, error);
 }
 
 static mw_workload *open_point(const void *point, mw_error *error)
@@ -330,8 +364,17 @@ bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, m
         if (!point->launch->driver_ptx)
             return false;
     }
-    const mw_subject subject = {open_point, point, point->profile, point->useful_bytes, point->listener};
-    return mw_analyse(&subject, flags, &point->analysis, error);
+    mw_footprints earlier = {0};
+    const mw_subject subject = {open_point,          point,           point->profile,
+                                point->useful_bytes, point->listener, &earlier};
+    const bool ok =
+        mw_point_reach(point, &earlier, error) && mw_analyse(&subject, flags, &point->analysis, error);
+    free(earlier.items);
+    char *warning = point->analysis.prediction.warning;
+    if (point->captured && *point->captured->note)
+        snprintf(warning + strlen(warning), sizeof point->analysis.prediction.warning - strlen(warning),
+                 "%s%s", *warning ? "; " : "", point->captured->note);
+    return ok;
 }
 
 mw_point *mw_points_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error)
@@ -352,7 +395,10 @@ static bool trace_before_measuring(mw_point *point, double *useful_bytes, mw_err
     *useful_bytes = (double)point->useful_bytes;
     if (!mw_tracer_mark_restores(point->owner->tracer, point->launch, &untraceable) || *useful_bytes > 0)
         return true;
-    mw_workload *workload = mw_point_workload(point, &untraceable);
+    mw_footprints earlier = {0};
+    mw_workload *workload =
+        mw_point_reach(point, &earlier, &untraceable) ? mw_point_workload(point, &untraceable) : NULL;
+    free(earlier.items);
     const bool ok =
         !workload || (mw_try_groups(workload, error) && mw_count_useful_bytes(workload, useful_bytes, error));
     mw_workload_close(workload);
@@ -385,7 +431,9 @@ static bool replay(mw_point *point, mw_device *device, mw_measurement *measureme
     point->replay_seconds = walk.seconds;
     const mw_measurement before = *measurement;
     snprintf(measurement->warning, sizeof measurement->warning,
-             "a replay, whose own cost with no accesses made is %s (%.0f%% of that)%s%.140s",
+             "a replay%s, whose own cost with no accesses made is %s (%.0f%% of that)%s%.100s",
+             mw_trace_kernel_follows(point->trace, point->trace_kernel) ? " without the kernels before it"
+                                                                        : "",
              mw_seconds_text(walk.seconds).text, 100 * walk.seconds / before.seconds,
              *before.warning ? "; " : "", before.warning);
     return true;

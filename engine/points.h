@@ -5,11 +5,12 @@
 #include "base/table.h"
 #include "case/case.h"
 #include "engine/analysis.h"
+#include "engine/capture/folder.h"
 #include "measure/measure.h"
 #include "trace/file/trace.h"
 
 typedef struct {
-    const char *const *inputs; /* case files, built-in names, Spatter files or traces */
+    const char *const *inputs; /* case files, built-in names, Spatter files, traces or captures */
     size_t input_count;
     const char *const
         *settings; /* "name=values" for a case's parameter, "section.key=values" for a profile's */
@@ -35,8 +36,9 @@ typedef struct {
     const char *trace_path; /* NULL for a case */
     mw_trace *trace;        /* the same, open; it belongs to the owner */
     size_t trace_kernel;
-    mw_profile *profile;   /* NULL when only measuring */
-    uint64_t useful_bytes; /* the user's own count, or 0 */
+    const mw_captured *captured; /* its row, if it is from a capture; otherwise NULL */
+    mw_profile *profile;         /* NULL when only measuring */
+    uint64_t useful_bytes;       /* the user's own count, or 0 */
     double
         replay_seconds; /* once a trace is measured, the time of walking its addresses without the accesses */
     mw_listener listener; /* the caller may set it before mw_point_analyse */
@@ -46,12 +48,20 @@ typedef struct {
 /* A point's label and case, even if the point itself cannot be built. Free the label with free(). */
 char *mw_points_label(const mw_points *points, size_t index, const char **case_name, mw_error *error);
 
+/* These too answer for a point that cannot be built. The first is as in mw_point. */
+const mw_captured *mw_points_captured(const mw_points *points, size_t index);
+bool mw_points_is_sequence(const mw_points *points, size_t index);
+const char *mw_points_profile_name(const mw_points *points, size_t index); /* "" if there is none */
+
 /* The index of the last point that one input has on one profile. */
 size_t mw_points_last(const mw_points *points, size_t input, size_t profile);
 
 /* These are safe from several threads, each on its own point. */
 mw_point *mw_points_get(const mw_points *points, size_t index, mw_error *error);
 void mw_point_free(mw_point *point);
+/* Runs the launches before it, as far as they steer it, and lists what they touch. The caller frees the list.
+ * It comes before the next, once. */
+bool mw_point_reach(mw_point *point, mw_footprints *earlier, mw_error *error);
 mw_workload *mw_point_workload(const mw_point *point, mw_error *error);
 /* Runs mw_analyse on it. `driver_ptx` is what mw_take_driver_ptx gave when it was measured, or NULL. */
 bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, mw_error *error);

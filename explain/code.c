@@ -24,7 +24,8 @@ mw_code mw_code_of(const mw_workload *w)
 
 void mw_tabulate_code(const mw_workload *workload, mw_table *table)
 {
-    const mw_code code = mw_code_of(workload);
+    const mw_code code =
+        workload ? mw_code_of(workload) : (mw_code){.kind = "", .registers = NAN, .spill_bytes = NAN};
     mw_table_set_text(table, "code", code.kind);
     mw_table_set_number(table, "registers", code.registers);
     mw_table_set_number(table, "spill_bytes", code.spill_bytes);

@@ -220,6 +220,9 @@ void mw_explain_footnote(const mw_workload *workload, const mw_prediction *predi
                 figure(100 * prediction->sampled_share).text);
     else
         fputs("Every request was simulated.\n", out);
+    if (!isnan(prediction->inherited_share))
+        fprintf(out, "What ran before it left %.0f%% of its data in the L2.\n",
+                100 * prediction->inherited_share);
     if (*prediction->warning)
         print_caution(prediction->warning, out);
 }

@@ -8,6 +8,8 @@
 
 typedef struct mw_back_end mw_back_end;
 
+enum { MW_TOUCHED_SECTOR_BYTES = 32 };
+
 typedef struct mw_buffer {
     struct mw_buffer *next;
     union { /* the back end's */
@@ -37,6 +39,8 @@ typedef bool mw_write_step(mw_context *context, const mw_buffer *buffer, uint64_
 typedef bool mw_read_step(mw_context *context, const mw_buffer *buffer, uint64_t offset, size_t bytes,
                           void *out, mw_error *error);
 typedef bool mw_sweep_step(mw_context *context, const mw_buffer *buffer, mw_error *error);
+typedef bool mw_touch_step(mw_context *context, const mw_buffer *buffer, uint64_t first, uint64_t end,
+                           bool is_write, mw_error *error);
 typedef bool mw_new_formula_step(mw_context *context, const mw_arg *arg, const mw_buffer *buffer,
                                  void **formula, mw_error *error);
 typedef bool mw_run_formula_step(void *formula, uint64_t first, uint64_t end, bool *faulted, mw_error *error);
@@ -62,6 +66,7 @@ struct mw_back_end {
 
     mw_sweep_step *scramble; /* gives the buffer bits that no cache can compress */
     mw_sweep_step *flush;    /* reads them all */
+    mw_touch_step *touch;    /* reads or dirties its sectors from `first` up to `end`, and changes no byte */
 
     mw_new_formula_step *new_formula; /* leaves it NULL if the device cannot compute these contents */
     mw_run_formula_step *run_formula; /* fills the scalars from `first` up to `end` */
@@ -89,6 +94,11 @@ mw_context *mw_context_for(mw_device *device, const mw_launch *launch, mw_error 
 mw_buffer *mw_buffer_claim(mw_context *context, uint64_t bytes, mw_placement placement); /* or NULL */
 mw_buffer *mw_buffer_create(mw_context *context, uint64_t bytes, mw_placement placement, mw_error *error);
 void mw_buffers_release_unused(mw_context *context);
+
+/* history.c: leaves the caches as the launch's [history] says. buffers[k] backs launch->args[k], and `other`
+ * stands for all other memory. */
+bool mw_replay_history(mw_context *context, const mw_launch *launch, mw_buffer *const *buffers,
+                       const mw_buffer *other, mw_error *error);
 
 /* fill.c: gives a buffer its argument's contents, as often as asked. */
 typedef struct mw_filler mw_filler;

@@ -11,8 +11,9 @@ struct mw_prepared {
     const mw_launch *launch;
     void *kernel;
     mw_buffer **buffers; /* one for each argument; NULL where it is no buffer */
-    mw_filler **fillers; /* likewise; NULL too for a borrowed buffer */
-    mw_buffer *flushed;  /* what is read to empty the caches, or NULL */
+    mw_filler **fillers; /* likewise; NULL too for a buffer that another argument has filled */
+    const mw_prepared *lender;
+    mw_buffer *flushed; /* what is read to empty the caches, or NULL */
     bool has_run;
 };
 
@@ -37,12 +38,29 @@ static bool blame(const mw_launch *launch, int line, mw_error *error)
     return false;
 }
 
+/* A sequence starts cold only once. */
+static bool flushes(const mw_launch *launch)
+{
+    return (launch->cold_cache || launch->sequence->history.count > 0) &&
+           (launch->sequence->count == 1 || launch == launch->sequence->launches);
+}
+
+/* The first argument that points into the same buffer. */
+static size_t first_user(const mw_launch *launch, size_t index)
+{
+    size_t k = 0;
+    while (mw_owner_of(&launch->args[k]) != mw_owner_of(&launch->args[index]))
+        k++;
+    return k;
+}
+
 /* Drivers allocate lazily, so left to them this would fail later and without a cause, or swap. */
 static bool check_buffers_fit(const mw_device_info *info, const mw_launch *launch, mw_error *error)
 {
-    uint64_t total = launch->cold_cache ? flush_bytes(info) : 0;
-    for (const mw_arg *arg = launch->args; arg < launch->args + launch->arg_count; arg++) {
-        if (arg->kind != MW_ARG_BUFFER)
+    uint64_t total = flushes(launch) ? flush_bytes(info) : 0;
+    for (size_t k = 0; k < launch->arg_count; k++) {
+        const mw_arg *arg = &launch->args[k];
+        if (arg->kind != MW_ARG_BUFFER || first_user(launch, k) < k)
             continue;
         if (arg->bytes > info->max_buffer_bytes)
             return mw_fail_at(error, launch->case_path, arg->line,
@@ -68,24 +86,44 @@ static mw_buffer *buffer_named(const mw_prepared *prepared, const char *name)
     return NULL;
 }
 
+/* Launches of one sequence share a buffer by what they point into, and others by its name. */
+static mw_buffer *lent_for(const mw_prepared *prepared, const mw_arg *arg)
+{
+    for (const mw_prepared *lender = prepared->lender; lender; lender = lender->lender) {
+        if (lender->launch->sequence != prepared->launch->sequence)
+            return buffer_named(lender, arg->name);
+        for (size_t k = 0; k < lender->launch->arg_count; k++)
+            if (mw_owner_of(&lender->launch->args[k]) == mw_owner_of(arg))
+                return lender->buffers[k];
+    }
+    return NULL;
+}
+
+static bool is_borrowed(const mw_prepared *prepared, size_t index)
+{
+    return first_user(prepared->launch, index) < index || lent_for(prepared, &prepared->launch->args[index]);
+}
+
+static bool borrow(mw_prepared *prepared, size_t index, mw_error *error)
+{
+    const mw_arg *arg = &prepared->launch->args[index];
+    mw_buffer *lent = lent_for(prepared, arg);
+    if (lent && lent->bytes != arg->bytes)
+        return mw_fail(error, "the shared '%s' differs in size", arg->name);
+    prepared->buffers[index] = lent ? lent : prepared->buffers[first_user(prepared->launch, index)];
+    prepared->buffers[index]->users++;
+    return true;
+}
+
 /* Takes over what the last launch left, and frees the rest before allocating more. */
-static bool obtain_buffers(mw_prepared *prepared, const mw_prepared *lender, mw_error *error)
+static bool obtain_buffers(mw_prepared *prepared, mw_error *error)
 {
     mw_context *context = prepared->context;
     const mw_launch *launch = prepared->launch;
-    for (size_t k = 0; k < launch->arg_count; k++) {
-        const mw_arg *arg = &launch->args[k];
-        if (arg->kind != MW_ARG_BUFFER || prepared->buffers[k])
-            continue;
-        mw_buffer *lent = buffer_named(lender, arg->name);
-        if (lent && lent->bytes != arg->bytes)
-            return mw_fail_at(error, launch->case_path, arg->line, "the shared '%s' differs in size",
-                              arg->name);
-        if (lent)
-            lent->users++;
-        prepared->buffers[k] = lent ? lent : mw_buffer_claim(context, arg->bytes, arg->placement);
-    }
-    if (launch->cold_cache)
+    for (size_t k = 0; k < launch->arg_count; k++)
+        if (launch->args[k].kind == MW_ARG_BUFFER && !prepared->buffers[k] && !is_borrowed(prepared, k))
+            prepared->buffers[k] = mw_buffer_claim(context, launch->args[k].bytes, launch->args[k].placement);
+    if (flushes(launch))
         prepared->flushed = mw_buffer_claim(context, flush_bytes(&context->info), MW_IN_DEVICE);
     mw_buffers_release_unused(context);
 
@@ -93,19 +131,20 @@ static bool obtain_buffers(mw_prepared *prepared, const mw_prepared *lender, mw_
         const mw_arg *arg = &launch->args[k];
         if (arg->kind != MW_ARG_BUFFER || prepared->buffers[k])
             continue;
-        prepared->buffers[k] = mw_buffer_create(context, arg->bytes, arg->placement, error);
-        if (!prepared->buffers[k])
+        if (is_borrowed(prepared, k)
+                ? !borrow(prepared, k, error)
+                : !(prepared->buffers[k] = mw_buffer_create(context, arg->bytes, arg->placement, error)))
             return blame(launch, arg->line, error);
     }
     return true;
 }
 
-static bool fill_buffers(mw_prepared *prepared, const mw_prepared *lender, mw_error *error)
+static bool fill_buffers(mw_prepared *prepared, mw_error *error)
 {
     const mw_launch *launch = prepared->launch;
     for (size_t k = 0; k < launch->arg_count; k++) {
         const mw_arg *arg = &launch->args[k];
-        if (arg->kind != MW_ARG_BUFFER || prepared->buffers[k] == buffer_named(lender, arg->name))
+        if (arg->kind != MW_ARG_BUFFER || is_borrowed(prepared, k))
             continue;
         prepared->fillers[k] = mw_filler_new(prepared->context, arg, prepared->buffers[k], error);
         if (!prepared->fillers[k] || !mw_filler_run(prepared->fillers[k], error))
@@ -129,14 +168,14 @@ static mw_prepared *prepare(mw_context *context, const mw_launch *launch, const 
     mw_prepared *prepared = mw_alloc(1, sizeof *prepared, error);
     if (!prepared)
         return NULL;
-    *prepared = (mw_prepared){.context = context, .launch = launch};
+    *prepared = (mw_prepared){.context = context, .launch = launch, .lender = lender};
     prepared->buffers = (mw_buffer **)mw_alloc(launch->arg_count, sizeof(mw_buffer *), error);
     prepared->fillers = (mw_filler **)mw_alloc(launch->arg_count, sizeof(mw_filler *), error);
     if (prepared->buffers && prepared->fillers && check_buffers_fit(&context->info, launch, error))
         prepared->kernel = context->back_end->load(context, launch, prepared->buffers, error);
-    if (prepared->kernel && obtain_buffers(prepared, lender, error) &&
+    if (prepared->kernel && obtain_buffers(prepared, error) &&
         context->back_end->bind(prepared->kernel, prepared->buffers, error) &&
-        fill_buffers(prepared, lender, error) && (!launch->cold_cache || set_up_flush(prepared, error)))
+        fill_buffers(prepared, error) && (!flushes(launch) || set_up_flush(prepared, error)))
         return prepared;
     mw_prepared_free(prepared);
     return NULL;
@@ -150,6 +189,9 @@ mw_prepared *mw_prepare(mw_device *device, const mw_launch *launch, mw_error *er
 
 mw_prepared *mw_prepare_sharing(const mw_prepared *lender, const mw_launch *launch, mw_error *error)
 {
+    if (mw_language_of(launch->kernel_path) != mw_language_of(lender->launch->kernel_path))
+        return mw_fail_null(error, "%s: OpenCL and CUDA kernels cannot share buffers on a device",
+                            launch->case_path);
     return prepare(lender->context, launch, lender, error);
 }
 
@@ -171,15 +213,26 @@ void mw_prepared_free(mw_prepared *prepared)
     free(prepared);
 }
 
-static bool reset_state(mw_prepared *prepared, mw_error *error)
+bool mw_prepared_restore(mw_prepared *prepared, mw_error *error)
 {
     const mw_launch *launch = prepared->launch;
     for (size_t k = 0; prepared->has_run && k < launch->arg_count; k++)
-        if (launch->args[k].restore && prepared->fillers[k] && !mw_filler_run(prepared->fillers[k], error))
-            return false;
+        if (mw_owner_of(&launch->args[k])->restore && prepared->fillers[k] &&
+            !mw_filler_run(prepared->fillers[k], error))
+            return blame(launch, 0, error);
+    prepared->has_run = false;
+    return true;
+}
+
+static bool reset_state(mw_prepared *prepared, mw_error *error)
+{
+    mw_context *context = prepared->context;
+    if (!mw_prepared_restore(prepared, error))
+        return false;
     prepared->has_run = true;
     return !prepared->flushed ||
-           prepared->context->back_end->flush(prepared->context, prepared->flushed, error);
+           (context->back_end->flush(context, prepared->flushed, error) &&
+            mw_replay_history(context, prepared->launch, prepared->buffers, prepared->flushed, error));
 }
 
 bool mw_prepared_run(mw_prepared *prepared, mw_launch_times *times, mw_error *error)

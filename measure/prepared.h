@@ -10,7 +10,8 @@ typedef struct mw_prepared mw_prepared;
 /* The device and the launch must outlive the result. */
 mw_prepared *mw_prepare(mw_device *device, const mw_launch *launch, mw_error *error);
 
-/* The same, but a buffer that `lender` has under the same name is shared, holding whatever it holds now. */
+/* The same, but buffers are shared, holding whatever they hold now: those that `lender` has under the same
+ * name, or within a sequence those that it and its own lenders point into. */
 mw_prepared *mw_prepare_sharing(const mw_prepared *lender, const mw_launch *launch, mw_error *error);
 void mw_prepared_free(mw_prepared *prepared);
 
@@ -20,8 +21,11 @@ typedef struct {
     double host_start, host_end;
 } mw_launch_times;
 
-/* Launches once and waits. First, outside the timing, it puts back the buffers marked `restore` and flushes
- * the caches of a cold launch. `times` may be NULL. */
+/* Puts back the buffers marked `restore` that it does not borrow, if it has run since they were filled. */
+bool mw_prepared_restore(mw_prepared *prepared, mw_error *error);
+
+/* Launches once and waits. First, outside the timing, it restores, flushes the caches of a cold launch, and
+ * replays any history. `times` may be NULL. */
 bool mw_prepared_run(mw_prepared *prepared, mw_launch_times *times, mw_error *error);
 
 /* Launches as an application would, with no events, which add microseconds to the host's wait; nothing is

@@ -1,7 +1,5 @@
 #include "measure/timing.h"
 
-#include "measure/timing.h"
-
 #include <math.h>
 #include <stdio.h>
 
@@ -161,18 +159,4 @@ bool mw_time_launches(mw_launcher launch, void *context, bool disturbed, mw_meas
                  "the device's timer %s; this is the host's time, which includes the cost of a launch",
                  fault);
     return true;
-}
-
-static bool run_prepared(void *prepared, mw_launch_times *times, mw_error *error)
-{
-    return mw_prepared_run(prepared, times, error);
-}
-
-bool mw_measure(mw_device *device, const mw_launch *launch, mw_measurement *result, mw_error *error)
-{
-    mw_prepared *prepared = mw_prepare(device, launch, error);
-    const bool ok =
-        prepared && mw_time_launches(run_prepared, prepared, mw_device_is_disturbed(device), result, error);
-    mw_prepared_free(prepared);
-    return ok;
 }

@@ -1,6 +1,7 @@
 #include "model/predict.h"
 
 #include "base/alloc.h"
+#include "base/files.h"
 #include "model/interval.h"
 #include "model/profile_keys.h"
 #include "model/waterfall.h"
@@ -176,6 +177,13 @@ static void list_stalls(const mw_timing *timing, mw_prediction *prediction)
     qsort(prediction->stalls, prediction->stall_count, sizeof *prediction->stalls, by_share);
 }
 
+static void write_warning(const char *caution, const mw_workload *workload, mw_prediction *prediction)
+{
+    const char *overread = workload->overread ? mw_file_name_of(workload->overread) : "";
+    snprintf(prediction->warning, sizeof prediction->warning, "%s%s%s", caution,
+             *caution && *overread ? "; " : "", overread);
+}
+
 bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predict_options *options,
                 mw_prediction *prediction, mw_error *error)
 {
@@ -200,8 +208,8 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
         prediction->high_seconds = interval.high_seconds;
         prediction->site_count = workload->site_count;
         prediction->sampled_share = traffic.sampled_share;
-        snprintf(prediction->warning, sizeof prediction->warning, "%s",
-                 mw_caution(profile, workload, &traffic.doubt, &timing));
+        prediction->inherited_share = traffic.inherited_share;
+        write_warning(mw_caution(profile, workload, &traffic.doubt, &timing), workload, prediction);
         describe_device(hardware, &traffic, prediction);
         list_resources(&timing, prediction);
         list_stalls(&timing, prediction);

@@ -2,6 +2,7 @@
 #ifndef MEMWALL_MODEL_PREDICT_H
 #define MEMWALL_MODEL_PREDICT_H
 
+#include "base/footprint.h"
 #include "model/profile.h"
 
 typedef enum {
@@ -64,6 +65,7 @@ typedef struct {
     size_t stall_count;
 
     double level_bytes[MW_LEVEL_COUNT];
+    double inherited_share; /* of its data, what earlier launches left in the L2; NaN if it follows none */
     double dram_read_bytes, dram_write_bytes, l2_hit_rate;
     double resident_warps, occupancy; /* on one SM, and as a share of the most it can hold */
 
@@ -79,6 +81,9 @@ typedef struct {
 typedef struct {
     bool exact;            /* simulate every request */
     uint64_t useful_bytes; /* the user's own count, or 0 to count them */
+
+    /* What ran before it, and its own footprints. With NULL it follows itself, or starts cold. */
+    const mw_footprints *earlier, *own;
 
     /* May be NULL. It is called often, on the predicting thread, with how much of an activity is done. */
     void (*progress)(void *context, const char *activity, double share);

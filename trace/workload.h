@@ -174,7 +174,7 @@ typedef struct {
     uint64_t (*count_alike)(mw_workload *workload, uint64_t first);
 } mw_workload_ops;
 
-/* An implementation embeds this as its first member. Nothing in it changes once the workload is open. */
+/* An implementation embeds this as its first member. Only `overread` changes once the workload is open. */
 struct mw_workload {
     const mw_workload_ops *ops;
     uint64_t group_count;
@@ -197,6 +197,7 @@ struct mw_workload {
     uint64_t private_bytes;    /* for each work-item: every private request falls below this */
     bool has_vendor_totals;    /* the code is estimated, but item_registers and spill_bytes are not */
     bool is_from_device;       /* another tool's recording: its registers are real, and its spills unknown */
+    const char *overread;      /* NULL unless they are allowed; then the first that has been met, or "" */
 };
 
 static inline void mw_workload_close(mw_workload *workload)

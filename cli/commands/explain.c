@@ -1,5 +1,5 @@
 /* memwall explain: where one launch's bandwidth goes and what to change, or how two launches differ. */
-#include "cli/inputs.h"
+#include "cli/program.h"
 
 #include "explain/explain.h"
 
@@ -144,14 +144,9 @@ static size_t choose_points(const mw_arguments *arguments, const mw_points *poin
     return count;
 }
 
-static bool run(const mw_arguments *arguments, mw_error *error)
+static bool explain_launches(const mw_arguments *arguments, const mw_points *points, wishes want,
+                             mw_error *error)
 {
-    if (mw_argument_at(arguments, &mw_option_profile, 2))
-        return mw_fail_usage(error, "explain compares two profiles; predict takes any number");
-    wishes want;
-    mw_points *points = read_wishes(arguments, &want, error) ? mw_cli_points(arguments, true, error) : NULL;
-    if (!points)
-        return false;
     size_t chosen[2];
     const size_t count = choose_points(arguments, points, chosen);
     want.advises &= count == 1 || want.lists_fixes;
@@ -168,6 +163,34 @@ static bool run(const mw_arguments *arguments, mw_error *error)
         print_one(pair[0], &want);
     mw_point_free(pair[0]);
     mw_point_free(pair[1]);
+    return ok;
+}
+
+static bool explain(const mw_arguments *arguments, const mw_points *points, wishes want, mw_error *error)
+{
+    const bool compares = arguments->input_count > 1 || mw_argument_at(arguments, &mw_option_profile, 1);
+    const bool has_capture =
+        mw_points_captured(points, 0) || mw_points_captured(points, mw_points_count(points) - 1);
+    size_t first;
+    if (has_capture && (compares || want.draws || sets_a_list(arguments)))
+        return mw_fail_usage(error,
+                             "a capture is explained alone, on one profile. To compare or draw, give one "
+                             "of its case files; predict takes several profiles");
+    if (compares || want.draws || !mw_cli_is_program(points, &first))
+        return explain_launches(arguments, points, want, error);
+    if (first > 0)
+        fprintf(stderr, "Explaining the sweep's last point; --set NAME=VALUE picks another.\n");
+    return mw_cli_explain_program(arguments, points, first, !mw_argument(arguments, &option_no_advice),
+                                  error);
+}
+
+static bool run(const mw_arguments *arguments, mw_error *error)
+{
+    if (mw_argument_at(arguments, &mw_option_profile, 2))
+        return mw_fail_usage(error, "explain compares two profiles; predict takes any number");
+    wishes want;
+    mw_points *points = read_wishes(arguments, &want, error) ? mw_cli_points(arguments, true, error) : NULL;
+    const bool ok = points && explain(arguments, points, want, error);
     mw_points_close(points);
     return ok;
 }

@@ -7,13 +7,13 @@
 #include <math.h>
 #include <stdint.h>
 
-static void add_row(mw_table *table, const mw_point *point, const mw_measurement *time, double useful_bytes,
-                    const mw_device *device)
+static void add_row(mw_table *table, const char *name, const char *label, const mw_measurement *time,
+                    double useful_bytes, const mw_device *device)
 {
     const double known_bytes = useful_bytes > 0 ? useful_bytes : NAN;
     mw_table_add_row(table);
-    mw_table_set_text(table, "case", point->case_name);
-    mw_table_set_text(table, "params", point->label);
+    mw_table_set_text(table, "case", name);
+    mw_table_set_text(table, "params", label);
     mw_table_set_number(table, "seconds", time->seconds);
     mw_table_set_number(table, "useful_bytes", known_bytes);
     mw_table_set_number(table, "gbps", known_bytes / time->seconds / 1e9);
@@ -22,16 +22,15 @@ static void add_row(mw_table *table, const mw_point *point, const mw_measurement
     mw_table_set_number(table, "samples", time->samples);
     mw_table_set_text(table, "noisy", time->noisy ? "yes" : "no");
     mw_table_set_text(table, "device", mw_device_describe(device)->name);
-    if (point->trace)
-        mw_table_set_number(table, "replay_seconds", point->replay_seconds);
 }
 
-/* Reports its own failure, since the other points go on. */
+/* Reports its own failure, since the other points go on. A captured launch that has no case keeps its row. */
 static void measure_point(const mw_points *points, size_t index, mw_device *device, mw_table *table)
 {
     mw_error error = {0};
     mw_measurement time;
     double useful_bytes;
+    const mw_captured *captured = mw_points_captured(points, index);
     mw_point *point = mw_points_get(points, index, &error);
     const bool ok = point && mw_point_measure(point, device, &time, &useful_bytes, &error);
 
@@ -41,7 +40,15 @@ static void measure_point(const mw_points *points, size_t index, mw_device *devi
     if (ok) {
         fprintf(stderr, "%s%s%s%s\n", mw_seconds_text(time.seconds).text, time.noisy ? " (noisy)" : "",
                 *time.warning ? "; " : "", time.warning);
-        add_row(table, point, &time, useful_bytes, device);
+        add_row(table, point->case_name, point->label, &time, useful_bytes, device);
+        if (point->trace)
+            mw_table_set_number(table, "replay_seconds", point->replay_seconds);
+        mw_cli_tabulate_captured(captured, "", false, table);
+    } else if (captured && *captured->reason) {
+        fprintf(stderr, "%s has no case: %s\n", captured->name, captured->reason);
+        time = (mw_measurement){.seconds = NAN, .low_seconds = NAN, .high_seconds = NAN};
+        add_row(table, captured->name, "", &time, 0, device);
+        mw_cli_tabulate_captured(captured, captured->reason, false, table);
     } else {
         fprintf(stderr, "failed: %s\n", error.message);
     }

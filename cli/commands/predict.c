@@ -45,36 +45,31 @@ static void set_tenths(mw_table *table, const char *column, double value)
 }
 
 /* The plain table is for a terminal, so it has few columns. */
-static void add_row(mw_table *table, const mw_arguments *arguments, const mw_point *point)
+static void set_brief(mw_table *table, const mw_workload *workload, const mw_prediction *found)
 {
-    const mw_prediction *found = &point->analysis.prediction;
-    const mw_workload *workload = point->analysis.workload;
     const double gbps = round(found->useful_bytes) / found->seconds / 1e9;
-    const double sectors = sectors_per_global_request(workload, found);
-    mw_table_add_row(table);
-    mw_table_set_text(table, "case", point->case_name);
-    mw_table_set_text(table, "params", point->label);
-    if (arguments->format == MW_FORMAT_TABLE) {
-        if (mw_argument_at(arguments, &mw_option_profile, 1))
-            mw_table_set_text(table, "profile", mw_profile_name(point->profile));
-        mw_table_set_text(table, "time", mw_seconds_text(found->seconds).text);
-        set_tenths(table, "GB/s", gbps);
-        set_tenths(table, "% of peak", 100 * gbps / found->peak_gbps);
-        set_tenths(table, "sectors/request", sectors);
-        mw_table_set_text(table, "limiter", mw_reword(workload->is_cuda, found->limiter).text);
-        mw_table_set_text(table, "code", mw_code_of(workload).kind);
-        mw_table_set_text(table, "90% interval",
-                          mw_interval_text(found->low_seconds, "-", found->high_seconds).text);
-        return;
-    }
+    mw_table_set_text(table, "time", workload ? mw_seconds_text(found->seconds).text : "");
+    set_tenths(table, "GB/s", gbps);
+    set_tenths(table, "% of peak", 100 * gbps / found->peak_gbps);
+    set_tenths(table, "sectors/request", sectors_per_global_request(workload, found));
+    mw_table_set_text(table, "limiter",
+                      workload ? mw_reword(workload->is_cuda, found->limiter).text : "not modelled");
+    mw_table_set_text(table, "code", workload ? mw_code_of(workload).kind : "");
+    mw_table_set_text(table, "90% interval",
+                      workload ? mw_interval_text(found->low_seconds, "-", found->high_seconds).text : "");
+}
+
+static void set_full(mw_table *table, const mw_workload *workload, const mw_prediction *found,
+                     const char *profile)
+{
     mw_table_set_number(table, "seconds", found->seconds);
     mw_table_set_number(table, "useful_bytes", round(found->useful_bytes));
-    mw_table_set_number(table, "gbps", gbps);
+    mw_table_set_number(table, "gbps", round(found->useful_bytes) / found->seconds / 1e9);
     mw_table_set_text(table, "limiter", found->limiter);
-    mw_table_set_text(table, "profile", mw_profile_name(point->profile));
+    mw_table_set_text(table, "profile", profile);
     mw_table_set_number(table, "sampled_share", found->sampled_share);
     mw_table_set_text(table, "warning", found->warning);
-    mw_table_set_number(table, "sectors_per_request", sectors);
+    mw_table_set_number(table, "sectors_per_request", sectors_per_global_request(workload, found));
     mw_table_set_number(table, "l2_hit_rate", found->l2_hit_rate);
     mw_table_set_number(table, "dram_read_bytes", round(found->dram_read_bytes));
     mw_table_set_number(table, "dram_write_bytes", round(found->dram_write_bytes));
@@ -83,18 +78,54 @@ static void add_row(mw_table *table, const mw_arguments *arguments, const mw_poi
     mw_table_set_number(table, "high_seconds", found->high_seconds);
 }
 
+/* A captured launch that cannot be modelled keeps its row, with every column but no prediction. */
+static bool add_row(const batch *work, size_t index, const mw_analysis *found, const char *reason,
+                    mw_error *error)
+{
+    static const mw_prediction none = {.seconds = NAN,
+                                       .low_seconds = NAN,
+                                       .high_seconds = NAN,
+                                       .useful_bytes = NAN,
+                                       .limiter = "",
+                                       .sampled_share = NAN,
+                                       .dram_read_bytes = NAN,
+                                       .dram_write_bytes = NAN,
+                                       .l2_hit_rate = NAN};
+    const mw_prediction *prediction = found ? &found->prediction : &none;
+    const mw_workload *workload = found ? found->workload : NULL;
+    const bool is_brief = work->arguments->format == MW_FORMAT_TABLE;
+    const char *name, *profile = mw_points_profile_name(work->points, index),
+                      *remark = found ? prediction->warning : reason;
+    row *out = &work->rows[index];
+    char *label = mw_points_label(work->points, index, &name, error);
+    bool ok = label && (out->table = mw_table_new(error));
+    if (ok) {
+        mw_table_add_row(out->table);
+        mw_table_set_text(out->table, "case", name);
+        mw_table_set_text(out->table, "params", label);
+        if (is_brief && mw_argument_at(work->arguments, &mw_option_profile, 1))
+            mw_table_set_text(out->table, "profile", profile);
+        if (is_brief)
+            set_brief(out->table, workload, prediction);
+        else
+            set_full(out->table, workload, prediction, profile);
+        mw_cli_tabulate_captured(mw_points_captured(work->points, index), reason, is_brief, out->table);
+    }
+    if (ok && is_brief && *remark)
+        ok = (out->warning =
+                  mw_format(error, "memwall: %s%s%s: %s\n", name, *label ? " " : "", label, remark));
+    free(label);
+    return ok;
+}
+
 static bool predict_point(void *context, size_t index, mw_error *error)
 {
     const batch *work = context;
     mw_point *point = mw_cli_analyse(work->points, index, mw_cli_exactness(work->arguments), error);
-    row *out = &work->rows[index];
-    bool ok = point && (out->table = mw_table_new(error));
-    if (ok)
-        add_row(out->table, work->arguments, point);
-    if (ok && work->arguments->format == MW_FORMAT_TABLE && *point->analysis.prediction.warning)
-        ok = (out->warning =
-                  mw_format(error, "memwall: %s%s%s: %s\n", point->case_name, *point->label ? " " : "",
-                            point->label, point->analysis.prediction.warning));
+    if (!point && !mw_points_captured(work->points, index))
+        return false;
+    const mw_error cause = point ? (mw_error){0} : *error;
+    const bool ok = add_row(work, index, point ? &point->analysis : NULL, cause.message, error);
     mw_point_free(point);
     return ok;
 }

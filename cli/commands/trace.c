@@ -30,7 +30,11 @@ static bool record_point(const recording *job, size_t index, mw_trace_writer *wr
                          mw_error *error)
 {
     mw_point *point = mw_points_get(job->points, index, error);
-    mw_workload *workload = point ? mw_point_workload(point, error) : NULL;
+    mw_footprints unwanted = {0};
+    mw_workload *workload = point && (point->trace || mw_point_reach(point, &unwanted, error))
+                                ? mw_point_workload(point, error)
+                                : NULL;
+    free(unwanted.items);
     bool ok = workload;
     if (ok) {
         const bool is_whole = workload->group_count <= job->most_groups;

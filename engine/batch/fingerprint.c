@@ -113,6 +113,12 @@ static bool hash_arg(const digest *d, const mw_arg *arg, mw_error *error)
     }
     if (arg->is_null)
         hash_text(d, "null");
+    if (arg->raw)
+        d->hasher->bytes(d->hash, arg->raw, arg->bytes);
+    if (arg->owner) {
+        hash_text(d, arg->owner->name);
+        d->hasher->number(d->hash, arg->offset * 2 + arg->owner->restore);
+    }
     return !arg->contents || hash_contents(d, arg, error);
 }
 
@@ -127,10 +133,28 @@ static bool hash_launch(const digest *d, const mw_launch *launch, mw_error *erro
     d->hasher->bytes(d->hash, settings, sizeof settings);
     if (launch->shared_bytes) /* only then, so that the keys of OpenCL's launches stay as they are */
         d->hasher->number(d->hash, launch->shared_bytes);
+    if (mw_has_offset(launch))
+        d->hasher->bytes(d->hash, launch->offset, sizeof launch->offset);
+    if (launch->allows_overreads)
+        hash_text(d, "overread");
     for (size_t k = 0; k < launch->arg_count; k++)
         if (!hash_arg(d, &launch->args[k], error))
             return false;
     return hash_headers(d, launch, error);
+}
+
+static bool hash_sequence(const digest *d, const mw_sequence *sequence, mw_error *error)
+{
+    for (size_t k = 0; k < sequence->history.count; k++) {
+        const mw_footprint *f = &sequence->history.items[k];
+        const double fields[] = {(double)f->low, (double)f->high, f->density, f->order,
+                                 f->is_read,     f->is_written,   f->step};
+        d->hasher->bytes(d->hash, fields, sizeof fields);
+    }
+    for (size_t k = 0; k < sequence->count; k++)
+        if (!hash_launch(d, &sequence->launches[k], error))
+            return false;
+    return true;
 }
 
 size_t mw_own_params_length(const mw_point *point)
@@ -150,7 +174,7 @@ bool mw_work_hash(const mw_hasher *hasher, const mw_point *point, uint64_t *hash
     hash_text(&d, point->case_name);
     hasher->bytes(hash, point->label, mw_own_params_length(point));
     if (point->launch)
-        return hash_launch(&d, point->launch, error);
+        return hash_sequence(&d, point->launch->sequence, error);
     uint64_t checksum;
     if (!mw_trace_checksum(point->trace, &checksum, error))
         return false;

@@ -111,7 +111,12 @@ static bool note_broken_point(mw_plan *plan, const mw_error *cause, mw_planned_r
     mw_hash_text(&row->work_hash, row->case_name);
     mw_hash_text(&row->work_hash, row->params);
     free(label);
-    return ok;
+    if (!ok || !row->captured)
+        return ok;
+    return keep(plan, mw_points_profile_name(row->target->points, row->index), &row->profile, error) &&
+           (row->target->observation != MW_OBSERVE_RECORDED ||
+            mw_recorded_find(plan->batch->recorded, row->target->device_name, row->case_name, "",
+                             &row->recorded, error));
 }
 
 static void release_row(mw_planned_row *row)
@@ -163,6 +168,7 @@ static bool add_row(planner *p, const mw_target *target, size_t index, mw_error 
     mw_planned_row *row = &plan->rows[plan->count++];
     *row = (mw_planned_row){.target = target,
                             .index = index,
+                            .captured = mw_points_captured(target->points, index),
                             .useful_bytes = NAN,
 
                             .l1_bytes = NAN,

@@ -25,7 +25,8 @@ typedef struct {
 
     const char *case_name, *params, *profile;
     const char *case_file, *kernel_file, *source;
-    const char *failure; /* why the point could not even be set up */
+    const char *failure;         /* why the point could not even be set up */
+    const mw_captured *captured; /* or NULL */
     mw_swept_value *swept;
     size_t swept_count;
 

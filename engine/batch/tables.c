@@ -52,7 +52,10 @@ static const char *const fixed_columns[] = {"point",
                                             "registers",
                                             "spill_bytes",
                                             "predicted_low_seconds",
-                                            "predicted_high_seconds"};
+                                            "predicted_high_seconds",
+                                            "entry",
+                                            "launches",
+                                            "reason"};
 
 typedef struct {
     const mw_planned_row *row;
@@ -217,9 +220,17 @@ static mw_error failures_of(const result *r)
     return failures;
 }
 
+/* A captured launch that cannot be modelled is a finding about the program, and no failure of the run. */
+static bool is_unmodelled(const result *r)
+{
+    return r->row->captured && !*mw_json_text(r->observation, "failure") &&
+           (*r->row->failure || *mw_json_text(r->prediction, "failure"));
+}
+
 static void add_result(mw_table *table, const mw_plan *plan, const result *r, mw_batch_outcome *outcome)
 {
-    const mw_error failures = failures_of(r), warnings = warnings_of(r);
+    const mw_error causes = failures_of(r), warnings = warnings_of(r), none = {0};
+    const mw_error failures = is_unmodelled(r) ? none : causes;
     begin_row(table, plan, r->row);
     mw_table_set_text(table, "params", r->row->params);
     set_swept(table, plan, r->row);
@@ -227,7 +238,11 @@ static void add_result(mw_table *table, const mw_plan *plan, const result *r, mw
     mw_table_set_text(table, "device", r->row->target->device_name);
     if (plan->batch->recorded && mw_table_has_column(plan->batch->recorded->table, "subset"))
         mw_table_set_text(table, "subset", mw_json_text(r->observation, "subset"));
-    mw_table_set_text(table, "status", *failures.message ? "failed" : r->is_pending ? "pending" : "ok");
+    mw_table_set_text(table, "status",
+                      is_unmodelled(r)    ? "unmodelled"
+                      : *failures.message ? "failed"
+                      : r->is_pending     ? "pending"
+                                          : "ok");
     set_times(table, r);
     set_traffic(table, r);
     mw_table_set_text(table, "warning", warnings.message);
@@ -237,6 +252,11 @@ static void add_result(mw_table *table, const mw_plan *plan, const result *r, mw
     mw_table_set_number(table, "spill_bytes", mw_json_number(r->prediction, "spill_bytes"));
     mw_table_set_number(table, "predicted_low_seconds", mw_json_number(r->prediction, "low_seconds"));
     mw_table_set_number(table, "predicted_high_seconds", mw_json_number(r->prediction, "high_seconds"));
+    if (r->row->captured) {
+        mw_table_set_text(table, "entry", r->row->captured->entry);
+        mw_table_set_number(table, "launches", r->row->captured->launches);
+        mw_table_set_text(table, "reason", is_unmodelled(r) ? causes.message : "");
+    }
 
     outcome->rows++;
     if (*failures.message && outcome->failed++ == 0)

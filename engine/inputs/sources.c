@@ -83,7 +83,42 @@ static bool add_trace(mw_sources *sources, const char *path, mw_error *error)
     return ok;
 }
 
-typedef enum { A_CASE, A_SPATTER_FILE, A_TRACE } input_kind;
+/* A case that the user has broken or deleted costs only its own row. */
+static bool add_captured(mw_sources *sources, const char *folder, mw_table *table, size_t index,
+                         mw_error *error)
+{
+    if (!append(sources, (mw_input_source){.capture = index == 0 ? table : NULL}, "", error)) {
+        mw_table_free(index == 0 ? table : NULL);
+        return false;
+    }
+    mw_input_source *added = &sources->items[sources->count - 1];
+    const mw_captured *row = &added->captured;
+    if (!mw_captured_of(table, index, folder, &added->captured, error) ||
+        !(added->name = mw_format(error, "%s", row->name)) ||
+        !(added->path =
+              mw_format(error, "%s%s%s.ini", folder, mw_ends_with(folder, "/") ? "" : "/", row->name)))
+        return false;
+    mw_error broken;
+    added->c = *row->reason ? NULL : mw_case_open(added->path, &broken);
+    return added->c ||
+           (added->obstacle = mw_format(error, "%s", *row->reason ? row->reason : broken.message));
+}
+
+static bool add_capture(mw_sources *sources, const char *folder, mw_error *error)
+{
+    mw_table *table = mw_capture_folder_read(folder, error);
+    const size_t count = table ? mw_table_rows(table) : 0;
+    if (table && count == 0) {
+        mw_table_free(table);
+        return mw_fail_at(error, folder, 0, "the capture holds no launch");
+    }
+    bool ok = table != NULL;
+    for (size_t k = 0; ok && k < count; k++)
+        ok = add_captured(sources, folder, table, k, error);
+    return ok;
+}
+
+typedef enum { A_CASE, A_SPATTER_FILE, A_TRACE, A_CAPTURE } input_kind;
 
 /* For a regular file whose name does not say. */
 static input_kind kind_by_contents(const char *path)
@@ -104,6 +139,8 @@ static input_kind kind_by_contents(const char *path)
 static input_kind kind_of(const char *input)
 {
     struct stat status;
+    if (mw_is_capture_folder(input))
+        return A_CAPTURE;
     if (mw_ends_with(input, ".json"))
         return A_SPATTER_FILE;
     if (mw_ends_with(input, ".ini") || stat(input, &status) != 0)
@@ -120,6 +157,8 @@ bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error)
     const input_kind kind = kind_of(input);
     if (kind == A_SPATTER_FILE)
         return mw_spatter_add_file(sources, input, error);
+    if (kind == A_CAPTURE)
+        return add_capture(sources, input, error);
     if (kind == A_TRACE)
         return add_trace(sources, input, error);
     return mw_sources_add_case(sources, mw_case_open(input, error), "", error);
@@ -129,14 +168,18 @@ static unsigned language_of_input(const char *input)
 {
     if (mw_is_kernel_file(input))
         return mw_language_of(input);
-    if (mw_is_spatter_generator(input) || kind_of(input) != A_CASE)
+    if (mw_is_spatter_generator(input) || kind_of(input) == A_SPATTER_FILE || kind_of(input) == A_TRACE)
         return MW_RUNS_OPENCL; /* that of the kernels that replay them */
     mw_error ignored;          /* opening the input for its points reports it */
-    mw_case *c = mw_case_open(input, &ignored);
-    const unsigned language =
-        c && !mw_ends_with(mw_case_kernel(c), "}") ? mw_language_of(mw_case_kernel(c)) : 0;
-    mw_case_free(c);
-    return language;
+    mw_sources sources = {0};
+    unsigned languages = 0;
+    mw_sources_add(&sources, input, &ignored);
+    for (size_t k = 0; k < sources.count; k++) {
+        const mw_case *c = sources.items[k].c;
+        languages |= c && !mw_ends_with(mw_case_kernel(c), "}") ? mw_language_of(mw_case_kernel(c)) : 0;
+    }
+    mw_sources_free(&sources);
+    return languages;
 }
 
 unsigned mw_languages_of_inputs(const char *const *inputs, size_t count)
@@ -195,6 +238,8 @@ void mw_sources_free(mw_sources *sources)
         mw_input_source *source = &sources->items[k];
         mw_case_free(source->c);
         mw_trace_close(source->kernel == 0 ? source->trace : NULL);
+        mw_table_free(source->capture);
+        free(source->obstacle);
         free(source->path);
         free(source->name);
         free(source->tag_texts);

@@ -1,8 +1,9 @@
-/* What the inputs of a command turn out to be: cases, and kernels of traces. */
+/* What the inputs of a command turn out to be: cases, kernels of traces, and launches of captures. */
 #ifndef MEMWALL_ENGINE_INPUTS_SOURCES_H
 #define MEMWALL_ENGINE_INPUTS_SOURCES_H
 
 #include "case/case.h"
+#include "engine/capture/folder.h"
 #include "trace/file/trace.h"
 
 typedef struct {
@@ -10,6 +11,11 @@ typedef struct {
     mw_trace *trace; /* NULL for a case */
     size_t kernel;
     char *path, *name;
+
+    /* A capture's row has a case, or else only the `obstacle` to one. Its first row owns the table. */
+    mw_captured captured; /* its name is NULL for any other source */
+    mw_table *capture;
+    char *obstacle;
 
     /* What tells it from the other sources of its input: "kernel=3" or "config=2". */
     char *tag_texts;
@@ -24,7 +30,8 @@ typedef struct {
     size_t count, capacity;
 } mw_sources;
 
-/* Adds a case file, a built-in case, a Spatter file or generator, or each kernel of a trace. */
+/* Adds a case file, a built-in case, a Spatter file or generator, each kernel of a trace, or each row of a
+ * capture. */
 bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error);
 
 /* What a device must run to measure them, for mw_device_open. An input that cannot tell adds nothing. */

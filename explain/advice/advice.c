@@ -89,8 +89,11 @@ static bool run_trial(void *context, size_t index, mw_error *error)
         return false;
     mw_prediction prediction = {0};
     mw_error impossible;
-    const mw_predict_options options = {
-        .exact = kernel->options.exact, .progress = report_trial, .progress_context = t};
+    const mw_predict_options options = {.exact = kernel->options.exact,
+                                        .earlier = kernel->options.earlier,
+                                        .own = kernel->options.own,
+                                        .progress = report_trial,
+                                        .progress_context = t};
     if (mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
         t->fixes[index].seconds = prediction.seconds;
         t->fixes[index].limiter = prediction.limiter;

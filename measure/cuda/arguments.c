@@ -69,7 +69,8 @@ static void *pack_parameter(const mw_cu_kernel *kernel, const ptx_variable *para
         if (variable_of(kernel, k) != parameter)
             continue;
         if (buffers[k]) {
-            memcpy(bytes + slot->offset, &buffers[k]->address, sizeof(uint64_t));
+            const uint64_t address = buffers[k]->address + launch->args[k].offset;
+            memcpy(bytes + slot->offset, &address, sizeof address);
         } else if (!mw_cuda_store_value(launch, &launch->args[k], slot, bytes + slot->offset, error)) {
             free(bytes);
             return NULL;

@@ -61,3 +61,13 @@ bool mw_cu_flush(mw_context *context, const mw_buffer *buffer, mw_error *error)
     return mw_cu_run_own(device, device->flush, buffer->bytes / 16, (void *[]){(void *)&buffer->address},
                          "flush the caches", error);
 }
+
+bool mw_cu_touch(mw_context *context, const mw_buffer *buffer, uint64_t first, uint64_t end, bool is_write,
+                 mw_error *error)
+{
+    const mw_cu_device *device = (mw_cu_device *)context;
+    uint64_t address = buffer->address + first * MW_TOUCHED_SECTOR_BYTES, count = end - first;
+    uint32_t writes = is_write;
+    return mw_cu_run_own(device, device->touch, count, (void *[]){&address, &count, &writes},
+                         "replay the history", error);
+}

@@ -10,8 +10,8 @@ typedef struct {
     mw_context base;
     int id;
     cu_handle context;
-    cu_handle module, delay, scramble, flush; /* harness.ptx and its kernels */
-    cu_handle start, end;                     /* the events round a launch */
+    cu_handle module, delay, scramble, flush, touch; /* harness.ptx and its kernels */
+    cu_handle start, end;                            /* the events round a launch */
     char *fault; /* names the launch that faulted, after which the driver does nothing more; or NULL */
 } mw_cu_device;
 
@@ -45,6 +45,7 @@ mw_release_step mw_cu_release;
 mw_write_step mw_cu_write;
 mw_read_step mw_cu_read;
 mw_sweep_step mw_cu_scramble, mw_cu_flush;
+mw_touch_step mw_cu_touch;
 mw_new_formula_step mw_cu_new_formula;
 mw_run_formula_step mw_cu_run_formula;
 mw_free_step mw_cu_free_formula, mw_cu_unload_kernel;

@@ -110,6 +110,7 @@ static bool connect_to(mw_cu_device *device, mw_error *error)
            mw_cu_ok(mw_cu.ModuleGetFunction(&device->scramble, device->module, "mw_scramble"), action,
                     error) &&
            mw_cu_ok(mw_cu.ModuleGetFunction(&device->flush, device->module, "mw_flush"), action, error) &&
+           mw_cu_ok(mw_cu.ModuleGetFunction(&device->touch, device->module, "mw_touch"), action, error) &&
            mw_cu_ok(mw_cu.EventCreate(&device->start, 0), action, error) &&
            mw_cu_ok(mw_cu.EventCreate(&device->end, 0), action, error);
 }
@@ -152,6 +153,7 @@ const mw_back_end mw_cuda_back_end = {.list = list_devices,
                                       .read = mw_cu_read,
                                       .scramble = mw_cu_scramble,
                                       .flush = mw_cu_flush,
+                                      .touch = mw_cu_touch,
                                       .new_formula = mw_cu_new_formula,
                                       .run_formula = mw_cu_run_formula,
                                       .free_formula = mw_cu_free_formula,

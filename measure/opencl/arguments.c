@@ -115,7 +115,7 @@ static bool pack_on_device(mw_cl_device *device, const mw_launch *launch, const 
 }
 
 static bool set_one(mw_cl_device *device, const mw_launch *launch, cl_kernel kernel, const parameter *wanted,
-                    const mw_arg *arg, const mw_buffer *buffer, mw_error *error)
+                    const mw_arg *arg, const mw_buffer *buffer, cl_mem *part, mw_error *error)
 {
     static const char *const kinds[] = {
         [MW_ARG_BUFFER] = "a buffer", [MW_ARG_LOCAL] = "local memory", [MW_ARG_VALUE] = "a value"};
@@ -133,13 +133,15 @@ static bool set_one(mw_cl_device *device, const mw_launch *launch, cl_kernel ker
 
     packed_value value = {.bytes = arg->bytes};
     mw_type type;
-    if (arg->kind == MW_ARG_VALUE &&
-        !(mw_type_parse(wanted->type, &type)
-              ? pack_plain(launch, arg, type, &value, error)
-              : pack_on_device(device, launch, arg, wanted->type, &value, error)))
+    if (arg->raw)
+        memcpy(value.data, arg->raw, arg->bytes);
+    else if (arg->kind == MW_ARG_VALUE &&
+             !(mw_type_parse(wanted->type, &type)
+                   ? pack_plain(launch, arg, type, &value, error)
+                   : pack_on_device(device, launch, arg, wanted->type, &value, error)))
         return false;
     const bool ok = arg->kind == MW_ARG_BUFFER
-                        ? mw_buffer_bind(buffer, kernel, wanted->index, error)
+                        ? mw_buffer_bind_at(device, buffer, arg->offset, kernel, wanted->index, part, error)
                         : mw_cl_ok(mw_cl.SetKernelArg(kernel, wanted->index, value.bytes,
                                                       arg->kind == MW_ARG_VALUE ? value.data : NULL),
                                    "pass the argument", error);
@@ -149,7 +151,7 @@ static bool set_one(mw_cl_device *device, const mw_launch *launch, cl_kernel ker
 }
 
 bool mw_arguments_set(mw_cl_device *device, const mw_launch *launch, cl_kernel kernel,
-                      mw_buffer *const *buffers, mw_error *error)
+                      mw_buffer *const *buffers, cl_mem *parts, mw_error *error)
 {
     cl_uint count;
     if (!mw_cl_ok(mw_cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
@@ -166,7 +168,8 @@ bool mw_arguments_set(mw_cl_device *device, const mw_launch *launch, cl_kernel k
     }
     ok = ok && mw_launch_bind(launch, names, count, args, error);
     for (cl_uint k = 0; ok && k < count; k++)
-        ok = set_one(device, launch, kernel, &parameters[k], args[k], buffers[args[k] - launch->args], error);
+        ok = set_one(device, launch, kernel, &parameters[k], args[k], buffers[args[k] - launch->args],
+                     &parts[args[k] - launch->args], error);
     free(parameters);
     free((void *)names);
     free((void *)args);

@@ -68,6 +68,28 @@ bool mw_buffer_bind(const mw_buffer *buffer, cl_kernel kernel, cl_uint index, mw
     return mw_cl_ok(status, "pass the buffer", error);
 }
 
+bool mw_buffer_bind_at(const mw_cl_device *device, const mw_buffer *buffer, uint64_t offset, cl_kernel kernel,
+                       cl_uint index, cl_mem *part, mw_error *error)
+{
+    mw_buffer inner = *buffer;
+    cl_int status = CL_SUCCESS;
+    if (is_svm(buffer))
+        inner.handle = (char *)buffer->handle + offset;
+    else if (offset > 0)
+        inner.handle = *part =
+            mw_cl.CreateSubBuffer(buffer->handle, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                  &(cl_buffer_region){offset, buffer->bytes - offset}, &status);
+    if (status != CL_MISALIGNED_SUB_BUFFER_OFFSET)
+        return mw_cl_ok(status, "point into the buffer", error) &&
+               mw_buffer_bind(&inner, kernel, index, error);
+    cl_uint bits = 0;
+    mw_cl.GetDeviceInfo(device->id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
+    return mw_fail(error,
+                   "%s can point into a buffer only at multiples of %u bytes, and not at %llu, unless "
+                   "the buffer is 'in svm-coarse'",
+                   device->base.info.name, bits / 8, (unsigned long long)offset);
+}
+
 bool mw_cl_write(mw_context *context, const mw_buffer *buffer, uint64_t offset, size_t bytes,
                  const void *data, mw_error *error)
 {

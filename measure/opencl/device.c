@@ -104,7 +104,8 @@ static bool build_own_kernels(mw_cl_device *device, mw_error *error)
     cl_program program = mw_program_build(device, mw_embedded_text("measure/opencl/flush.cl"), "", error);
     device->scramble = program ? mw_kernel_named(program, "mw_scramble", error) : NULL;
     device->flush = device->scramble ? mw_kernel_named(program, "mw_flush", error) : NULL;
-    if (!device->flush)
+    device->touch = device->flush ? mw_kernel_named(program, "mw_touch", error) : NULL;
+    if (!device->touch)
         return false;
     size_t lanes = 1;
     mw_cl.GetKernelWorkGroupInfo(device->flush, device->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
@@ -132,6 +133,8 @@ static void close_device(mw_context *base)
     mw_cl_device *device = (mw_cl_device *)base;
     if (device->scramble)
         mw_cl.ReleaseKernel(device->scramble);
+    if (device->touch)
+        mw_cl.ReleaseKernel(device->touch);
     if (device->flush)
         mw_cl.ReleaseKernel(device->flush);
     mw_programs_release(device);
@@ -170,6 +173,7 @@ const mw_back_end mw_opencl_back_end = {.list = list_devices,
                                         .read = mw_cl_read,
                                         .scramble = mw_cl_scramble,
                                         .flush = mw_cl_flush,
+                                        .touch = mw_cl_touch,
                                         .new_formula = mw_cl_new_formula,
                                         .run_formula = mw_cl_run_formula,
                                         .free_formula = mw_cl_free_formula,

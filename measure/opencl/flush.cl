@@ -13,3 +13,12 @@ kernel void mw_flush(global uint4 *words)
     if (all(words[get_global_id(0)] == (uint4)(1)))
         words[0] = (uint4)(0);
 }
+
+/* Brings a sector into the L2 for each work-item. An atomic that adds no bit makes it dirty, as a store would. */
+kernel void mw_touch(volatile global uint *words, uint writes)
+{
+    if (writes)
+        atomic_or(&words[8 * get_global_id(0)], writes - 1);
+    else
+        (void)words[8 * get_global_id(0)];
+}

@@ -10,13 +10,14 @@ typedef struct {
     mw_cl_device *device;
     const mw_launch *launch;
     cl_kernel kernel;
+    cl_mem parts[]; /* one for each argument; NULL unless it points into a buffer */
 } loaded_kernel;
 
 void *mw_cl_load_kernel(mw_context *context, const mw_launch *launch, mw_buffer **buffers, mw_error *error)
 {
     (void)buffers;
     mw_cl_device *device = (mw_cl_device *)context;
-    loaded_kernel *loaded = mw_alloc(1, sizeof *loaded, error);
+    loaded_kernel *loaded = mw_alloc(1, sizeof *loaded + launch->arg_count * sizeof(cl_mem), error);
     if (!loaded)
         return NULL;
     *loaded = (loaded_kernel){device, launch, mw_kernel_of_launch(device, launch, error)};
@@ -28,7 +29,11 @@ void *mw_cl_load_kernel(mw_context *context, const mw_launch *launch, mw_buffer 
 
 void mw_cl_unload_kernel(void *kernel)
 {
-    mw_cl.ReleaseKernel(((loaded_kernel *)kernel)->kernel);
+    const loaded_kernel *loaded = kernel;
+    mw_cl.ReleaseKernel(loaded->kernel);
+    for (size_t k = 0; k < loaded->launch->arg_count; k++)
+        if (loaded->parts[k])
+            mw_cl.ReleaseMemObject(loaded->parts[k]);
     free(kernel);
 }
 
@@ -54,8 +59,8 @@ static bool check_group_fits(const loaded_kernel *loaded, mw_error *error)
 
 bool mw_cl_bind(void *kernel, mw_buffer *const *buffers, mw_error *error)
 {
-    const loaded_kernel *loaded = kernel;
-    return mw_arguments_set(loaded->device, loaded->launch, loaded->kernel, buffers, error) &&
+    loaded_kernel *loaded = kernel;
+    return mw_arguments_set(loaded->device, loaded->launch, loaded->kernel, buffers, loaded->parts, error) &&
            check_group_fits(loaded, error);
 }
 
@@ -79,8 +84,10 @@ static bool enqueue(const loaded_kernel *loaded, cl_command_queue queue, cl_even
     const mw_launch *launch = loaded->launch;
     const size_t global[3] = {launch->global[0], launch->global[1], launch->global[2]};
     const size_t local[3] = {launch->local[0], launch->local[1], launch->local[2]};
-    return mw_cl_ok(mw_cl.EnqueueNDRangeKernel(queue, loaded->kernel, launch->dimensions, NULL, global, local,
-                                               0, NULL, event),
+    const size_t offset[3] = {launch->offset[0], launch->offset[1], launch->offset[2]};
+    return mw_cl_ok(mw_cl.EnqueueNDRangeKernel(queue, loaded->kernel, launch->dimensions,
+                                               mw_has_offset(launch) ? offset : NULL, global, local, 0, NULL,
+                                               event),
                     "launch the kernel", error);
 }
 

@@ -14,7 +14,7 @@
 /* clang-format off */
 #define MW_CL_FUNCTIONS(X) \
     X(BuildProgram) X(CreateBuffer) X(CreateCommandQueue) X(CreateContext) X(CreateKernel) \
-    X(CreateProgramWithSource) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueSVMMemcpy) \
+    X(CreateProgramWithSource) X(CreateSubBuffer) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueSVMMemcpy) \
     X(EnqueueWriteBuffer) X(Finish) X(GetDeviceIDs) X(GetDeviceInfo) X(GetEventProfilingInfo) \
     X(GetExtensionFunctionAddressForPlatform) X(GetKernelArgInfo) X(GetKernelInfo) \
     X(GetKernelWorkGroupInfo) X(GetPlatformIDs) X(GetPlatformInfo) X(GetProgramBuildInfo) \
@@ -50,7 +50,7 @@ typedef struct {
 
     mw_kept_program programs[MW_KEPT_PROGRAMS];
     size_t programs_built;
-    cl_kernel scramble, flush;
+    cl_kernel scramble, flush, touch;
 
     cl_ulong timer_origin_ns; /* keeps timestamps small enough for a double */
 } mw_cl_device;
@@ -68,12 +68,15 @@ void mw_programs_release(mw_cl_device *device);
 
 /* buffer.c: a buffer's handle is a cl_mem, or else its address in SVM. */
 bool mw_buffer_bind(const mw_buffer *buffer, cl_kernel kernel, cl_uint index, mw_error *error);
+/* The same for a place within it. A cl_mem then needs a *part, which the caller releases. */
+bool mw_buffer_bind_at(const mw_cl_device *device, const mw_buffer *buffer, uint64_t offset, cl_kernel kernel,
+                       cl_uint index, cl_mem *part, mw_error *error);
 bool mw_buffer_read(cl_command_queue queue, const mw_buffer *buffer, uint64_t offset, size_t bytes, void *out,
                     mw_error *error);
 
-/* arguments.c: buffers[k] backs launch->args[k]. */
+/* arguments.c: buffers[k] backs launch->args[k], and parts[k] is as for mw_buffer_bind_at. */
 bool mw_arguments_set(mw_cl_device *device, const mw_launch *launch, cl_kernel kernel,
-                      mw_buffer *const *buffers, mw_error *error);
+                      mw_buffer *const *buffers, cl_mem *parts, mw_error *error);
 
 /* The steps of mw_back_end. */
 mw_allocate_step mw_cl_allocate;
@@ -84,6 +87,7 @@ mw_new_formula_step mw_cl_new_formula;
 mw_run_formula_step mw_cl_run_formula;
 mw_free_step mw_cl_free_formula, mw_cl_unload_kernel;
 mw_sweep_step mw_cl_scramble, mw_cl_flush;
+mw_touch_step mw_cl_touch;
 mw_load_step mw_cl_load_kernel;
 mw_bind_step mw_cl_bind;
 mw_run_step mw_cl_run;

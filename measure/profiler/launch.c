@@ -66,6 +66,9 @@ static void place_local_memory(const mw_launch *launch, mw_launch *cuda, mw_numb
 
 bool mw_launch_for_profiler(mw_device *device, const mw_launch *launch, mw_error *error)
 {
+    if (mw_follows_others(launch) || mw_has_offset(launch))
+        return mw_fail_at(error, launch->case_path, 0,
+                          "a profiler is shown only a single launch, with no [history] and no offset");
     if (mw_is_cuda_file(launch->kernel_path))
         return warm_up_and_show(device, launch, error);
 

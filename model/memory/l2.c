@@ -5,6 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Inherited lines come in blocks, which keeps DRAM's rows and a warp's neighbouring loads together. */
+enum { CLAIMED_LINES = 1 << 23, INHERITED_BLOCK_SHIFT = 14 };
+
 /* A look at the tags alone takes one. */
 static void count_passes(mw_l2 *l2, unsigned port_sectors)
 {
@@ -56,13 +59,22 @@ void mw_l2_release(mw_l2 *l2)
         free(l2->partial[k]);
     }
     free(l2->recent);
+    free(l2->claimed);
     mw_balance_release(&l2->pipelines);
     mw_balance_release(&l2->atomic_units);
     mw_dram_release(&l2->dram);
 }
 
+bool mw_l2_inherit(mw_l2 *l2, const mw_inheritance *inheritance, mw_error *error)
+{
+    l2->inheritance = inheritance;
+    return !inheritance || (l2->claimed = mw_alloc(CLAIMED_LINES, 1, error));
+}
+
 void mw_l2_clear(mw_l2 *l2)
 {
+    if (l2->claimed)
+        memset(l2->claimed, 0, CLAIMED_LINES);
     for (unsigned k = 0; k < l2->partitions.count; k++)
         mw_cache_clear(&l2->caches[k]);
 }
@@ -128,12 +140,30 @@ static mw_l2_reply reply_of(mw_source wait, unsigned from_far, unsigned from_dra
     return (mw_l2_reply){(uint8_t)wait, (uint8_t)from_far, (uint8_t)from_dram};
 }
 
+static __attribute__((noinline)) void inherit(mw_l2 *l2, unsigned partition, bool is_home, uint64_t address,
+                                              mw_line *line)
+{
+    const mw_inherited *range = l2->inheritance->ranges, *end = range + l2->inheritance->count;
+    while (range < end && address - range->low >= range->high - range->low)
+        range++;
+    const double lot = mw_scramble((uint32_t)(address >> INHERITED_BLOCK_SHIFT)) * 0x1p-32;
+    uint8_t *claimed = &l2->claimed[address >> l2->line_shift & (CLAIMED_LINES - 1)];
+    if (range == end || lot >= (is_home ? range->home : range->near) || *claimed >> partition & 1)
+        return;
+    *claimed |= (uint8_t)(1U << partition);
+    line->valid = UINT8_MAX;
+    line->dirty = is_home && lot < range->dirty ? UINT8_MAX : 0;
+}
+
 static mw_cache_entry touch(mw_l2 *l2, unsigned partition, const visit *v)
 {
     const mw_cache_entry entry =
         mw_cache_touch_set(&l2->caches[partition], v->set, (uint32_t)(v->address >> l2->line_shift));
-    if ((entry.took_empty_slot && l2->assumes_resident) || (v->client->is_resident && mw_cache_missed(entry)))
+    if ((entry.took_empty_slot && l2->assumes_resident && !l2->inheritance) ||
+        (v->client->is_resident && mw_cache_missed(entry)))
         entry.line->valid = entry.line->dirty = UINT8_MAX;
+    else if (l2->inheritance && mw_cache_missed(entry))
+        inherit(l2, partition, partition == v->home, v->address, entry.line);
     if (entry.evicted && l2->cleans_early)
         mw_cache_clean_older(&l2->caches[partition], entry.slot, l2->dirty_ways);
     return entry;

@@ -6,6 +6,7 @@
 #include "model/memory/cache.h"
 #include "model/memory/coalescer.h"
 #include "model/memory/dram.h"
+#include "model/memory/inheritance.h"
 
 #define MW_MAX_PARTITIONS 8
 #define MW_WRITES_UNDER_WAY 8 /* at most */
@@ -41,6 +42,10 @@ typedef struct {
     /* An empty slot stands for data that the previous launch left there. For launches that fit in the cache
      * but are too long to simulate twice. */
     bool assumes_resident;
+
+    /* In its place, after other launches: what they left. A line can be found there only once. */
+    const mw_inheritance *inheritance;
+    uint8_t *claimed; /* a bit for each partition, by the low bits of a line's number */
 } mw_l2;
 
 /* Who asks, and whom to charge. */
@@ -69,6 +74,7 @@ typedef struct {
 
 bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, mw_error *error);
 void mw_l2_release(mw_l2 *l2);
+bool mw_l2_inherit(mw_l2 *l2, const mw_inheritance *inheritance, mw_error *error); /* which may be NULL */
 void mw_l2_clear(mw_l2 *l2);
 void mw_l2_end_round(mw_l2 *l2);
 

@@ -77,8 +77,9 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
         small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
         allow_for_blocks(&hardware, &small.memory->l2);
     }
-    const bool ok =
-        small.scheduler && run_in_miniature(sample, &small, stratum, wave_effort * sms / units, error);
+    const bool ok = small.scheduler &&
+                    mw_l2_inherit(&small.memory->l2, sample->memory->l2.inheritance, error) &&
+                    run_in_miniature(sample, &small, stratum, wave_effort * sms / units, error);
     mw_add_doubt(sample, stratum, MINIATURE_ERROR, traffic);
     if (ok && sample->pooled.events == 0)
         mw_read_channels(&small, traffic);

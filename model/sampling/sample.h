@@ -21,6 +21,7 @@ typedef struct {
     mw_hierarchy *memory;
     mw_scheduler *scheduler;
     uint64_t wave_groups;
+    mw_inheritance inheritance; /* if the options give earlier launches */
 
     mw_pilot pilot;
     mw_strata strata;

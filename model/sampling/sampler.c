@@ -202,6 +202,19 @@ static bool build_device(mw_sample *sample, mw_traffic *traffic, mw_error *error
     return sample->scheduler != NULL;
 }
 
+static bool inherit(mw_sample *sample, mw_traffic *traffic, mw_error *error)
+{
+    const mw_predict_options *options = sample->options;
+    traffic->inherited_share = NAN;
+    if (!options->earlier)
+        return true;
+    const bool ok = mw_find_inheritance(sample->hardware, sample->workload, options->earlier, options->own,
+                                        &sample->inheritance, error) &&
+                    mw_l2_inherit(&sample->memory->l2, &sample->inheritance, error);
+    traffic->inherited_share = sample->inheritance.share;
+    return ok;
+}
+
 static void release_sample(mw_sample *sample)
 {
     mw_scheduler_free(sample->scheduler);
@@ -218,6 +231,7 @@ static void release_sample(mw_sample *sample)
     mw_tally_release(&sample->batch);
     mw_strata_release(&sample->strata);
     mw_pilot_release(&sample->pilot);
+    free(sample->inheritance.ranges);
 }
 
 bool mw_simulate(mw_workload *workload, const mw_hardware *hardware, const mw_predict_options *options,
@@ -230,7 +244,8 @@ bool mw_simulate(mw_workload *workload, const mw_hardware *hardware, const mw_pr
     if (workload->group_count == 0 || workload->group_warps == 0)
         return mw_fail(error, "the launch has no work-items");
     mw_sample sample = {.workload = workload, .hardware = hardware, .options = options};
-    const bool ok = build_device(&sample, traffic, error) && take_sample(&sample, traffic, error);
+    const bool ok = build_device(&sample, traffic, error) && inherit(&sample, traffic, error) &&
+                    take_sample(&sample, traffic, error);
     release_sample(&sample);
     if (!ok)
         mw_traffic_release(traffic);

@@ -9,6 +9,9 @@
 #define WAVE_EFFORT 10e6 /* a wave that takes more is run in miniature */
 #define WHOLE_EFFORT (2 * MW_MOST_EFFORT)
 
+/* A launch that inherits this share of its data needs no more warming than one that follows itself. */
+#define RESIDENT_SHARE 0.9
+
 /* The standard error of a window of one wave against the whole launch. */
 #define ONE_WAVE_ERROR 0.02
 
@@ -30,9 +33,10 @@ bool mw_is_small(const mw_sample *sample)
 /* Empties the L2, or takes the data to be there if it all fits. */
 static void start_anew(mw_sample *sample)
 {
+    const bool is_warm = sample->options->earlier ? sample->inheritance.share >= RESIDENT_SHARE
+                                                  : !sample->workload->cold_cache;
     mw_l2_clear(&sample->memory->l2);
-    sample->memory->l2.assumes_resident =
-        !sample->workload->cold_cache && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes;
+    sample->memory->l2.assumes_resident = is_warm && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes;
 }
 
 static bool run_last_groups(mw_sample *sample, double effort, mw_error *error)
@@ -59,7 +63,7 @@ static bool run_previous_launch(mw_sample *sample, mw_error *error)
 
 bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
 {
-    if (sample->workload->cold_cache)
+    if (sample->workload->cold_cache || sample->options->earlier)
         start_anew(sample);
     else if (!run_previous_launch(sample, error))
         return false;

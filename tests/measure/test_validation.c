@@ -6,6 +6,7 @@
 #include "base/table.h"
 #include "case/case.h"
 #include "model/sampling/useful_bytes.h"
+#include "trace/kernel/sequence.h"
 #include "trace/kernel/tracer.h"
 #include "trace/walk.h"
 

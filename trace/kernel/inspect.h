@@ -9,7 +9,8 @@ typedef enum {
     MW_TRACE_SLICED,    /* as mw_tracer_open does */
     MW_TRACE_FULL,      /* computes every value */
     MW_TRACE_REFERENCE, /* the same, one lane at a time, without the affine and vector paths */
-    MW_TRACE_OUTLINE    /* computes only what decides branches, and where global atomics go */
+    MW_TRACE_OUTLINE,   /* computes only what decides branches, and where global atomics go */
+    MW_TRACE_CARRYING   /* sliced, but it also stores into the buffers that are `carried`, for good */
 } mw_trace_mode;
 
 mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,

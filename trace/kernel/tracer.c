@@ -72,10 +72,10 @@ static char *key_of(const mw_launch *launch, const mw_codegen *codegen, mw_error
         const mw_cuda_kernel *kernel = mw_cuda_kernel_of(launch, codegen->sm_arch, error);
         return kernel ? mw_format(error, "%u %p", codegen->sm_arch, (const void *)kernel) : NULL;
     }
-    return mw_format(error, "%u %u\n%s\n%s\n%s\n%s\n%s\n%s", codegen->sm_arch, codegen->gfx_arch,
-                     launch->entry ? launch->entry : "", launch->options, launch->kernel_path,
-                     launch->include_directory ? launch->include_directory : "", launch->source,
-                     launch->driver_ptx ? launch->driver_ptx : "");
+    return mw_format(error, "%u %u %d\n%s\n%s\n%s\n%s\n%s\n%s", codegen->sm_arch, codegen->gfx_arch,
+                     mw_has_offset(launch), launch->entry ? launch->entry : "", launch->options,
+                     launch->kernel_path, launch->include_directory ? launch->include_directory : "",
+                     launch->source, launch->driver_ptx ? launch->driver_ptx : "");
 }
 
 static const mw_compiled *compile(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
@@ -96,6 +96,35 @@ static const mw_compiled *compile(mw_tracer *tracer, const mw_launch *launch, co
     return ok ? &entry->compiled : NULL;
 }
 
+static const mw_arg *arg_named(const mw_launch *launch, const char *name)
+{
+    for (size_t k = 0; k < launch->arg_count; k++)
+        if (strcmp(launch->args[k].name, name) == 0)
+            return &launch->args[k];
+    return NULL;
+}
+
+/* NULL for a region that is no buffer of the case's. */
+static mw_arg *owner_of_region(const ir_kernel *kernel, size_t index, const mw_launch *launch)
+{
+    const uint32_t parameter = kernel->regions[index].parameter;
+    const mw_arg *arg = parameter == IR_NONE ? NULL : arg_named(launch, kernel->parameters[parameter].name);
+    return arg && arg->kind == MW_ARG_BUFFER ? mw_owner_of(arg) : NULL;
+}
+
+static region_ties ties_of(const ir_kernel *kernel, const mw_launch *launch, bool carries)
+{
+    region_ties ties = {0};
+    for (size_t k = 0; k < kernel->region_count; k++) {
+        const mw_arg *owner = owner_of_region(kernel, k, launch);
+        ties.wanted |= owner && carries && owner->carried ? ir_region_bit(k) : 0;
+        for (size_t other = 0; owner && other < kernel->region_count; other++)
+            if (owner_of_region(kernel, other, launch) == owner)
+                ties.aliases[__builtin_ctzll(ir_region_bit(k))] |= ir_region_bit(other);
+    }
+    return ties;
+}
+
 mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
                                mw_trace_mode mode, mw_error *error)
 {
@@ -112,7 +141,8 @@ mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const
                          kernel->name, codegen->warp_lanes);
         return NULL;
     }
-    program *p = mw_plan_program(kernel, compiled->listing, codegen, mode, error);
+    const region_ties ties = ties_of(kernel, launch, mode == MW_TRACE_CARRYING);
+    program *p = mw_plan_program(kernel, compiled->listing, codegen, mode, &ties, error);
     mw_workload *workload = p ? mw_interpreter_open(p, launch, error) : NULL;
     if (workload && !workload->has_vendor_code && !workload->why_estimated)
         workload->why_estimated = compiled->why_estimated.message;
@@ -125,22 +155,31 @@ mw_workload *mw_tracer_open(mw_tracer *tracer, const mw_launch *launch, const mw
     return mw_tracer_open_as(tracer, launch, codegen, MW_TRACE_SLICED, error);
 }
 
-bool mw_tracer_mark_restores(mw_tracer *tracer, mw_launch *launch, mw_error *error)
+bool mw_tracer_find_uses(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
+                         mw_arg_use *uses, mw_error *error)
 {
-    const mw_codegen any_device = {32, 16, true, 1, 0, 0, MW_USUAL_REGISTERS};
-    const mw_compiled *compiled = compile(tracer, launch, &any_device, error);
+    const mw_compiled *compiled = compile(tracer, launch, codegen, error);
     const ir_kernel *kernel = compiled ? compiled->kernel : NULL;
-    program *p = kernel ? mw_plan_program(kernel, NULL, &any_device, MW_TRACE_SLICED, error) : NULL;
-    if (!p)
+    bool *steers = kernel ? mw_alloc(kernel->parameter_count, sizeof *steers, error) : NULL;
+    if (!steers)
         return false;
-    for (size_t k = 0; k < kernel->region_count; k++) {
-        const ir_region *buffer = &kernel->regions[k];
-        if (buffer->parameter == IR_NONE || !(p->kept_regions & p->written_regions & ir_region_bit(k)))
-            continue;
-        for (mw_arg *arg = launch->args; arg < launch->args + launch->arg_count; arg++)
-            if (arg->kind == MW_ARG_BUFFER && strcmp(arg->name, buffer->name) == 0)
-                arg->restore = true;
+    const region_ties ties = ties_of(kernel, launch, true);
+    region_uses found;
+    const bool ok = mw_plan_uses(kernel, &ties, &found, steers, error);
+    memset(uses, 0, launch->arg_count * sizeof *uses);
+    for (size_t k = 0; ok && k < kernel->parameter_count; k++) {
+        const ir_parameter *parameter = &kernel->parameters[k];
+        const mw_arg *arg = arg_named(launch, parameter->name);
+        const uint64_t bit = parameter->kind == MW_ARG_BUFFER && parameter->region != IR_NONE
+                                 ? ir_region_bit(parameter->region)
+                                 : 0;
+        if (arg)
+            uses[arg - launch->args] = (mw_arg_use){.is_used = bit || parameter->kind != MW_ARG_BUFFER,
+                                                    .steers = steers[k] || found.kept & bit,
+                                                    .indexes = found.indexing & bit,
+                                                    .is_written = found.written & bit,
+                                                    .is_gathered = found.gathered & bit};
     }
-    mw_plan_free_program(p);
-    return true;
+    free(steers);
+    return ok;
 }

@@ -17,7 +17,21 @@ void mw_tracer_free(mw_tracer *tracer);
 mw_workload *mw_tracer_open(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
                             mw_error *error);
 
-/* Sets `restore` on each buffer whose stored values can change the kernel's later addresses or branches. */
-bool mw_tracer_mark_restores(mw_tracer *tracer, mw_launch *launch, mw_error *error);
+/* For a device of which nothing is known. */
+/* clang-format off */
+#define MW_USUAL_CODEGEN {32, 16, true, 4, 0, 0, MW_USUAL_REGISTERS}
+/* clang-format on */
+
+/* What a kernel does with an argument. */
+typedef struct {
+    bool is_used; /* false for a variable that it never names */
+    bool steers;  /* its value or contents can reach an address, a branch or a buffer that is `carried` */
+    bool indexes; /* its contents can reach an address */
+    bool is_written, is_gathered; /* the second: at addresses that depend on data */
+} mw_arg_use;
+
+/* uses[k] is for launch->args[k]. */
+bool mw_tracer_find_uses(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
+                         mw_arg_use *uses, mw_error *error);
 
 #endif

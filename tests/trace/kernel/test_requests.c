@@ -1,5 +1,6 @@
 /* The requests of small kernels, worked out on paper. */
 #include "tests/trace/kernel/tracing.h"
+#include "trace/kernel/sequence.h"
 
 #include <string.h>
 

@@ -8,15 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_BUFFER_BASE (UINT64_C(1) << 32)
 #define END_OF_GLOBAL_MEMORY (UINT64_C(1) << (POINTER_TAG_SHIFT - 1))
 
-enum {
-    BUFFER_ALIGNMENT_BYTES = 2 << 20,
-    MIN_ALIGNMENT_BYTES = 16,
-    MAX_LOCAL_BYTES = 16 << 20,
-    MAX_PRIVATE_BYTES = 512 << 10
-};
+enum { MIN_ALIGNMENT_BYTES = 16, MAX_LOCAL_BYTES = 16 << 20, MAX_PRIVATE_BYTES = 512 << 10 };
 
 static bool check_kind(const interpreter *m, const ir_parameter *parameter, const mw_arg *arg,
                        mw_error *error)
@@ -24,7 +18,7 @@ static bool check_kind(const interpreter *m, const ir_parameter *parameter, cons
     static const char *const wanted[] = {[MW_ARG_BUFFER] = "a buffer, such as float[n]",
                                          [MW_ARG_LOCAL] = "local memory, such as local float[256]",
                                          [MW_ARG_VALUE] = "a value, not an array"};
-    return arg->kind == parameter->kind ||
+    return arg->kind == parameter->kind || (arg->is_null && parameter->kind == MW_ARG_BUFFER) ||
            mw_fail_at(error, m->launch->case_path, arg->line, "the kernel's parameter %s (%s) needs %s",
                       parameter->name, parameter->type_name, wanted[parameter->kind]);
 }
@@ -42,6 +36,10 @@ static bool store_field(const interpreter *m, const mw_arg *arg, size_t index, c
 static bool bind_value(interpreter *m, size_t index, const mw_arg *arg, mw_error *error)
 {
     const ir_parameter *parameter = &m->kernel->parameters[index];
+    if (!(m->arguments[index] = mw_alloc(parameter->bytes, 1, error)))
+        return false;
+    if (arg->raw)
+        return mw_arg_store_raw(m->launch, arg, parameter->bytes, m->arguments[index], error);
     const bool skips_padding = arg->value_count != parameter->field_count;
     const bool is_repeated = arg->value_count == 1 && parameter->region == IR_NONE;
     size_t wanted = 0;
@@ -52,8 +50,7 @@ static bool bind_value(interpreter *m, size_t index, const mw_arg *arg, mw_error
                           "the kernel's parameter %s (%s) needs %zu value%s, not %zu", parameter->name,
                           parameter->type_name, parameter->field_count,
                           parameter->field_count == 1 ? "" : "s", arg->value_count);
-    m->arguments[index] = mw_alloc(parameter->bytes, 1, error);
-    bool ok = m->arguments[index];
+    bool ok = true;
     for (size_t k = 0, used = 0; ok && k < parameter->field_count; k++)
         if (!(skips_padding && parameter->fields[k].may_be_padding))
             ok = store_field(m, arg, is_repeated ? 0 : used++, &parameter->fields[k], m->arguments[index],
@@ -77,6 +74,7 @@ static region describe_region(const interpreter *m, size_t index, const mw_arg *
     if (!arg)
         return r;
     if (arg->kind == MW_ARG_VALUE) {
+        r.is_null = m->kernel->parameters[declared->parameter].kind == MW_ARG_BUFFER;
         if (!(m->program->written_regions & ir_region_bit(index)))
             r.data = m->arguments[declared->parameter];
         return r;
@@ -85,10 +83,33 @@ static region describe_region(const interpreter *m, size_t index, const mw_arg *
     r.element_bytes = mw_type_bytes(arg->type);
     r.scalar_bytes = mw_scalar_bytes(arg->type.scalar);
     if (arg->kind == MW_ARG_BUFFER) {
-        r.data = mw_contents_data(arg->contents);
+        r.owner = mw_owner_of(arg);
+        r.start = arg->offset;
+        r.data = r.owner->carried ? r.owner->carried : mw_contents_data(arg->contents);
+        r.carried = m->program->ties.wanted & ir_region_bit(index) ? r.owner->carried : NULL;
         r.contents = r.data ? NULL : arg->contents;
     }
     return r;
+}
+
+static uint64_t tagged(size_t index, uint64_t address)
+{
+    return ((uint64_t)(index + 1) << POINTER_TAG_SHIFT) + address;
+}
+
+/* Aliases are one buffer to the model, though each keeps a tag of its own. */
+static bool join_alias(const interpreter *m, size_t index)
+{
+    region *r = &m->regions[index];
+    for (const region *earlier = m->regions; r->owner && earlier < r; earlier++) {
+        if (earlier->owner == r->owner) {
+            r->base = earlier->base;
+            r->buffer = earlier->buffer;
+            r->pointer = tagged(index, r->base);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* `ends` holds the first free address of global, local and private memory, by their mw_space. */
@@ -100,10 +121,14 @@ static bool place_region(interpreter *m, size_t index, const mw_arg *arg, uint64
     region *r = &m->regions[index];
     m->workload.steers_itself |=
         r->space == MW_GLOBAL && r->is_kept && m->program->written_regions & ir_region_bit(index);
+    if (join_alias(m, index))
+        return true;
     const mw_space space = r->space == MW_CONSTANT ? MW_GLOBAL : r->space;
     const uint64_t alignment =
         declared->alignment_bytes > MIN_ALIGNMENT_BYTES ? declared->alignment_bytes : MIN_ALIGNMENT_BYTES;
-    r->base = round_up(ends[space], space == MW_GLOBAL ? BUFFER_ALIGNMENT_BYTES : alignment);
+    r->base = round_up(ends[space], space == MW_GLOBAL ? MW_BUFFER_ALIGNMENT : alignment);
+    if (r->owner && r->owner->address)
+        r->base = r->owner->address;
     if (declared->spans_space) {
         r->base = 0;
         r->bytes = ends[space];
@@ -114,8 +139,9 @@ static bool place_region(interpreter *m, size_t index, const mw_arg *arg, uint64
                           "%s does not fit: the tracer has %s of %s memory", declared->name,
                           mw_bytes_text((double)limits[space]).text,
                           mw_space_word(m->kernel->is_cuda, mw_space_names[space]));
-    ends[space] = r->base + r->bytes;
-    r->pointer = ((uint64_t)(index + 1) << POINTER_TAG_SHIFT) + r->base;
+    if (!r->owner || !r->owner->address)
+        ends[space] = r->base + r->bytes;
+    r->pointer = tagged(index, r->base);
     if (space == MW_GLOBAL) {
         r->buffer = (int)m->workload.buffer_count++;
         m->buffers[r->buffer] =
@@ -139,9 +165,11 @@ static bool bind_all(interpreter *m, const char **names, const mw_arg **args, mw
         return false;
     for (size_t k = 0; k < kernel->parameter_count; k++)
         if (!check_kind(m, &kernel->parameters[k], args[k], error) ||
-            (args[k]->kind == MW_ARG_VALUE && !bind_value(m, k, args[k], error)))
+            (kernel->parameters[k].kind == MW_ARG_VALUE && !bind_value(m, k, args[k], error)))
             return false;
-    uint64_t ends[MW_PRIVATE + 1] = {[MW_GLOBAL] = FIRST_BUFFER_BASE};
+    uint64_t ends[MW_PRIVATE + 1] = {[MW_GLOBAL] = MW_FIRST_ADDRESS};
+    if (m->launch->sequence && m->launch->sequence->free_address)
+        ends[MW_GLOBAL] = m->launch->sequence->free_address;
     for (size_t k = 0; k < kernel->region_count; k++) {
         const mw_arg *arg =
             kernel->regions[k].parameter == IR_NONE ? NULL : args[kernel->regions[k].parameter];
@@ -176,6 +204,7 @@ static uint64_t answer_query(const interpreter *m, ir_query query, uint64_t dime
     switch (query) {
     case IR_LOCAL_SIZE: return m->launch->local[dimension];
     case IR_GLOBAL_SIZE: return m->launch->global[dimension];
+    case IR_GLOBAL_OFFSET: return m->launch->offset[dimension];
     case IR_GROUP_COUNT: return m->group_counts[dimension];
     case IR_DIMENSIONS: return m->launch->dimensions;
     case IR_DYNAMIC_BYTES: return m->launch->shared_bytes;
@@ -192,7 +221,9 @@ static uint64_t fixed_value(const interpreter *m, const ir_instruction *instruct
     uint64_t value = 0;
     switch (how.op) {
     case OP_CONSTANT: return instruction->constant;
-    case OP_REGION: return m->regions[how.detail].pointer;
+    case OP_REGION:
+        return m->regions[how.detail].is_null ? 0
+                                              : m->regions[how.detail].pointer + m->regions[how.detail].start;
     case OP_LAUNCH: return answer_query(m, how.detail, instruction->constant);
     case OP_ARGUMENT:
         memcpy(&value, m->arguments[how.detail] + instruction->constant, (how.bits + 7U) / 8);

@@ -39,7 +39,7 @@ bool mw_item_fault(const context *c, ir_value source, unsigned lane, const char 
     for (unsigned k = 0; k < 3; k++) {
         group[k] = c->group->id[k];
         local[k] = lane_of(id_of(m, c->warp->index, k), lane);
-        global[k] = group[k] * m->launch->local[k] + local[k];
+        global[k] = m->launch->offset[k] + group[k] * m->launch->local[k] + local[k];
     }
     const unsigned dimensions = m->launch->dimensions;
     const ir_place place = m->kernel->code[source].place;
@@ -72,11 +72,30 @@ bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, co
                              " bytes%s",
                              verb, offset, strchr(declared->name, ' ') ? "its " : "", declared->name,
                              target->bytes, declared->is_dynamic ? ", as the launch's 'shared' says" : "");
+    offset -= (int64_t)target->start;
     const int64_t size = target->element_bytes, index = offset / size - (offset % size < 0);
-    const uint64_t count = target->bytes / target->element_bytes;
+    const uint64_t room = target->bytes - target->start, count = room / target->element_bytes;
     const char *name = declared->name;
     return mw_item_fault(c, source, lane,
                          "%s %s[%" PRId64 "], which is out of bounds: %s has %" PRIu64 " element%s (%" PRIu64
                          " bytes)",
-                         verb, name, index, name, count, count == 1 ? "" : "s", target->bytes);
+                         verb, name, index, name, count, count == 1 ? "" : "s", room);
+}
+
+/* A device maps whole pages, so a load a little outside a buffer gets stray values and no fault. Local memory
+ * has nothing below its first byte. */
+bool mw_tolerate_overread(const context *c, ir_value source, unsigned lane, const region *target,
+                          uint64_t pointer, unsigned bytes)
+{
+    interpreter *m = c->interpreter;
+    if (!m->launch->allows_overreads || !target || m->kernel->code[source].how.op != OP_LOAD)
+        return false;
+    const uint64_t after = MW_BUFFER_ALIGNMENT / 2, before = target->base < after ? target->base : after;
+    if (pointer - target->pointer + before >= before + target->bytes + after)
+        return false;
+    context quiet = *c;
+    quiet.error = &m->overread;
+    if (!*m->overread.message)
+        mw_fault_out_of_bounds(&quiet, source, lane, target, pointer, bytes);
+    return true;
 }

@@ -137,8 +137,8 @@ static void sample_loops(mw_workload *workload, double allowance)
 static mw_workload *open_outline(mw_workload *workload, mw_error *error)
 {
     const interpreter *m = (interpreter *)workload;
-    program *p =
-        mw_plan_program(m->kernel, m->program->listing, &m->program->codegen, MW_TRACE_OUTLINE, error);
+    program *p = mw_plan_program(m->kernel, m->program->listing, &m->program->codegen, MW_TRACE_OUTLINE,
+                                 &m->program->ties, error);
     return p ? mw_interpreter_open(p, m->launch, error) : NULL;
 }
 
@@ -202,6 +202,7 @@ mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, mw_error *
                                     .is_cuda = p->kernel->is_cuda,
                                     .has_vendor_code = p->is_listed,
                                     .why_estimated = p->why_estimated,
+                                    .overread = launch->allows_overreads ? m->overread.message : NULL,
                                     .spill_bytes = p->spill_bytes,
                                     .has_vendor_totals = p->has_vendor_totals},
                        .launch = launch,

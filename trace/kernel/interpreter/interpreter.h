@@ -15,6 +15,8 @@ typedef struct {
     mw_space space;
     uint64_t pointer; /* to its first byte */
     uint64_t base, bytes;
+    uint64_t start;      /* where in it the kernel's argument points */
+    const mw_arg *owner; /* of a buffer; its aliases have the same */
     unsigned element_bytes;
     int buffer;
 
@@ -24,7 +26,8 @@ typedef struct {
     unsigned scalar_bytes;
     const uint8_t *data;
     uint8_t *relocated; /* owns `data` if that is a variable with pointers filled in */
-    bool is_kept, is_overlaid;
+    uint8_t *carried;   /* `data` again, if stores go straight into it, for a later launch */
+    bool is_kept, is_overlaid, is_null;
     uint64_t storage_offset;
 } region;
 
@@ -105,6 +108,7 @@ struct interpreter {
     uint8_t **arguments; /* the bytes of each parameter that is a value */
     char **texts;        /* of each site */
     overlay stores;
+    mw_error overread; /* the first that was allowed */
 
     uint64_t instructions; /* of all warps together */
     uint64_t longest_warp; /* the instructions of the longest that has ended */
@@ -181,6 +185,9 @@ bool mw_move_data(const context *c, const step *s);
 
 /* faults.c: each fails, naming the source line and the work-item. */
 bool mw_item_fault(const context *c, ir_value source, unsigned lane, const char *format, ...) MW_PRINTF(4, 5);
+/* Whether the launch allows this access, which is out of bounds. The first such is noted. */
+bool mw_tolerate_overread(const context *c, ir_value source, unsigned lane, const region *target,
+                          uint64_t pointer, unsigned bytes);
 bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, const region *target,
                             uint64_t pointer, unsigned bytes);
 

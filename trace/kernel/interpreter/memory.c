@@ -34,11 +34,17 @@ static uint64_t lanes_in_region(const context *c, const reach *r, uint64_t mask,
     return same;
 }
 
+static bool is_inside(const region *target, uint64_t offset, unsigned bytes)
+{
+    return target->bytes >= bytes && offset <= target->bytes - bytes;
+}
+
 static bool check_each_lane(const context *c, const reach *r, uint64_t mask, const region *target)
 {
     FOR_EACH_LANE (lane, mask) {
         const uint64_t pointer = lane_of(r->pointers, lane) + r->offset;
-        if (!target || target->bytes < r->bytes || pointer - target->pointer > target->bytes - r->bytes)
+        if ((!target || !is_inside(target, pointer - target->pointer, r->bytes)) &&
+            !mw_tolerate_overread(c, r->source, (unsigned)lane, target, pointer, r->bytes))
             return mw_fault_out_of_bounds(c, r->source, (unsigned)lane, target, pointer, r->bytes);
     }
     return true;
@@ -155,7 +161,7 @@ bool mw_fill_request(const context *c, const step *s, mw_event *event)
     return true;
 }
 
-/* Where a region of local or private memory is for a lane, or NULL if it is of neither. */
+/* Where a region is for a lane, or NULL if its stores go to the overlay. */
 static uint8_t *storage_of(const context *c, const region *target, uint64_t lane)
 {
     const interpreter *m = c->interpreter;
@@ -163,7 +169,7 @@ static uint8_t *storage_of(const context *c, const region *target, uint64_t lane
         return (uint8_t *)c->group + m->local_at + target->storage_offset;
     if (target->space == MW_PRIVATE && !target->data)
         return (uint8_t *)c->warp + m->private_at + lane * m->item_bytes + target->storage_offset;
-    return NULL;
+    return target->carried;
 }
 
 static uint64_t read_bytes(const uint8_t *from, unsigned bytes)
@@ -232,6 +238,13 @@ static bool read_originals(const context *c, const region *target, const uint64_
     return true;
 }
 
+static void start_overlay(const interpreter *m, region *target)
+{
+    for (size_t k = 0; target->owner && k < m->kernel->region_count; k++)
+        m->regions[k].is_overlaid |= m->regions[k].owner == target->owner;
+    target->is_overlaid = true;
+}
+
 static bool write_lane(const context *c, region *target, uint64_t lane, uint64_t offset, unsigned bytes,
                        uint64_t value)
 {
@@ -239,7 +252,8 @@ static bool write_lane(const context *c, region *target, uint64_t lane, uint64_t
     if (!storage) {
         overlay *stores = &c->interpreter->stores;
         const size_t before = stores->count;
-        target->is_overlaid = true;
+        if (!target->is_overlaid)
+            start_overlay(c->interpreter, target);
         const bool ok = mw_overlay_store(stores, target->base + offset, bytes, value, c->error);
         c->warp->sampling.steps += stores->count > before ? NEW_WORD_STEPS : 0;
         return ok;
@@ -301,7 +315,13 @@ static bool move_in_region(const context *c, const step *s, const reach *r, regi
                                     (target->space != MW_PRIVATE || target->data || c->lanes == 1);
     out->is_affine = false;
     mask = is_same_everywhere ? 1 : mask;
-    if (!read_originals(c, target, offsets, mask, r->bytes, out->lane))
+    FOR_EACH_LANE (lane, c->interpreter->launch->allows_overreads ? mask : 0) {
+        if (!is_inside(target, offsets[lane], r->bytes)) {
+            out->lane[lane] = 0;
+            mask &= ~(UINT64_C(1) << lane);
+        }
+    }
+    if (mask && !read_originals(c, target, offsets, mask, r->bytes, out->lane))
         return false;
     if (s->how.op == OP_ATOMIC)
         return update(c, s, target, offsets, mask);

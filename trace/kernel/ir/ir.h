@@ -117,7 +117,8 @@ typedef enum {
     IR_DIMENSIONS,
     IR_WARP_LANES,
     IR_GROUP_WARPS,
-    IR_DYNAMIC_BYTES
+    IR_DYNAMIC_BYTES,
+    IR_GLOBAL_OFFSET
 } ir_query;
 typedef enum { IR_LANE = 3, IR_WARP, IR_WARP_ITEMS, IR_ID_COUNT } ir_warp_query;
 typedef enum { IR_TO_EVEN, IR_TO_ZERO, IR_UPWARD, IR_DOWNWARD } ir_rounding;
@@ -234,6 +235,7 @@ typedef struct {
     size_t code_count, block_count, move_count, region_count, relocation_count, parameter_count, file_count;
     uint64_t required_local[3]; /* zeros if any size will do */
     bool has_fast_math;
+    bool has_offset; /* otherwise it serves only launches with no global offset */
     bool needs_warp_of_32;
     bool is_cuda;      /* threads may end before a barrier, and warps may meet at different ones */
     bool is_optimised; /* by the vendor's middle end, which has already merged global accesses and unrolled */

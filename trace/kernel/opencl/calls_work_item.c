@@ -34,10 +34,21 @@ static ir_value group_count(ir_builder *b, unsigned dimension)
     return launch_size(b, IR_GROUP_COUNT, dimension);
 }
 
-static ir_value global_id(ir_builder *b, unsigned dimension)
+static ir_value global_offset(ir_builder *b, unsigned dimension)
+{
+    return b->kernel->has_offset ? launch_size(b, IR_GLOBAL_OFFSET, dimension) : ir_constant(b, 64, 0);
+}
+
+static ir_value id_from_zero(ir_builder *b, unsigned dimension)
 {
     const ir_value group = group_id(b, dimension), size = local_size(b, dimension);
     return mw_ir_compute(b, OP_INDEX, 64, 1, group, size, local_id(b, dimension));
+}
+
+static ir_value global_id(ir_builder *b, unsigned dimension)
+{
+    const ir_value id = id_from_zero(b, dimension);
+    return b->kernel->has_offset ? ir_binary(b, OP_ADD, id, global_offset(b, dimension)) : id;
 }
 
 typedef ir_value (*dimension_query)(ir_builder *b, unsigned dimension);
@@ -73,20 +84,18 @@ static bool lower_position(builtin_call *call)
         const char *name;
         dimension_query query;
         uint64_t beyond; /* the answer past the third dimension */
-    } queries[] = {{"get_global_id", global_id, 0},   {"get_local_id", local_id, 0},
-                   {"get_group_id", group_id, 0},     {"get_global_size", global_size, 1},
-                   {"get_local_size", local_size, 1}, {"get_enqueued_local_size", local_size, 1},
-                   {"get_num_groups", group_count, 1}};
+    } queries[] = {{"get_global_id", global_id, 0},    {"get_local_id", local_id, 0},
+                   {"get_group_id", group_id, 0},      {"get_global_size", global_size, 1},
+                   {"get_local_size", local_size, 1},  {"get_enqueued_local_size", local_size, 1},
+                   {"get_num_groups", group_count, 1}, {"get_global_offset", global_offset, 0}};
     ir_builder *b = call->b;
     for (size_t k = 0; k < MW_COUNT(queries); k++)
         if (is_named(call, queries[k].name))
             return give(call, in_dimension(call, queries[k].query, queries[k].beyond));
-    if (is_named(call, "get_global_offset"))
-        return give(call, ir_constant(b, 64, 0));
     if (is_named(call, "get_work_dim"))
         return give(call, mw_ir_leaf(b, OP_LAUNCH, 32, IR_DIMENSIONS, 0));
     if (is_named(call, "get_global_linear_id"))
-        return give(call, linear_id(b, global_id, global_size));
+        return give(call, linear_id(b, id_from_zero, global_size));
     return is_named(call, "get_local_linear_id") && give(call, linear_id(b, local_id, local_size));
 }
 

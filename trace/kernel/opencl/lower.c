@@ -153,6 +153,7 @@ static ir_kernel *lower_kernel(LLVMValueRef function, const mw_launch *launch, m
     kernel->name = mw_format(error, "%s", mw_value_name(function));
     kernel->line = (int)mw_llvm.GetDebugLocLine(function);
     kernel->has_fast_math = strstr(launch->options, "-cl-fast-relaxed-math");
+    kernel->has_offset = mw_has_offset(launch);
     mw_required_local(function, kernel->required_local);
 
     ir_builder builder = {

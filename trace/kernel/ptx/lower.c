@@ -93,6 +93,7 @@ ir_kernel *mw_ir_of_opencl_ptx(const ptx_module *module, const ptx_function *ent
     lowering l = {.b = &builder, .module = module, .entry = entry};
     if (begin(&l, original->name, original->files[0], original->parameter_count)) {
         builder.place.line = builder.kernel->line = original->line;
+        builder.kernel->has_offset = original->has_offset;
         memcpy(builder.kernel->required_local, original->required_local, sizeof original->required_local);
     }
     for (uint32_t k = 0; k < original->parameter_count && !builder.failed; k++) {

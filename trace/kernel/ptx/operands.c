@@ -54,13 +54,15 @@ void mw_write(lowering *l, const ptx_operand *operand, ir_value value, bool is_s
         mw_refuse(l, NULL);
 }
 
-/* NVIDIA's OpenCL passes a launch's offsets, the groups' offsets and the size of the grid in these. Only the
- * last is not 0. CUDA uses them for the workspace of a grid-wide barrier. */
+/* NVIDIA's OpenCL passes a launch's offsets, the groups' offsets and the size of the grid in these. The
+ * groups' are 0. CUDA uses them for the workspace of a grid-wide barrier. */
 static ir_value environment(lowering *l, unsigned number)
 {
-    enum { FIRST_GROUP_COUNT = 6, DIMENSIONS = 9 };
+    enum { FIRST_OFFSET = 3, FIRST_GROUP_COUNT = 6, DIMENSIONS = 9 };
     if (l->b->kernel->is_cuda)
         mw_refuse(l, "grid-wide barriers and other uses of %envreg");
+    if (number >= FIRST_OFFSET && number < FIRST_GROUP_COUNT && l->b->kernel->has_offset)
+        return mw_ir_leaf(l->b, OP_LAUNCH, 64, IR_GLOBAL_OFFSET, number - FIRST_OFFSET);
     if (number >= FIRST_GROUP_COUNT && number < DIMENSIONS)
         return mw_ir_leaf(l->b, OP_LAUNCH, 64, IR_GROUP_COUNT, number - FIRST_GROUP_COUNT);
     if (number > DIMENSIONS)

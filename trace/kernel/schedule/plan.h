@@ -55,6 +55,7 @@ typedef struct {
     note *notes;
     uint64_t aliased_regions; /* those that may be one and the same buffer */
     program *program;
+    bool ignores_branches; /* the slice follows only addresses outside private memory */
 
     const mw_listing *listing; /* or NULL, to estimate */
     listed_request *listed;

@@ -12,7 +12,7 @@ static const pass estimating[] = {
 static const pass reading[] = {mw_plan_slice,         mw_plan_merges,    mw_plan_costs, mw_plan_from_listing,
                                mw_plan_counted_loops, mw_plan_registers, mw_plan_steps, NULL};
 
-static program *run_passes(plan p, mw_trace_mode mode, mw_error *error)
+static program *run_passes(plan p, mw_trace_mode mode, const region_ties *ties, mw_error *error)
 {
     program *result = p.program = mw_alloc(1, sizeof *result, error);
     if (!result)
@@ -20,6 +20,7 @@ static program *run_passes(plan p, mw_trace_mode mode, mw_error *error)
     result->kernel = p.kernel;
     result->codegen = *p.codegen;
     result->mode = mode;
+    result->ties = *ties;
     result->value_bytes =
         (uint32_t)(sizeof(warp_value) + padded_lanes(p.codegen->warp_lanes) * sizeof(uint64_t));
     result->blocks = mw_alloc(p.kernel->block_count, sizeof *result->blocks, error);
@@ -38,18 +39,18 @@ static program *run_passes(plan p, mw_trace_mode mode, mw_error *error)
 }
 
 program *mw_plan_program(const ir_kernel *kernel, const mw_listing *listing, const mw_codegen *codegen,
-                         mw_trace_mode mode, mw_error *error)
+                         mw_trace_mode mode, const region_ties *ties, mw_error *error)
 {
     plan p = {.kernel = kernel,
               .code = kernel->code,
               .codegen = codegen,
               .listing = listing && listing->count ? listing : NULL};
-    program *result = run_passes(p, mode, error);
+    program *result = run_passes(p, mode, ties, error);
     if (result && result->why_estimated) {
         const char *why = result->why_estimated;
         mw_plan_free_program(result);
         p.listing = NULL;
-        if ((result = run_passes(p, mode, error)))
+        if ((result = run_passes(p, mode, ties, error)))
             result->why_estimated = why;
     }
     if (result && listing) {

@@ -135,9 +135,16 @@ typedef struct {
     operand place;
 } constant_plan;
 
+/* What a launch adds to the kernel's own knowledge of its regions. Both are sets of ir_region_bit. */
+typedef struct {
+    uint64_t wanted;      /* by a later launch, so that stores to them are carried out */
+    uint64_t aliases[64]; /* of each: the others that are the same buffer */
+} region_ties;
+
 typedef struct {
     const ir_kernel *kernel;
     const mw_listing *listing;
+    region_ties ties;
     mw_codegen codegen;
     mw_trace_mode mode;
 
@@ -181,7 +188,18 @@ static inline void add_work(work_count *total, const work_count *more)
 
 /* The kernel and the listing, which may be NULL, must outlive the program. */
 program *mw_plan_program(const ir_kernel *kernel, const mw_listing *listing, const mw_codegen *codegen,
-                         mw_trace_mode mode, mw_error *error);
+                         mw_trace_mode mode, const region_ties *ties, mw_error *error);
 void mw_plan_free_program(program *p);
+
+/* What the slice finds, without a program. */
+typedef struct {
+    uint64_t kept, written;
+    uint64_t indexing; /* of those kept, the ones that reach an address outside private memory */
+    uint64_t gathered; /* reached at addresses that depend on data */
+} region_uses;
+
+/* Also sets steers[k] for each parameter whose value can reach an address or a branch. */
+bool mw_plan_uses(const ir_kernel *kernel, const region_ties *ties, region_uses *uses, bool *steers,
+                  mw_error *error);
 
 #endif

@@ -1,5 +1,8 @@
 /* Finds what the device would run, and the part of it that can reach an address or a branch. */
+#include "base/alloc.h"
 #include "trace/kernel/schedule/plan.h"
+
+#include <stdlib.h>
 
 static bool mark(bool *flag)
 {
@@ -13,6 +16,13 @@ static bool is_control(unsigned op)
     return op == OP_END || op == OP_COMMIT || op == OP_AWAIT;
 }
 
+static uint64_t with_aliases(const plan *p, uint64_t regions)
+{
+    for (uint64_t rest = regions; rest; rest &= rest - 1)
+        regions |= p->program->ties.aliases[__builtin_ctzll(rest)];
+    return regions;
+}
+
 /* A private variable that is only ever reached at constant offsets stays in registers. A struct argument that
  * is never written is read in place, like any other argument. */
 static void find_silent_accesses(plan *p)
@@ -24,7 +34,7 @@ static void find_silent_accesses(plan *p)
         if (!ir_is_access(access->how.op))
             continue;
         if (access->how.op != OP_LOAD)
-            p->program->written_regions |= access->target.regions;
+            p->program->written_regions |= with_aliases(p, access->target.regions);
         if (p->code[access->in[0]].how.op != OP_REGION || access->is_volatile)
             indexed |= access->target.regions;
     }
@@ -90,13 +100,13 @@ static bool spread_need_through_memory(plan *p, ir_value value)
 {
     const ir_instruction *access = &p->code[value];
     uint64_t *kept = &p->program->kept_regions;
-    bool changed = mark(&p->notes[ir_guard(access)].is_needed);
-    if (is_placed(p, value))
+    bool changed = !p->ignores_branches && mark(&p->notes[ir_guard(access)].is_needed);
+    if (p->ignores_branches ? access->target.spaces != 1U << MW_PRIVATE : is_placed(p, value))
         changed |= mark(&p->notes[access->in[0]].is_needed);
     if (access->how.op != OP_LOAD && access->target.regions & *kept)
         changed |= mark(&p->notes[value].is_needed);
     if (p->notes[value].is_needed && access->how.op != OP_STORE && access->target.regions & ~*kept) {
-        *kept |= access->target.regions;
+        *kept |= with_aliases(p, access->target.regions);
         changed = true;
     }
     return changed;
@@ -109,7 +119,7 @@ static bool spread_need(plan *p)
         if (p->notes[p->kernel->moves[k].phi].is_needed)
             changed |= mark(&p->notes[p->kernel->moves[k].value].is_needed);
     for (ir_value v = (ir_value)p->kernel->code_count; v-- > 0;) {
-        p->notes[v].is_needed |= is_control(p->code[v].how.op);
+        p->notes[v].is_needed |= is_control(p->code[v].how.op) && !p->ignores_branches;
         if (ir_is_access(p->code[v].how.op))
             changed |= spread_need_through_memory(p, v);
         for (int k = 0; k < 3 && p->notes[v].is_needed; k++)
@@ -160,11 +170,57 @@ bool mw_plan_slice(plan *p, mw_error *error)
     count_uses(p);
     while (spread_variation(p))
         continue;
-    p->program->kept_regions = mode == MW_TRACE_FULL || mode == MW_TRACE_REFERENCE ? UINT64_MAX : 0;
+    p->program->kept_regions =
+        mode == MW_TRACE_FULL || mode == MW_TRACE_REFERENCE ? UINT64_MAX : p->program->ties.wanted;
     while (spread_need(p))
         continue;
     while (spread_steering(p))
         continue;
     p->program->is_regular = is_regular(p);
+    return true;
+}
+
+static void note_uses(const plan *p, region_uses *uses, bool *steers)
+{
+    const ir_kernel *kernel = p->kernel;
+    uses->kept = p->program->kept_regions;
+    uses->written = p->program->written_regions;
+    for (ir_value v = 0; v < kernel->code_count; v++) {
+        if (p->code[v].how.op == OP_ARGUMENT && p->notes[v].is_needed)
+            steers[p->code[v].how.detail] = true;
+        if (ir_is_access(p->code[v].how.op) && p->notes[p->code[v].in[0]].is_from_data)
+            uses->gathered |= p->code[v].target.regions;
+    }
+    /* A struct that is read from memory may hold any of the arguments. */
+    bool reads_struct = false;
+    for (size_t k = 0; k < kernel->relocation_count; k++)
+        reads_struct |= (uses->kept & ir_region_bit(kernel->relocations[k].region)) != 0;
+    for (size_t k = 0; k < kernel->parameter_count; k++) {
+        const uint32_t region = kernel->parameters[k].region;
+        if (kernel->parameters[k].kind == MW_ARG_VALUE)
+            steers[k] |= reads_struct || (region != IR_NONE && uses->kept & ir_region_bit(region));
+    }
+}
+
+bool mw_plan_uses(const ir_kernel *kernel, const region_ties *ties, region_uses *uses, bool *steers,
+                  mw_error *error)
+{
+    *uses = (region_uses){0};
+    for (int ignores_branches = 0; ignores_branches < 2; ignores_branches++) {
+        program sliced = {.kernel = kernel, .ties = *ties, .mode = MW_TRACE_SLICED};
+        plan p = {.kernel = kernel,
+                  .code = kernel->code,
+                  .notes = mw_alloc(kernel->code_count, sizeof(note), error),
+                  .program = &sliced,
+                  .ignores_branches = ignores_branches};
+        if (!p.notes)
+            return false;
+        mw_plan_slice(&p, error);
+        if (ignores_branches)
+            uses->indexing = sliced.kept_regions;
+        else
+            note_uses(&p, uses, steers);
+        free(p.notes);
+    }
     return true;
 }
