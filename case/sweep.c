@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "case/expression.h"
+#include "case/graph.h"
 #include "case/syntax.h"
 
 #include <ctype.h>
@@ -75,6 +76,13 @@ static bool may_be_word(const char *text, const mw_scope *scope)
     return scope->met_unknown_name && !text[length] && !isdigit((unsigned char)*text);
 }
 
+static bool set_graph(mw_variable *variable, const char *text, mw_scope *scope, mw_error *error)
+{
+    mw_graph_name name;
+    return mw_graph_resolve(&text, scope, &name, error) &&
+           set_word(variable, text, "rows() and nonzeros() give a graph's sizes", error);
+}
+
 static bool evaluate_value(const mw_sweep_item *item, mw_scope *scope, mw_variable *variable, mw_error *error)
 {
     char *text = mw_scope_paste(scope, item->text, error);
@@ -87,6 +95,8 @@ static bool evaluate_value(const mw_sweep_item *item, mw_scope *scope, mw_variab
     if (other && other->problem) {
         scope->used_varying |= other->varies;
         ok = set_word(variable, other->text, other->problem, error);
+    } else if (mw_is_power_law(text)) {
+        ok = set_graph(variable, text, scope, error);
     } else if (mw_evaluate(text, scope, &number, error)) {
         ok = set_number(variable, number, error);
     } else {

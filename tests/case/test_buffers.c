@@ -160,7 +160,7 @@ static void zipf_follows_its_law(void)
 static const mw_launch *graph_of(const char *arguments)
 {
     char text[512];
-    snprintf(text, sizeof text, "global = 1\n[params]\ng = 'power_law(%s)'\n" GRAPH_ARGS, arguments);
+    snprintf(text, sizeof text, "global = 1\n[params]\ng = power_law(%s)\n" GRAPH_ARGS, arguments);
     return launch_of(text);
 }
 
@@ -207,7 +207,7 @@ static void degrees_follow_the_power_law(void)
 static void a_sweep_shares_only_what_is_the_same(void)
 {
     mw_case *c = case_of("global = 1\n[params]\nn = 100, 200\n"
-                         "g = 'power_law(n, 4, 2.5)', 'power_law(n, 4, 2.5, 7)'\nunused = 1, 2\n"
+                         "g = power_law(n, 4, 2.5), power_law(n, 4, 2.5, 7)\nunused = 1, 2\n"
                          "[args]\ns = uint[50] from row_offsets(g)\nt = uint[50] of s[i] + 1\n"
                          "u = uint[] from prefix_sums(t)\n");
     REQUIRE(c);
@@ -215,6 +215,7 @@ static void a_sweep_shares_only_what_is_the_same(void)
     for (size_t k = 0; k < MW_COUNT(points); k++)
         REQUIRE((points[k] = mw_case_launch(c, k, &test_error)));
     mw_case_free(c);
+    CHECK_TEXT(points[2]->label, "n=100 g=power_law(100,4,2.5,7) unused=1");
     for (size_t k = 0; k < 3; k++) {
         CU_ASSERT_PTR_EQUAL(data_of(points[0], k), data_of(points[1], k));
         CU_ASSERT_NOT_EQUAL(memcmp(data_of(points[0], k), data_of(points[2], k), 200), 0);
@@ -262,6 +263,7 @@ static void mistakes_are_explained(void)
         {"a = int[] from power_law(9, 2, 2)", "choose an array"}};
     for (size_t k = 0; k < MW_COUNT(mistakes); k++)
         CHECK_FAILS(args_of(mistakes[k][0]), mistakes[k][1]);
+    CHECK_FAILS(graph_of("1, 1, 2"), "t.ini:5: g: a graph has from 2");
 }
 
 const mw_test mw_tests[] = {TEST(structs_are_laid_out_as_in_opencl),
