@@ -60,7 +60,8 @@ static bool read_part(const mw_arg *buffer, char *range, mw_scope *scope, mw_foo
     if (range && (!dots || !mw_ends_with(range, "]")))
         return mw_fail(error, "part of a buffer is written %s[FIRST..LAST]", buffer->name);
     if (range) {
-        range[strlen(range) - 1] = *dots = '\0';
+        range[strlen(range) - 1] = '\0';
+        *dots = '\0';
         if (!mw_evaluate_integer(range, scope, &first, error) ||
             !mw_evaluate_integer(dots + 2, scope, &last, error))
             return false;

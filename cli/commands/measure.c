@@ -19,8 +19,8 @@ static void add_row(mw_table *table, const char *name, const char *label, const 
     mw_table_set_number(table, "gbps", known_bytes / time->seconds / 1e9);
     mw_table_set_number(table, "low_seconds", time->low_seconds);
     mw_table_set_number(table, "high_seconds", time->high_seconds);
-    mw_table_set_number(table, "samples", time->samples);
-    mw_table_set_text(table, "noisy", time->noisy ? "yes" : "no");
+    mw_table_set_number(table, "samples", time->samples ? (double)time->samples : NAN);
+    mw_table_set_text(table, "noisy", time->noisy ? "yes" : time->samples ? "no" : "");
     mw_table_set_text(table, "device", mw_device_describe(device)->name);
 }
 

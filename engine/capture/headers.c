@@ -6,6 +6,7 @@
 #include "base/alloc.h"
 #include "base/document.h"
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/shell.h"
 #include "base/text.h"
 
@@ -17,6 +18,7 @@ enum { MOST_HEADERS = 1024 };
 
 typedef struct {
     mw_vault *vault;
+    uint64_t program;          /* a hash of all that decides what its headers are */
     mw_names folders, headers; /* the second by their real paths */
     const char *copies[MOST_HEADERS];
 } gathering;
@@ -72,11 +74,16 @@ static bool find_header(gathering *g, const char *includer, const char *name, in
         return false;
     if (number >= MOST_HEADERS)
         return mw_fail(error, "its program includes over %d headers", MOST_HEADERS);
+    uint64_t key = g->program;
+    mw_hash_text(&key, resolved);
     char *stem = (char *)mw_file_name_of(resolved);
     stem[strcspn(stem, ".")] = '\0';
-    if (!g->copies[number])
-        g->copies[number] = mw_vault_new_name(g->vault, "kernels/", stem, ".h", error);
-    return (*copy = g->copies[number]) != NULL;
+    mw_vault *vault = g->vault;
+    if (!mw_id_map_get(&vault->saved, key) && (!mw_vault_new_name(vault, "kernels/", stem, ".h", error) ||
+                                               !mw_id_map_put(&vault->saved, key, vault->names.count, error)))
+        return false;
+    *copy = g->copies[number] = vault->names.names[mw_id_map_get(&vault->saved, key) - 1];
+    return true;
 }
 
 /* The name after its opening mark, if the line is an #include. */
@@ -128,6 +135,8 @@ const char *mw_keep_opencl_source(mw_vault *vault, const mw_seen_code *code, con
                                   mw_error *error)
 {
     gathering g = {.vault = vault};
+    mw_hash_text(&g.program, code->options);
+    mw_hash_text(&g.program, code->directory);
     *options = take_folders(&g, code, error);
     char *source = *options ? rewrite(&g, NULL, code->text, error) : NULL;
     bool ok = source != NULL;
