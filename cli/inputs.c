@@ -6,6 +6,8 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 const mw_option mw_option_global = {"global", 0, "SIZES",
                                     "for a kernel: work-items, such as 1Mi or 1024,1024"};
@@ -86,4 +88,13 @@ void mw_cli_tabulate_captured(const mw_captured *captured, const char *reason, b
     }
     mw_table_set_number(table, "observed_seconds", captured->seconds);
     mw_table_set_text(table, "reason", reason);
+}
+
+bool mw_cli_is_in_label(const char *setting, const char *label)
+{
+    const size_t length = strcspn(setting, "=");
+    for (const char *at = label; *at; at += strcspn(at, " "), at += *at == ' ')
+        if (strncasecmp(at, setting, length) == 0 && at[length] == '=')
+            return true;
+    return false;
 }

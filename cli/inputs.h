@@ -18,6 +18,9 @@ mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_e
 /* mw_points_analyse, which shows on stderr how a slow point is going. */
 mw_point *mw_cli_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error);
 
+/* Whether the label, "a=1 b=2", has the name of this setting, "b=2,3". */
+bool mw_cli_is_in_label(const char *setting, const char *label);
+
 /* Adds the columns of a capture to the newest row, unless `captured` is NULL. `reason` is "" or why the row
  * is otherwise empty. */
 void mw_cli_tabulate_captured(const mw_captured *captured, const char *reason, bool is_brief,

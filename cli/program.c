@@ -112,7 +112,7 @@ static bool print(const program *p, size_t count, mw_error *error)
     printf("%s %.*s", captured ? arguments->inputs[0] : name, captured ? 0 : (int)before_launch(label),
            label);
     for (size_t k = 0; (setting = mw_argument_at(arguments, &mw_option_set, k)); k++)
-        if (!strstr(label, setting))
+        if (!mw_cli_is_in_label(setting, label))
             printf("%s ", setting);
     printf("on %s\n\n", profile);
     free(label);

@@ -4,7 +4,6 @@
 #include "explain/explain.h"
 
 #include <string.h>
-#include <strings.h>
 
 static const mw_option option_draw = {"draw", 0, NULL, "also draw which lanes touch which sectors and banks"};
 static const mw_option option_fixes = {"fixes", 0, NULL,
@@ -17,16 +16,6 @@ typedef struct {
     bool draws, advises, lists_fixes;
 } wishes;
 
-/* Whether the label, "a=1 b=2", has the name of this setting, "b=2,3". */
-static bool is_in_label(const char *setting, const char *label)
-{
-    const size_t length = strcspn(setting, "=");
-    for (const char *at = label; *at; at += strcspn(at, " "), at += *at == ' ')
-        if (strncasecmp(at, setting, length) == 0 && at[length] == '=')
-            return true;
-    return false;
-}
-
 /* With every --set, so that a what-if is never taken for the real hardware. */
 static void print_title(const char *prefix, const mw_point *point, const wishes *want)
 {
@@ -34,7 +23,7 @@ static void print_title(const char *prefix, const mw_point *point, const wishes 
     printf("%s%s%s%s", prefix, point->case_name, *point->label ? " " : "", point->label);
     const char *setting;
     for (size_t k = 0; (setting = mw_argument_at(want->arguments, &mw_option_set, k)); k++)
-        if (!is_in_label(setting, point->label))
+        if (!mw_cli_is_in_label(setting, point->label))
             printf(" %s", setting);
     if (*kernel)
         printf(" (%.60s)", kernel);

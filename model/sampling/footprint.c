@@ -30,9 +30,13 @@ static double site_sectors(const mw_sample *sample, size_t site)
     return seen[MW_N_REQUESTS] > 0 ? all.requests * seen[MW_N_SECTORS] / seen[MW_N_REQUESTS] : all.lanes;
 }
 
-/* At most the span of a buffer's addresses, and at most what is asked for. Of the data that is read, what an
- * SM reads from another partition is held twice. */
-static double buffer_footprint(const mw_sample *sample, int buffer)
+/* What the pilot saw of a buffer. Its span is the buffer's size if too little was seen to trust it. */
+typedef struct {
+    double span_bytes, sectors;
+    bool is_read;
+} buffer_use;
+
+static buffer_use use_of(const mw_sample *sample, int buffer)
 {
     const mw_workload *workload = sample->workload;
     mw_span all = MW_EMPTY_SPAN;
@@ -51,8 +55,24 @@ static double buffer_footprint(const mw_sample *sample, int buffer)
     const double seen_bytes = all.low <= all.high ? (double)(all.high - all.low) : 0;
     const double span_bytes =
         trusts_span || buffer < 0 ? seen_bytes : (double)workload->buffers[buffer].bytes;
-    const double copies = is_read ? 2 - 1 / sample->hardware->l2.partitions : 1;
-    return copies * fmin(span_bytes, sectors * sample->hardware->l2.line_bytes);
+    return (buffer_use){span_bytes, sectors, is_read};
+}
+
+/* At most the span of a buffer's addresses, and at most what is asked for. Of the data that is read, what an
+ * SM reads from another partition is held twice. */
+static double buffer_footprint(const mw_sample *sample, int buffer)
+{
+    const buffer_use use = use_of(sample, buffer);
+    const double copies = use.is_read ? 2 - 1 / sample->hardware->l2.partitions : 1;
+    return copies * fmin(use.span_bytes, use.sectors * sample->hardware->l2.line_bytes);
+}
+
+/* A launch may use a small part of a large allocation, which is then its array. */
+static double array_bytes(const mw_sample *sample, int buffer)
+{
+    const double bytes = (double)sample->workload->buffers[buffer].bytes,
+                 span = use_of(sample, buffer).span_bytes;
+    return span > 0 && span < bytes / 2 ? span : bytes;
 }
 
 /* Only resident warps have frames. */
@@ -99,7 +119,7 @@ bool mw_streams_once(const mw_sample *sample, const mw_tally *tally)
     const mw_workload *workload = sample->workload;
     double all = 0, unexplained = 0;
     for (int buffer = -1; buffer < (int)workload->buffer_count; buffer++) {
-        const double once = buffer < 0 ? 0 : (double)workload->buffers[buffer].bytes;
+        const double once = buffer < 0 ? 0 : array_bytes(sample, buffer);
         double reads = 0, writes = 0;
         add_traffic(sample, tally, buffer, &reads, &writes);
         all += reads + writes;
@@ -121,7 +141,7 @@ static double times_moved(const mw_sample *sample, int buffer)
         written += n[MW_N_PORT_WRITE_SECTORS] / n[MW_N_REQUESTS] * site_work(sample, site).requests;
     }
     return fmax(read, written) * sample->hardware->coalescer.sector_bytes /
-           fmax((double)workload->buffers[buffer].bytes, 1);
+           fmax(array_bytes(sample, buffer), 1);
 }
 
 bool mw_is_common(const mw_sample *sample, int buffer)

@@ -41,3 +41,10 @@ needs_vendor_code() {
     tr '\n' ' ' <"$scratch/stdout" | grep -qF "cannot find NVIDIA's" || fail "no vendor's code: $(cat "$scratch/stdout")"
     exit 77
 }
+
+# expect_value SQL WANTED FILE: over the table `rows`.
+expect_value() {
+    local found
+    found=$("$memwall" query --bare "$1" "rows=$3")
+    [ "$found" = "$2" ] || fail "'$found', not '$2', from: $1 ($(head -c 2000 "$3"))"
+}
