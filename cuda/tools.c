@@ -39,6 +39,11 @@ static const tool_kind kinds[MW_CUDA_TOOL_COUNT] = {
                       "cuda-nvvm-tools",
                       false,
                       {"nvvm/libdevice/libdevice.*.bc", "lib/nvidia-cuda-toolkit/libdevice/libdevice.*.bc"}},
+    [MW_CUPTI] = {"CUPTI",
+                  "cuda-cupti",
+                  false,
+                  {"extras/CUPTI/lib64/libcupti.so.*", "lib64/libcupti.so.*", "lib/libcupti.so.*",
+                   "lib/*-linux-gnu/libcupti.so.*"}},
 };
 
 typedef struct {
@@ -145,7 +150,7 @@ const char *mw_cuda_tool_path(mw_cuda_tool tool, mw_error *error)
         kinds[tool].name, are_hidden() ? ", since MEMWALL_CUDA is none" : "", kinds[tool].package);
 }
 
-/* Every tool but libdevice signs itself "Cuda compilation tools, release 13.0, V13.0.88". */
+/* Every compiler signs itself "Cuda compilation tools, release 13.0, V13.0.88". */
 static void read_version(mw_cuda_tool tool, finding *found)
 {
     static const char mark[] = "tools, release ";

@@ -13,6 +13,7 @@ typedef enum {
     MW_NVDISASM,
     MW_NVVM,
     MW_LIBDEVICE,
+    MW_CUPTI,
     MW_CUDA_TOOL_COUNT
 } mw_cuda_tool;
 

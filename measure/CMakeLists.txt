@@ -1,6 +1,8 @@
 memwall_require(GSL gsl libgsl-dev)
+memwall_require(LZ4 liblz4 liblz4-dev)
+memwall_require(ZSTD libzstd libzstd-dev)
 memwall_library(mw_measure *.c capture/*.c cuda/*.c profiler/*.c stream/*.c)
-target_link_libraries(mw_measure PUBLIC mw_cuda PRIVATE PkgConfig::GSL)
+target_link_libraries(mw_measure PUBLIC mw_cuda PRIVATE PkgConfig::GSL PkgConfig::LZ4 PkgConfig::ZSTD)
 
 # memwall_agent(<name> <glob>...) builds a shared object that a watched program loads, and embeds it as the array
 # <name>. That program has neither our libraries nor the sanitizers' run time.
@@ -16,6 +18,8 @@ function(memwall_agent name)
                              -P ${script})
   target_sources(mw_measure PRIVATE ${name}.c)
 endfunction()
+
+memwall_agent(mw_cuda_agent capture/cuda/*.c capture/image.c)
 
 # OpenCL needs only its headers here, and CUDA nothing. Their libraries are loaded when a device is first wanted.
 if(MEMWALL_OPENCL)

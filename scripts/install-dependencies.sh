@@ -13,7 +13,7 @@ usage() {
 
 readonly compiler_packages=(gcc libc6-dev cmake ninja-build pkg-config)
 readonly library_packages=(libinih-dev libjansson-dev libgsl-dev zlib1g-dev liblzma-dev libarchive-dev
-    libicu-dev libcsv-dev libxxhash-dev libsqlite3-dev ocl-icd-opencl-dev)
+    liblz4-dev libzstd-dev libicu-dev libcsv-dev libxxhash-dev libsqlite3-dev ocl-icd-opencl-dev)
 readonly test_packages=(libcunit1-dev pocl-opencl-icd oclgrind liboclgrind-dev g++ shellcheck xz-utils zstd bzip2
     man-db poppler-utils python3-pyopencl clpeak)
 readonly ci_packages=(slurmctld slurmd slurm-client munge texlive-latex-base)

@@ -37,6 +37,7 @@ missing_packages() {
     has {lib64,lib,'lib/*-linux-gnu'}/'libnvrtc.so.*' || echo cuda-nvrtc
     has {nvvm/lib64,lib64,lib,'lib/*-linux-gnu'}/'libnvvm.so.*' || echo cuda-nvvm-impl
     has {nvvm,lib/nvidia-cuda-toolkit}/'libdevice/libdevice.*.bc' || echo cuda-nvvm-tools
+    has {extras/CUPTI/lib64,lib64,lib,'lib/*-linux-gnu'}/'libcupti.so.*' || echo cuda-cupti
 }
 
 case $* in

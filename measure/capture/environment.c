@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 #include "base/files.h"
 #include "base/temporary.h"
-#include "base/text.h"
+#include "cuda/tools.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -75,9 +75,26 @@ static bool add_opencl(mw_watch_environment *environment, mw_error *error)
 #endif
 }
 
+static bool add_cuda(mw_watch_environment *environment, mw_watch_state *watch, mw_error *error)
+{
+    const char *other = getenv("CUDA_INJECTION64_PATH");
+    if (other && *other)
+        mw_watch_warn(watch, "CUDA loads only one tool, so the one in CUDA_INJECTION64_PATH is left out");
+    const char *cupti = mw_cuda_tool_path(MW_CUPTI, error); /* the program may have its own, or need none */
+    char *agent = unpack(environment->folder, "memwall-cuda.so", mw_cuda_agent, mw_cuda_agent_bytes,
+                         &environment->memory_files[1], error);
+    const bool ok = agent && set(environment, mw_format(error, "CUDA_INJECTION64_PATH=%s", agent), error);
+    free(agent);
+    /* CuPy would make cubins, which have no PTX. A launch that blocks could not be timed, and the agent waits
+     * for each one anyway. */
+    return ok && set(environment, mw_format(error, MW_CUPTI_VARIABLE "=%s", cupti ? cupti : ""), error) &&
+           set(environment, mw_format(error, "CUPY_COMPILE_WITH_PTX=1"), error) &&
+           (!getenv("CUDA_LAUNCH_BLOCKING") ||
+            set(environment, mw_format(error, "CUDA_LAUNCH_BLOCKING=0"), error));
+}
+
 bool mw_watch_environment_open(mw_watch_environment *environment, mw_watch_state *watch, mw_error *error)
 {
-    (void)watch;
     *environment = (mw_watch_environment){.listener = -1, .memory_files = {-1, -1}};
     for (char **variable = environ; *variable; variable++)
         if (!set(environment, mw_format(error, "%s", *variable), error))
@@ -90,7 +107,7 @@ bool mw_watch_environment_open(mw_watch_environment *environment, mw_watch_state
         return mw_fail(error, "cannot make a socket in %s: %s; set TMPDIR to another folder",
                        mw_temporary_root(), strerror(errno));
     return set(environment, mw_format(error, MW_FOLDER_VARIABLE "=%s", environment->folder), error) &&
-           add_opencl(environment, error);
+           add_opencl(environment, error) && add_cuda(environment, watch, error);
 }
 
 void mw_watch_environment_close(mw_watch_environment *environment)

@@ -65,11 +65,11 @@ expect_text "$scratch/said" "Going on without NVIDIA's tools, since micromamba i
 stand_in micromamba 'echo "$*" >>"$CALLS"; exit 1'
 install_with "" --all
 expect_text "$scratch/calls" "create --yes --quiet --prefix $own --override-channels --channel conda-forge cuda-version=13.0"
-expect_text "$scratch/calls" "cuda-cccl cuda-nvcc-impl cuda-nvcc-tools cuda-nvdisasm cuda-nvrtc cuda-nvvm-impl cuda-nvvm-tools"
+expect_text "$scratch/calls" "cuda-cccl cuda-cupti cuda-nvcc-impl cuda-nvcc-tools cuda-nvdisasm cuda-nvrtc cuda-nvvm-impl cuda-nvvm-tools"
 expect_text "$scratch/said" "since micromamba failed"
 
 mkdir -p "$own"/{bin,conda-meta,lib,nvvm/{lib64,libdevice}}
-touch "$own"/{bin/{nvcc,ptxas},lib/libnvrtc.so.13,nvvm/{lib64/libnvvm.so.4,libdevice/libdevice.10.bc}}
+touch "$own"/{bin/{nvcc,ptxas},lib/lib{cupti,nvrtc}.so.13,nvvm/{lib64/libnvvm.so.4,libdevice/libdevice.10.bc}}
 install_with "" --all
 grep -qx 'install .* cuda-version=13.0 cuda-nvdisasm' "$scratch/calls" || fail "not just nvdisasm: $(cat "$scratch/calls")"
 
