@@ -116,7 +116,7 @@ static bool print(const program *p, size_t count, mw_error *error)
             printf("%s ", setting);
     printf("on %s\n\n", profile);
     free(label);
-    mw_explain_program(p->launches, count, captured ? captured->device : "", stdout);
+    mw_explain_program(p->launches, count, captured ? captured->device : "", profile, stdout);
     if (captured)
         printf("\nTimes are for one launch. For a launch's accesses and all its fixes, explain its case:\n"
                "  memwall explain %s/%s.ini -p %s\n",

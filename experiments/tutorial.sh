@@ -22,6 +22,7 @@ example() {
 }
 
 cd out/tutorial
-example slow '3,$' cool.ini
-example compared '1,/limited by/' cool.ini cool-fixed.ini
+example program '3,/together/' launches
+example slow '3,$' launches/cool.ini
+example compared '1,/limited by/' launches/cool.ini cool-fixed.ini
 cp gain.png "$root/docs/figures/tutorial.png"

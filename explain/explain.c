@@ -223,6 +223,9 @@ void mw_explain_footnote(const mw_workload *workload, const mw_prediction *predi
     if (!isnan(prediction->inherited_share))
         fprintf(out, "What ran before it left %.0f%% of its data in the L2.\n",
                 100 * prediction->inherited_share);
+    if (prediction->debt_bytes > 0.05 * (prediction->dram_read_bytes + prediction->dram_write_bytes))
+        fprintf(out, "DRAM's traffic includes %s that earlier launches stored, and this one evicts.\n",
+                mw_bytes_text(prediction->debt_bytes).text);
     if (*prediction->warning)
         print_caution(prediction->warning, out);
 }

@@ -80,8 +80,8 @@ static void print_time(double seconds, FILE *out)
     fprintf(out, " %*s", strstr(time.text, "µ") ? 10 : 9, time.text);
 }
 
-static void print_totals(const mw_program_launch *launches, size_t count, const char *device, double total,
-                         FILE *out)
+static void print_totals(const mw_program_launch *launches, size_t count, const char *device,
+                         const char *profile, double total, FILE *out)
 {
     double number = 0, predicted = 0, modelled = 0;
     for (const mw_program_launch *l = launches; l < launches + count; l++) {
@@ -98,7 +98,7 @@ static void print_totals(const mw_program_launch *launches, size_t count, const 
                  mw_seconds_text(predicted).text);
     else if (*device && modelled > 0)
         snprintf(text + length, sizeof text - (size_t)length,
-                 " The model covers %s of that (%.0f%%), and predicts %s for it.",
+                 " The model covers %s of that (%.0f%%), and predicts %s for it on %.60s.",
                  mw_seconds_text(modelled).text, floor(100 * modelled / total),
                  mw_seconds_text(predicted).text);
     mw_print_wrapped(0, 0, text, out);
@@ -188,10 +188,11 @@ static void print_remarks(const mw_program_launch *launches, size_t count, bool 
     }
 }
 
-void mw_explain_program(mw_program_launch *launches, size_t count, const char *device, FILE *out)
+void mw_explain_program(mw_program_launch *launches, size_t count, const char *device, const char *profile,
+                        FILE *out)
 {
     const double total = rank(launches, count);
-    print_totals(launches, count, device, total, out);
+    print_totals(launches, count, device, profile, total, out);
     print_ranking(launches, count, total, out);
     print_fixes(launches, count, total, out);
     print_remarks(launches, count, false, out);

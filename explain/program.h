@@ -21,7 +21,8 @@ void mw_program_launch_take(mw_program_launch *launch, const mw_workload *worklo
                             const mw_prediction *prediction, const mw_advice *advice);
 
 /* These sort the launches, the costliest first. `device` is where they were observed, or "". */
-void mw_explain_program(mw_program_launch *launches, size_t count, const char *device, FILE *out);
+void mw_explain_program(mw_program_launch *launches, size_t count, const char *device, const char *profile,
+                        FILE *out);
 void mw_tabulate_program(mw_program_launch *launches, size_t count, const char *profile, mw_table *table);
 
 #endif

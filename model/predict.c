@@ -208,6 +208,7 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
         prediction->high_seconds = interval.high_seconds;
         prediction->site_count = workload->site_count;
         prediction->sampled_share = traffic.sampled_share;
+        prediction->debt_bytes = traffic.debt_bytes;
         prediction->inherited_share = traffic.inherited_share;
         write_warning(mw_caution(profile, workload, &traffic.doubt, &timing), workload, prediction);
         describe_device(hardware, &traffic, prediction);

@@ -66,6 +66,7 @@ typedef struct {
 
     double level_bytes[MW_LEVEL_COUNT];
     double inherited_share; /* of its data, what earlier launches left in the L2; NaN if it follows none */
+    double debt_bytes;      /* what it writes back for them, less what it leaves dirty itself */
     double dram_read_bytes, dram_write_bytes, l2_hit_rate;
     double resident_warps, occupancy; /* on one SM, and as a share of the most it can hold */
 

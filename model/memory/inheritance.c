@@ -108,6 +108,17 @@ static void play_earlier(scale_model *model, const mw_footprints *earlier)
     }
 }
 
+static double dirty_bytes(const scale_model *model)
+{
+    double lines = 0;
+    for (const mw_cache *cache = model->l2.caches; cache < model->l2.caches + model->l2.partitions.count;
+         cache++)
+        for (const mw_cache_set *set = cache->sets; set < cache->sets + cache->interleave.count; set++)
+            for (unsigned way = 0; way < cache->ways; way++)
+                lines += set->tags[way] && set->lines[way].dirty;
+    return lines * model->line_span;
+}
+
 /* The sample may have missed a buffer's ends. */
 static mw_inherited range_around(const mw_workload *workload, const mw_footprint *footprint)
 {
@@ -148,7 +159,9 @@ bool mw_find_inheritance(const mw_hardware *hardware, const mw_workload *workloa
     const bool ok = found && inheritance->ranges && mw_l2_init(&model.l2, &small, error);
     if (ok && model.l2.caches[0].sets && own->count > 0) {
         play_earlier(&model, earlier);
+        inheritance->debt_bytes = dirty_bytes(&model);
         play_own(&model, workload, own, found, inheritance);
+        inheritance->debt_bytes -= dirty_bytes(&model);
     }
     mw_l2_release(&model.l2);
     free(found);

@@ -15,6 +15,10 @@ typedef struct {
     mw_inherited *ranges; /* free them with free() */
     size_t count;
     double share; /* of all that the launch touches */
+
+    /* The dirty bytes that it finds, less those that it leaves. A store is charged its write-back when it is
+     * made, which is right only if these are equal, as they are in a launch that follows itself. */
+    double debt_bytes;
 } mw_inheritance;
 
 /* `own` is the launch's one step. */

@@ -82,6 +82,10 @@ void mw_release_followed_groups(mw_sample *sample);
  * would spread a hot band's crowding over the rest. */
 const mw_counts *mw_sample_as_hot(const mw_sample *sample, size_t stratum, size_t site);
 
+/* debt.c: adds the write-backs that the launch takes over from earlier ones, or takes off those that it
+ * leaves to later ones. */
+void mw_settle_debt(const mw_sample *sample, mw_traffic *traffic);
+
 /* Fills in the traffic's counts, for which it must have room. */
 void mw_extrapolate(const mw_sample *sample, mw_traffic *traffic);
 

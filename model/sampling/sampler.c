@@ -185,6 +185,7 @@ static bool take_sample(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     if (!sample->is_whole && mw_may_be_uneven_queue(sample))
         traffic->doubt.misses_history = traffic->doubt.may_miss_tail = true;
     mw_extrapolate(sample, traffic);
+    mw_settle_debt(sample, traffic);
     return true;
 }
 
@@ -212,6 +213,7 @@ static bool inherit(mw_sample *sample, mw_traffic *traffic, mw_error *error)
                                         &sample->inheritance, error) &&
                     mw_l2_inherit(&sample->memory->l2, &sample->inheritance, error);
     traffic->inherited_share = sample->inheritance.share;
+    traffic->debt_bytes = sample->inheritance.debt_bytes;
     return ok;
 }
 

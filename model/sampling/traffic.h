@@ -56,7 +56,7 @@ typedef struct {
     double *channel_shares; /* of the DRAM bytes */
     size_t channel_count;
 
-    double sampled_share, inherited_share;
+    double sampled_share, inherited_share, debt_bytes;
     mw_doubt doubt;
 } mw_traffic;
 

@@ -49,13 +49,18 @@ small=(-p h100 --set l2.bytes=4Mi -f csv)
 expect_value "select group_concat(case when l2_hit_rate > 0.99 then 'all' when l2_hit_rate < 0.01 then 'none'
     when l2_hit_rate between 0.08 and 0.25 then 'end' end) from rows" all,all,none,end chain.csv
 
+# The producer leaves its last stores dirty, and the consumer that evicts them pays for their way to DRAM.
+"$memwall" predict sequences/producer-consumer --set bytes=16Mi --set backwards=0 "${small[@]}" >chain.csv 2>/dev/null
+expect_value "select round(sum(dram_write_bytes) / 1048576) || ' ' || min(dram_write_bytes > 500000) from rows
+    where params not like '%other'" '16.0 1' chain.csv
+
 # A trace runs once, so its second kernel finds its input in the L2 but not its output. The points of a sweep are
 # no sequence, and each follows itself.
 "$memwall" trace sequences/pipeline --set bytes=1536Ki -p h100 -o chain.mwt
 "$memwall" predict sequences/pipeline --set bytes=1536Ki --set launch=second --set l2.bytes=16Mi -p h100 -f csv >case.csv
 "$memwall" predict chain.mwt --set launch=second --set l2.bytes=16Mi -p h100 -f csv >traced.csv
-expect_value "select cast(dram_read_bytes as int) || ' ' || cast(dram_write_bytes as int) from rows" '0 1572864' traced.csv
-expect_value "select cast(dram_read_bytes as int) || ' ' || cast(dram_write_bytes as int) from rows" '0 0' case.csv
+expect_value "select l2_hit_rate from rows" 0.5 traced.csv
+expect_value "select cast(l2_hit_rate as int) from rows" 1 case.csv
 "$memwall" trace size-copy --set bytes=64Ki,1Mi -p h100 -o sweep.mwt
 "$memwall" predict sweep.mwt -p h100 -f csv >sweep.csv
 expect_value "select cast(sum(dram_read_bytes + dram_write_bytes) as int) from rows" 0 sweep.csv
