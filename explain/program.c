@@ -94,13 +94,13 @@ static void print_totals(const mw_program_launch *launches, size_t count, const 
                                 number == 1 ? "" : "es", *device ? "took" : "should take",
                                 mw_seconds_text(total).text, *device ? " on " : "", device);
     if (*device && modelled >= total && total > 0)
-        snprintf(text + length, sizeof text - (size_t)length, " The model predicts %s.",
+        snprintf(text + length, sizeof text - (size_t)length, " On %.60s the model predicts %s.", profile,
                  mw_seconds_text(predicted).text);
     else if (*device && modelled > 0)
         snprintf(text + length, sizeof text - (size_t)length,
                  " The model covers %s of that (%.0f%%), and predicts %s for it on %.60s.",
                  mw_seconds_text(modelled).text, floor(100 * modelled / total),
-                 mw_seconds_text(predicted).text);
+                 mw_seconds_text(predicted).text, profile);
     mw_print_wrapped(0, 0, text, out);
 }
 
