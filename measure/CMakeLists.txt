@@ -3,6 +3,7 @@ memwall_require(LZ4 liblz4 liblz4-dev)
 memwall_require(ZSTD libzstd libzstd-dev)
 memwall_library(mw_measure *.c capture/*.c cuda/*.c profiler/*.c stream/*.c)
 target_link_libraries(mw_measure PUBLIC mw_cuda PRIVATE PkgConfig::GSL PkgConfig::LZ4 PkgConfig::ZSTD)
+set_property(SOURCE capture/loader.c PROPERTY COMPILE_DEFINITIONS MEMWALL_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 
 # memwall_agent(<name> <glob>...) builds a shared object that a watched program loads, and embeds it as the array
 # <name>. That program has neither our libraries nor the sanitizers' run time.

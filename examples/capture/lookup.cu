@@ -1,5 +1,5 @@
 // A gather through an index buffer, weighted by a __constant__ table.
-//   nvcc -O3 -lineinfo -arch=native lookup.cu -o lookup && memwall capture -o lookup-cases -- ./lookup
+//   nvcc -O3 -lineinfo -arch=sm_90 lookup.cu -o lookup && memwall capture -o lookup-cases -- ./lookup
 #include <cstdio>
 #include <cstdlib>
 #include <vector>

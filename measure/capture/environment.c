@@ -56,24 +56,43 @@ static char *unpack(const char *folder, const char *name, const void *agent, siz
     return NULL;
 }
 
+#ifdef MEMWALL_HAS_OPENCL
+static bool put_first(mw_watch_environment *environment, const char *list, const char *path, mw_error *error)
+{
+    const char *rest = getenv(list);
+    rest = rest ? rest : "";
+    return set(environment, mw_format(error, "%s=%s%s%s", list, path, *rest ? ":" : "", rest), error);
+}
+
+/* Through a link in the private folder, so that the program finds its other libraries where it did. */
+static bool choose_loader(mw_watch_environment *environment, mw_error *error)
+{
+    environment->deaf_loader = mw_loader_that_ignores_layers();
+    char *other = environment->deaf_loader ? mw_loader_that_takes_layers() : NULL;
+    char *link = other ? mw_format(error, "%s/" MW_OPENCL_LOADER, environment->folder) : NULL;
+    const bool is_linked = link && !strpbrk(link, ":;") && symlink(other, link) == 0;
+    free(other);
+    free(link);
+    if (!is_linked)
+        return true;
+    free(environment->deaf_loader);
+    environment->deaf_loader = NULL;
+    return put_first(environment, "LD_LIBRARY_PATH", environment->folder, error);
+}
+
 static bool add_opencl(mw_watch_environment *environment, mw_error *error)
 {
-#ifdef MEMWALL_HAS_OPENCL
-    const char *others = getenv("OPENCL_LAYERS");
     char *agent = unpack(environment->folder, "memwall-opencl.so", mw_opencl_agent, mw_opencl_agent_bytes,
                          &environment->memory_files[0], error);
-    others = others ? others : "";
-    const bool ok =
-        agent &&
-        set(environment, mw_format(error, "OPENCL_LAYERS=%s%s%s", others, *others ? ":" : "", agent), error);
+    const bool ok = agent && put_first(environment, "OPENCL_LAYERS", agent, error);
     free(agent);
     /* PyOpenCL's cache holds binaries, which have no source. */
-    return ok && set(environment, mw_format(error, "PYOPENCL_NO_CACHE=1"), error);
-#else
-    (void)environment, (void)error;
-    return true;
-#endif
+    return ok && choose_loader(environment, error) &&
+           set(environment, mw_format(error, "PYOPENCL_NO_CACHE=1"), error);
 }
+#else
+#define add_opencl(environment, error) true
+#endif
 
 static bool add_cuda(mw_watch_environment *environment, mw_watch_state *watch, mw_error *error)
 {
@@ -120,5 +139,6 @@ void mw_watch_environment_close(mw_watch_environment *environment)
     for (size_t k = 0; k < environment->count; k++)
         free(environment->variables[k]);
     free(environment->variables);
+    free(environment->deaf_loader);
     mw_temporary_folder_remove(environment->folder);
 }

@@ -23,6 +23,7 @@ typedef struct {
     mw_watched_code *codes;
     size_t code_count, code_capacity;
     mw_names warnings;
+    bool has_heard_launch;
 } mw_watch_state;
 
 typedef struct {
@@ -62,12 +63,18 @@ enum { MW_AGENT_COUNT = 2 };
 typedef struct {
     char *folder;
     int listener, memory_files[MW_AGENT_COUNT];
-    char **variables; /* ends with NULL */
+    char *deaf_loader; /* OpenCL's, if it ignores layers and there is no other */
+    char **variables;  /* ends with NULL */
     size_t count, capacity;
 } mw_watch_environment;
 
 bool mw_watch_environment_open(mw_watch_environment *environment, mw_watch_state *watch, mw_error *error);
 void mw_watch_environment_close(mw_watch_environment *environment);
+
+/* loader.c: the usual one if it ignores layers, and one of the system's that does not. Either may be NULL. */
+#define MW_OPENCL_LOADER "libOpenCL.so.1"
+char *mw_loader_that_ignores_layers(void);
+char *mw_loader_that_takes_layers(void);
 
 /* program.c. From its start until mw_program_leave, signals that would end memwall go to the program. */
 bool mw_program_start(const char *const *argv, char *const *variables, mw_error *error);

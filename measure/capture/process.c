@@ -97,7 +97,7 @@ static bool hear_launch(mw_launcher_process *process, mw_error *error)
     const bool ok = take_launch(process, &launch, &args, error);
     if (ok) {
         process->ticket = watcher->will_run(watcher->context, &launch, process);
-        process->is_running = true;
+        process->is_running = process->watch->has_heard_launch = true;
         process->has_gone |= !mw_wire_send_bytes(process->socket, MW_WIRE_PROCEED, NULL, 0);
     }
     for (size_t k = 0; k < args.count; k++)

@@ -101,6 +101,17 @@ static bool serve(server *s, int *wait_status, mw_error *error)
     }
 }
 
+static void blame_loader(mw_watch_state *watch, const char *loader)
+{
+    mw_error advice;
+    mw_error_set(
+        &advice, false,
+        "OpenCL's launches cannot be seen through %s, which ignores layers. Install ocl-icd 2.3 or later "
+        "(on Debian or Ubuntu: ocl-icd-libopencl1)",
+        loader);
+    mw_watch_warn(watch, advice.message);
+}
+
 static void close_server(server *s)
 {
     for (size_t k = 0; k < s->count; k++)
@@ -121,6 +132,8 @@ bool mw_watch(const char *const *argv, const mw_watcher *watcher, int *wait_stat
                              mw_program_start(argv, environment.variables, error);
     s.listener = environment.listener;
     const bool ok = has_started && serve(&s, wait_status, error);
+    if (ok && !s.watch.has_heard_launch && environment.deaf_loader)
+        blame_loader(&s.watch, environment.deaf_loader);
     close_server(&s);
     mw_watch_environment_close(&environment);
     if (has_started) {

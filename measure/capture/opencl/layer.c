@@ -40,6 +40,7 @@ MW_EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *targe
     mw_layer_hook_programs(&hooks);
     mw_layer_hook_kernels(&hooks);
     mw_layer_hook_memory(&hooks);
+    mw_layer_hook_placement(&hooks);
     mw_layer_hook_copies(&hooks);
     mw_layer_hook_queues(&hooks);
     mw_layer_hook_events(&hooks);

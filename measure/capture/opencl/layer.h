@@ -15,6 +15,7 @@ extern cl_icd_dispatch mw_next;
 void mw_layer_hook_programs(cl_icd_dispatch *hooks);
 void mw_layer_hook_kernels(cl_icd_dispatch *hooks);
 void mw_layer_hook_memory(cl_icd_dispatch *hooks);
+void mw_layer_hook_placement(cl_icd_dispatch *hooks);
 void mw_layer_hook_copies(cl_icd_dispatch *hooks);
 void mw_layer_hook_queues(cl_icd_dispatch *hooks);
 void mw_layer_hook_events(cl_icd_dispatch *hooks);
@@ -56,6 +57,10 @@ typedef struct {
 } mw_layer_kernel;
 
 const mw_layer_kernel *mw_layer_kernel_of(cl_kernel kernel);
+
+/* Notes a new buffer, which may be NULL, and returns it. */
+cl_mem mw_layer_created(cl_mem memory, bool is_filled);
+mw_placement mw_layer_placement_of(cl_mem memory, cl_mem_flags flags);
 
 /* False unless it is a buffer. Only a handle that `is_surely_memory` is shown to the driver. */
 bool mw_layer_find_buffer(cl_mem memory, bool is_surely_memory, mw_place *place);

@@ -27,8 +27,8 @@ static bool describe(cl_mem memory, mw_place *place)
         place->offset = offset;
         return is_known;
     }
-    *place = (mw_place){(uintptr_t)memory, mw_agent_next_serial(), bytes, 0,
-                        flags & CL_MEM_ALLOC_HOST_PTR ? MW_IN_HOST : MW_IN_DEVICE};
+    *place =
+        (mw_place){(uintptr_t)memory, mw_agent_next_serial(), bytes, 0, mw_layer_placement_of(memory, flags)};
     return true;
 }
 
@@ -58,7 +58,7 @@ bool mw_layer_find_buffer(cl_mem memory, bool is_surely_memory, mw_place *place)
     return record || (memory && is_surely_memory && note_buffer(memory, place));
 }
 
-static cl_mem created(cl_mem memory, bool is_filled)
+cl_mem mw_layer_created(cl_mem memory, bool is_filled)
 {
     mw_place place = {0};
     if (memory && note_buffer(memory, &place) && is_filled)
@@ -68,20 +68,20 @@ static cl_mem created(cl_mem memory, bool is_filled)
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host, cl_int *status)
 {
-    return created(mw_next.clCreateBuffer(context, flags, bytes, host, status), host);
+    return mw_layer_created(mw_next.clCreateBuffer(context, flags, bytes, host, status), host);
 }
 
 static cl_mem create_with_properties(cl_context context, const cl_mem_properties *properties,
                                      cl_mem_flags flags, size_t bytes, void *host, cl_int *status)
 {
-    return created(mw_next.clCreateBufferWithProperties(context, properties, flags, bytes, host, status),
-                   host);
+    return mw_layer_created(
+        mw_next.clCreateBufferWithProperties(context, properties, flags, bytes, host, status), host);
 }
 
 static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                                 const void *region, cl_int *status)
 {
-    return created(mw_next.clCreateSubBuffer(parent, flags, type, region, status), false);
+    return mw_layer_created(mw_next.clCreateSubBuffer(parent, flags, type, region, status), false);
 }
 
 /* The caller holds the lock. */
