@@ -15,13 +15,13 @@ static const int passed_on[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 static struct sigaction old_actions[MW_COUNT(passed_on)], old_child_action;
 static volatile sig_atomic_t program, was_interrupted;
 
-/* The terminal signals the whole group, so the program has had those already. */
+/* Ctrl-C signals the whole group, so the program has had it already. A hang-up may reach memwall alone. */
 static void pass_on(int number, siginfo_t *origin, void *unused)
 {
     (void)unused;
     const int saved = errno;
     was_interrupted = true;
-    if (program > 0 && (origin->si_code != SI_KERNEL || number == SIGHUP) && origin->si_pid != program)
+    if (program > 0 && (origin->si_code != SI_KERNEL || number == SIGHUP))
         kill(program, number);
     errno = saved;
 }

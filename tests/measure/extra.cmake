@@ -12,6 +12,3 @@ set_tests_properties(measure.gpu_cuda PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(record_outputs measure/record_outputs.c)
 target_link_libraries(record_outputs PRIVATE mw_measure)
-
-add_executable(list_launches measure/list_launches.c)
-target_link_libraries(list_launches PRIVATE mw_measure)

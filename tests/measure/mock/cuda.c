@@ -38,6 +38,12 @@ static void note(const char *what)
     }
 }
 
+/* It has two handles. */
+static bool is_default(cu_handle stream)
+{
+    return (uintptr_t)stream <= 1;
+}
+
 static int make(cu_handle *object)
 {
     *object = calloc(1, sizeof **object);
@@ -68,7 +74,7 @@ static int run(const char *name, const unsigned *sizes, void **parameters)
         memcpy(out + 4, sizes, 3 * sizeof *out);
     }
     note(name);
-    is_busy = strcmp(name, "mw_delay") == 0;
+    is_busy = strcmp(name, "mw_delay") == 0 || strcmp(name, "mw_gate") == 0;
     if (strncmp(name, "mw_", 3) != 0) {
         queued_ms = was_busy ? 0.2 : 0.25;
         nanosleep(&(struct timespec){.tv_nsec = 250000}, NULL);
@@ -78,8 +84,8 @@ static int run(const char *name, const unsigned *sizes, void **parameters)
 
 int cuLaunchKernel(CU_LAUNCH_PARAMETERS, void **extra)
 {
-    if (fault || stream || extra || !(grid_x && grid_y && grid_z) || block_x * block_y * block_z > 1024 ||
-        (int)shared_bytes > function->shared_limit)
+    if (fault || !is_default(stream) || extra || !(grid_x && grid_y && grid_z) ||
+        block_x * block_y * block_z > 1024 || (int)shared_bytes > function->shared_limit)
         return fault ? fault : CU_INVALID_VALUE;
     return run(function->name, (const unsigned[]){grid_y, block_x, shared_bytes}, parameters);
 }
@@ -98,7 +104,7 @@ int cuEventRecord(cu_handle event, cu_handle stream)
     event->milliseconds = event_ms;
     was_busy = is_busy;
     queued_ms = 0;
-    return stream ? CU_INVALID_VALUE : fault;
+    return is_default(stream) ? fault : CU_INVALID_VALUE;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
