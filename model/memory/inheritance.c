@@ -68,8 +68,10 @@ static void advance(scale_model *model, const mw_footprint *footprint, double fr
 {
     const uint64_t first = (uint64_t)((double)footprint->low / model->line_span),
                    count = (uint64_t)((double)(footprint->high - 1) / model->line_span) - first + 1;
-    for (uint64_t k = (uint64_t)ceil(from * (double)count); k < count && (double)k < to * (double)count;
-         k++) {
+    /* Of a line that stands for many, the first touch counts in the launch itself, and the last before it. */
+    double (*const rounding)(double) = found ? ceil : floor;
+    const uint64_t end = to < 1 ? (uint64_t)rounding(to * (double)count) : count;
+    for (uint64_t k = (uint64_t)rounding(from * (double)count); k < end; k++) {
         const uint64_t place = footprint->order == MW_BACKWARDS   ? count - 1 - k
                                : footprint->order == MW_ANY_ORDER ? k * SCATTERING_STRIDE % count
                                                                   : k;
@@ -85,7 +87,8 @@ static void play(scale_model *model, const mw_footprint *step, size_t count, dou
     for (unsigned slice = 0; slice < SLICES; slice++)
         for (size_t k = 0; k < count; k++)
             advance(model, &step[k], from + (to - from) * slice / SLICES,
-                    from + (to - from) * (slice + 1) / SLICES, found ? &found[k] : NULL);
+                    slice + 1 < SLICES ? from + (to - from) * (slice + 1) / SLICES : to,
+                    found ? &found[k] : NULL);
 }
 
 /* The share of a step that it takes to forget all else. */

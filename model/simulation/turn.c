@@ -109,12 +109,15 @@ static turn start_turn(mw_scheduler *scheduler, slot *s, unsigned index)
 }
 
 /* When the warp has all its data. The random part of the latency is exponential, and common to a pair of
- * warps.
+ * warps. A warp that only waits for lines that a neighbour fetches has them when that one does, so warps that
+ * read the same data stay in step.
  */
 static double wake_ns(const mw_scheduler *scheduler, const turn *t)
 {
     if (t->slowest < MW_FROM_L2)
         return mw_later(t->ns, t->arrival_ns);
+    if (t->lines == 0 && t->slot->fetched_ns > t->ns)
+        return t->slot->fetched_ns;
     const uint32_t draw = mw_scramble(t->slot->seed + mw_scramble(t->warp->waits * 64 + t->index / 2));
     return mw_later(t->ns,
                     t->arrival_ns + scheduler->clock->spread_ns[t->slowest] *
@@ -151,6 +154,8 @@ bool mw_take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *er
     }
     scheduler->ready_ns[s->first_warp + index] =
         stops ? stop_warp(scheduler, &t, event) : wake_ns(scheduler, &t);
+    if (t.slowest >= MW_FROM_L2 && t.lines > 0)
+        s->fetched_ns = wake_ns(scheduler, &t);
     t.warp->waits += t.slowest >= MW_FROM_L2;
     return true;
 }

@@ -25,6 +25,7 @@ typedef struct {
     bool has_met;      /* at a barrier */
     float skipped;     /* barriers that its next one stands for */
     double stopped_ns; /* when the last warp reached a barrier or its end */
+    double fetched_ns; /* when the latest of its warps to fetch lines has them */
     mw_group *group;
     mw_tally *tally;
 } slot;

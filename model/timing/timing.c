@@ -181,22 +181,26 @@ static double count_places(const mw_hardware *hardware, const mw_traffic *traffi
     return fmax(groups, occupancy->sm_groups) * hardware->compute.units;
 }
 
-static double launch_seconds(const mw_hardware *hardware, const mw_traffic *traffic)
+/* The memory system comes up to speed over about the ramp's own time, so a shorter kernel loses only a part.
+ */
+static double launch_seconds(const mw_hardware *hardware, const mw_traffic *traffic, double running_seconds)
 {
+    const double ramp = traffic->all.total.n[MW_N_PORT_REQUESTS] > 0 ? hardware->dispatch.ramp_ns * 1e-9 : 0;
     return hardware->dispatch.launch_us * (traffic->is_cuda ? hardware->dispatch.cuda_launch_share : 1) *
                1e-6 +
-           (traffic->all.total.n[MW_N_PORT_REQUESTS] > 0 ? hardware->dispatch.ramp_ns * 1e-9 : 0);
+           (ramp > 0 ? ramp * (1 - exp(-running_seconds / ramp)) : 0);
 }
 
 mw_timing mw_time(const mw_hardware *hardware, const mw_traffic *traffic)
 {
-    mw_timing timing = {.launch_seconds = launch_seconds(hardware, traffic)};
-    timing.seconds = timing.launch_seconds;
+    mw_timing timing = {0};
     for (const mw_stratum *s = traffic->strata; s < traffic->strata + traffic->stratum_count; s++)
         for (mw_resource resource = 0; resource < MW_RESOURCE_COUNT; resource++)
             timing.busy_seconds[resource] += mw_busy_seconds(resource, hardware, s, &s->total);
     (traffic->cell_count == 1 ? run_waves : run_fluid)(hardware, traffic, count_places(hardware, traffic),
                                                        &timing);
+    timing.launch_seconds = launch_seconds(hardware, traffic, timing.seconds);
+    timing.seconds += timing.launch_seconds;
     return timing;
 }
 
@@ -211,5 +215,5 @@ double mw_rough_seconds(const mw_hardware *hardware, const mw_traffic *traffic)
         crowded += mw_wave_life(hardware, &cost, places).seconds * s->groups / places;
         longest = fmax(longest, mw_idle_seconds(&cost));
     }
-    return launch_seconds(hardware, traffic) + fmax(crowded, longest);
+    return launch_seconds(hardware, traffic, fmax(crowded, longest)) + fmax(crowded, longest);
 }

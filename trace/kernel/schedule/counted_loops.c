@@ -60,6 +60,39 @@ static void find_changes(const finder *f)
     }
 }
 
+static ir_value phi_under(const finder *f, ir_value value);
+
+static bool leads_into(const ir_block *from, uint32_t after, uint32_t last)
+{
+    for (unsigned edge = 0; edge < ir_edge_count(from); edge++)
+        if (from->edges[edge].block > after && from->edges[edge].block <= last)
+            return true;
+    return false;
+}
+
+/* After `if (active) at += pitch`, with an invariant `active`, each lane still moves by a step of its own. */
+static ir_value phi_under_join(const finder *f, ir_value join)
+{
+    const ir_kernel *kernel = f->p->kernel;
+    const uint32_t last = f->p->code[join].block;
+    uint32_t fork = last - 1;
+    for (uint32_t block = fork; block-- > f->header;)
+        fork = leads_into(&kernel->blocks[block], fork, last) ? block : fork;
+    ir_value found = 0;
+    for (uint32_t block = fork; block <= last; block++) {
+        if (kernel->blocks[block].loop != f->header ||
+            (block < last && changes(f, kernel->blocks[block].end)))
+            return 0;
+        FOR_EACH_MOVE (move, kernel, &kernel->blocks[block]) {
+            const ir_value under = move->phi == join ? phi_under(f, move->value) : found;
+            if (move->phi == join && (!under || (found && under != found)))
+                return 0;
+            found = under;
+        }
+    }
+    return found;
+}
+
 /* The header's phi from which `value` follows by adding invariants, or 0. */
 static ir_value phi_under(const finder *f, ir_value value)
 {
@@ -67,7 +100,10 @@ static ir_value phi_under(const finder *f, ir_value value)
         const ir_instruction *instruction = &f->p->code[value];
         const ir_value *in = instruction->in;
         switch (instruction->how.op) {
-        case OP_PHI: return instruction->block == f->header ? value : 0;
+        case OP_PHI: return instruction->block == f->header ? value : phi_under_join(f, value);
+        case OP_SELECT:
+            value = !changes(f, in[2]) && phi_under(f, in[0]) == phi_under(f, in[1]) ? in[0] : 0;
+            break;
         case OP_ZEXT:
         case OP_SEXT:
         case OP_TRUNC: value = in[0]; break;
