@@ -8,7 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { MW_FORWARDS, MW_BACKWARDS, MW_ANY_ORDER } mw_order;
+/* The last is for data that is touched again and again from the start to the end, such as a small table. */
+typedef enum { MW_FORWARDS, MW_BACKWARDS, MW_ANY_ORDER, MW_THROUGHOUT } mw_order;
 
 /* One launch's or copy's use of one range of addresses. */
 typedef struct {

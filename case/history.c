@@ -1,5 +1,5 @@
 /* One line of [history] is an earlier launch or copy, as a list of what it touched:
- *     reads|writes|updates [PERCENT% of] BUFFER[[FIRST..LAST]] [backwards|scattered]
+ *     reads|writes|updates [PERCENT% of] BUFFER[[FIRST..LAST]] [backwards|scattered|throughout]
  *     reads|writes|updates BYTES */
 #include "base/alloc.h"
 #include "base/text.h"
@@ -25,8 +25,9 @@ static char *read_verb(char *text, mw_footprint *footprint, mw_error *error)
 
 static mw_order cut_order(char *text)
 {
-    static const char *const words[] = {[MW_BACKWARDS] = " backwards", [MW_ANY_ORDER] = " scattered"};
-    for (mw_order order = MW_BACKWARDS; order <= MW_ANY_ORDER; order++) {
+    static const char *const words[] = {
+        [MW_BACKWARDS] = " backwards", [MW_ANY_ORDER] = " scattered", [MW_THROUGHOUT] = " throughout"};
+    for (mw_order order = MW_BACKWARDS; order <= MW_THROUGHOUT; order++) {
         if (mw_ends_with(text, words[order])) {
             text[strlen(text) - strlen(words[order])] = '\0';
             return order;

@@ -12,6 +12,9 @@ enum { EVENTS = 1 << 18, GROUP_EVENTS = 1 << 17 };
 /* Of the groups' numbers with their first addresses: beyond it, the launch sweeps the buffer in order. */
 #define ORDERLY_CORRELATION 0.7
 
+/* Of each line, on average. */
+#define MANY_TOUCHES 8
+
 typedef struct {
     uint64_t low, high;
     double lines, inner_lines; /* of the first and the last group, and of the others */
@@ -112,10 +115,14 @@ static bool walk_sample(walker *w, mw_workload *workload, double *scale, mw_erro
     return ok && (count == 1 || walk(w, workload, count - 1, error));
 }
 
-static mw_order order_of(const range *r)
+static mw_order order_of(const range *r, double touches)
 {
     const double spread = (r->n * r->xx - r->x * r->x) * (r->n * r->yy - r->y * r->y);
-    const double correlation = spread > 0 ? (r->n * r->xy - r->x * r->y) / sqrt(spread) : 1;
+    const double correlation = spread > 0 ? (r->n * r->xy - r->x * r->y) / sqrt(spread) : 0;
+    if (fabs(correlation) <= ORDERLY_CORRELATION && touches >= MANY_TOUCHES)
+        return MW_THROUGHOUT;
+    if (spread <= 0)
+        return MW_FORWARDS;
     return correlation > ORDERLY_CORRELATION    ? MW_FORWARDS
            : correlation < -ORDERLY_CORRELATION ? MW_BACKWARDS
                                                 : MW_ANY_ORDER;
@@ -137,7 +144,8 @@ bool mw_take_footprints(mw_workload *workload, mw_footprints *list, mw_error *er
         const double bytes = (r->lines + scale * r->inner_lines) * LINE_BYTES;
         ok = mw_footprints_add(list,
                                (mw_footprint){r->low, r->high, fmin(bytes / (double)(r->high - r->low), 1),
-                                              order_of(r), r->is_read, r->is_written, step},
+                                              order_of(r, bytes / (double)(r->high - r->low)), r->is_read,
+                                              r->is_written, step},
                                error);
     }
     free(w.ranges);

@@ -70,8 +70,10 @@ static const char *verb_of(const mw_footprint *f)
 
 static void print_own(const mw_touch *touch, const mw_layout *layout, size_t index, FILE *out)
 {
-    static const char *const orders[] = {
-        [MW_FORWARDS] = "", [MW_BACKWARDS] = " backwards", [MW_ANY_ORDER] = " scattered"};
+    static const char *const orders[] = {[MW_FORWARDS] = "",
+                                         [MW_BACKWARDS] = " backwards",
+                                         [MW_ANY_ORDER] = " scattered",
+                                         [MW_THROUGHOUT] = " throughout"};
     const mw_part *part = &layout->parts[index];
     const mw_footprint *f = &touch->footprint;
     const uint64_t size = mw_type_bytes(part->type), bytes = own_bytes(touch, part),

@@ -39,14 +39,16 @@ static void note_touch(recorder *r, uint64_t allocation, mw_footprint footprint,
         r->has_failed = !mw_id_map_put(&r->known.versions, allocation, ++r->writes, &r->failure);
 }
 
+/* On an H200, a copy's reads neither bring data into the L2 nor evict any. */
 static void copied(void *context, mw_pointer start, uint64_t bytes, bool is_write)
 {
     recorder *r = context;
+    if (!is_write)
+        return;
     r->recent.step++;
     r->latest = 0;
     note_touch(r, start.allocation,
-               (mw_footprint){start.offset, start.offset + bytes, 1, MW_FORWARDS, !is_write, is_write, 0},
-               "copy");
+               (mw_footprint){start.offset, start.offset + bytes, 1, MW_FORWARDS, false, true, 0}, "copy");
 }
 
 /* Of a kernel that was not traced, all that lies beyond each pointer is taken to be read and written. */

@@ -12,7 +12,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MODEL_LINES = 16384, SLICES = 256 /* of a step, in each of which all its footprints advance */ };
+enum {
+    MODEL_LINES = 16384,
+    REVISIT_SLICES = 32,
+    SLICES = 256 /* of a step, in each of which all its footprints advance */
+};
 
 /* After this many times its capacity, nothing older is left in the L2. */
 #define FORGETTING_TURNOVER 4.0
@@ -73,7 +77,7 @@ static void advance(scale_model *model, const mw_footprint *footprint, double fr
     const uint64_t end = to < 1 ? (uint64_t)rounding(to * (double)count) : count;
     for (uint64_t k = (uint64_t)rounding(from * (double)count); k < end; k++) {
         const uint64_t place = footprint->order == MW_BACKWARDS   ? count - 1 - k
-                               : footprint->order == MW_ANY_ORDER ? k * SCATTERING_STRIDE % count
+                               : footprint->order >= MW_ANY_ORDER ? k * SCATTERING_STRIDE % count
                                                                   : k;
         const uint32_t line = (uint32_t)(first + place);
         if (mw_scramble(line) < footprint->density * 0x1p32 || place == 0)
@@ -81,14 +85,25 @@ static void advance(scale_model *model, const mw_footprint *footprint, double fr
     }
 }
 
+static bool is_held_throughout(const scale_model *model, const mw_footprint *footprint)
+{
+    return footprint->order == MW_THROUGHOUT && mw_touched_bytes(footprint) < model->capacity / 4;
+}
+
+/* What is touched throughout is gone over in the step's first and last slices, and a few times in between. */
 static void play(scale_model *model, const mw_footprint *step, size_t count, double from, double to,
                  findings *found)
 {
-    for (unsigned slice = 0; slice < SLICES; slice++)
-        for (size_t k = 0; k < count; k++)
-            advance(model, &step[k], from + (to - from) * slice / SLICES,
-                    slice + 1 < SLICES ? from + (to - from) * (slice + 1) / SLICES : to,
-                    found ? &found[k] : NULL);
+    for (unsigned slice = 0; slice < SLICES; slice++) {
+        const double start = from + (to - from) * slice / SLICES,
+                     end = slice + 1 < SLICES ? from + (to - from) * (slice + 1) / SLICES : to;
+        for (size_t k = 0; k < count; k++) {
+            if (!is_held_throughout(model, &step[k]))
+                advance(model, &step[k], start, end, found ? &found[k] : NULL);
+            else if (slice % REVISIT_SLICES == 0 || slice + 1 == SLICES)
+                advance(model, &step[k], 0, 1, found && slice == 0 ? &found[k] : NULL);
+        }
+    }
 }
 
 /* The share of a step that it takes to forget all else. */
@@ -136,11 +151,12 @@ static void play_own(scale_model *model, const mw_workload *workload, const mw_f
 {
     double bytes;
     mw_step_end(own, 0, &bytes);
-    const double played = enough_of(model, bytes);
-    play(model, own->items, own->count, 0, played, found);
+    const double share = enough_of(model, bytes);
+    play(model, own->items, own->count, 0, share, found);
     for (size_t k = 0; k < own->count; k++) {
         mw_inherited *range = &inheritance->ranges[inheritance->count++];
         *range = range_around(workload, &own->items[k]);
+        const double played = is_held_throughout(model, &own->items[k]) ? 1 : share;
         range->home = played * found[k].home / fmax(found[k].lines, 1);
         range->dirty = played * found[k].dirty / fmax(found[k].lines, 1);
         range->near = played * found[k].near / fmax(found[k].far_lines, 1);

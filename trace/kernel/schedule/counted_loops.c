@@ -75,19 +75,23 @@ static ir_value phi_under_join(const finder *f, ir_value join)
 {
     const ir_kernel *kernel = f->p->kernel;
     const uint32_t last = f->p->code[join].block;
+    if (kernel->blocks[last].loop != f->header)
+        return 0;
     uint32_t fork = last - 1;
     for (uint32_t block = fork; block-- > f->header;)
         fork = leads_into(&kernel->blocks[block], fork, last) ? block : fork;
-    ir_value found = 0;
-    for (uint32_t block = fork; block <= last; block++) {
-        if (kernel->blocks[block].loop != f->header ||
-            (block < last && changes(f, kernel->blocks[block].end)))
-            return 0;
+    ir_value found = 0, after_change = 0;
+    bool has_branched = false; /* on what changes, after which every way must bring the same value */
+    for (uint32_t block = fork; block < last; block++) {
+        has_branched |= kernel->blocks[block].loop != f->header || changes(f, kernel->blocks[block].end);
         FOR_EACH_MOVE (move, kernel, &kernel->blocks[block]) {
-            const ir_value under = move->phi == join ? phi_under(f, move->value) : found;
-            if (move->phi == join && (!under || (found && under != found)))
+            if (move->phi != join)
+                continue;
+            const ir_value under = phi_under(f, move->value);
+            if (!under || (found && under != found) || (after_change && move->value != after_change))
                 return 0;
             found = under;
+            after_change = has_branched ? move->value : 0;
         }
     }
     return found;
