@@ -64,7 +64,8 @@ static bool put_first(mw_watch_environment *environment, const char *list, const
     return set(environment, mw_format(error, "%s=%s%s%s", list, path, *rest ? ":" : "", rest), error);
 }
 
-/* Through a link in the private folder, so that the program finds its other libraries where it did. */
+/* Through a link in the private folder, so that the program finds its other libraries where it did. It
+ * must also find the same platforms under the same numbers. */
 static bool choose_loader(mw_watch_environment *environment, mw_error *error)
 {
     environment->deaf_loader = mw_loader_that_ignores_layers();
@@ -77,7 +78,13 @@ static bool choose_loader(mw_watch_environment *environment, mw_error *error)
         return true;
     free(environment->deaf_loader);
     environment->deaf_loader = NULL;
-    return put_first(environment, "LD_LIBRARY_PATH", environment->folder, error);
+    char *drivers = mw_format(error, "%s/vendors", environment->folder);
+    const bool ok = drivers && mw_list_drivers_in(drivers, error) &&
+                    set(environment, mw_format(error, "OCL_ICD_VENDORS=%s", drivers), error) &&
+                    set(environment, mw_format(error, "OCL_ICD_PLATFORM_SORT=none"), error) &&
+                    put_first(environment, "LD_LIBRARY_PATH", environment->folder, error);
+    free(drivers);
+    return ok;
 }
 
 static bool add_opencl(mw_watch_environment *environment, mw_error *error)

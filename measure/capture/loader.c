@@ -1,11 +1,16 @@
 /* The CUDA toolkit brings an OpenCL loader that ignores layers, and puts it ahead of the system's. */
 #include "measure/capture/parent.h"
 
+#include "base/alloc.h"
 #include "base/files.h"
+#include "base/names.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <glob.h>
+#include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,4 +49,55 @@ char *mw_loader_that_takes_layers(void)
         path = takes_layers(matches.gl_pathv[k]) ? strdup(matches.gl_pathv[k]) : NULL;
     globfree(&matches);
     return path;
+}
+
+/* As loaders read them: in the folder's own order. */
+static glob_t icd_files(const char *folder)
+{
+    char pattern[PATH_MAX];
+    snprintf(pattern, sizeof pattern, "%s/*.icd", folder);
+    glob_t files = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &files);
+    return files;
+}
+
+/* ocl-icd does not know OCL_ICD_FILENAMES, by which containers name NVIDIA's driver. */
+static bool find_drivers(mw_names *drivers, mw_error *error)
+{
+    const char *names = getenv("OCL_ICD_FILENAMES"), *vendors = getenv("OCL_ICD_VENDORS");
+    char *list = mw_format(error, "%s", names ? names : "");
+    bool ok = list != NULL;
+    for (char *rest = list, *name; ok && (name = strsep(&rest, ":"));)
+        ok = !*name || mw_names_add(drivers, name, NULL, error);
+    free(list);
+    glob_t files = icd_files(vendors && *vendors ? vendors : "/etc/OpenCL/vendors");
+    for (size_t k = 0; ok && k < files.gl_pathc; k++) {
+        mw_error unreadable;
+        char *name = mw_read_text(files.gl_pathv[k], &unreadable);
+        ok = !name || mw_names_add(drivers, mw_trim(name), NULL, error);
+        free(name);
+    }
+    globfree(&files);
+    return ok;
+}
+
+/* A folder's order is its file system's secret, so the files are made first and filled afterwards. */
+bool mw_list_drivers_in(const char *folder, mw_error *error)
+{
+    mw_names drivers = {0};
+    bool ok = find_drivers(&drivers, error) && mw_make_directory(folder, error);
+    for (size_t k = 0; ok && k < drivers.count; k++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%zu.icd", folder, k);
+        ok = mw_write_file(path, "", 0, error);
+    }
+    glob_t files = icd_files(folder);
+    for (size_t k = 0; ok && k < files.gl_pathc && k < drivers.count; k++) {
+        FILE *file = fopen(files.gl_pathv[k], "w");
+        ok = file && fprintf(file, "%s\n", drivers.names[k]) > 0;
+        ok = (file && fclose(file) == 0 && ok) || mw_fail(error, "cannot write %s", files.gl_pathv[k]);
+    }
+    globfree(&files);
+    mw_names_free(&drivers);
+    return ok;
 }

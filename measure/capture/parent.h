@@ -76,6 +76,10 @@ void mw_watch_environment_close(mw_watch_environment *environment);
 char *mw_loader_that_ignores_layers(void);
 char *mw_loader_that_takes_layers(void);
 
+/* Makes a folder of .icd files, for ocl-icd, with the drivers that Khronos' loader would find, in its order.
+ */
+bool mw_list_drivers_in(const char *folder, mw_error *error);
+
 /* program.c. From its start until mw_program_leave, signals that would end memwall go to the program. */
 bool mw_program_start(const char *const *argv, char *const *variables, mw_error *error);
 bool mw_program_has_ended(bool may_wait, int *wait_status);

@@ -66,6 +66,12 @@ expect_text small/launches.csv 'would take the folder past 300 KiB (--max-disk)'
 "$memwall" capture -o tiny -k gather --max-buffer 64Ki -- "${client[@]}" 0 >/dev/null 2>&1
 expect_text tiny/launches.csv 'it needs the contents of index, whose 256 KiB are over 64 KiB (--max-buffer)'
 
+# A loader with no layers is replaced, and the drivers that it was told of are kept.
+mkdir deaf no-vendors
+sed s/OPENCL_LAYERS/UNUSED_LAYERS/g "$(ldd "$(command -v clpeak)" | awk '/libOpenCL/ { print $3 }')" >deaf/libOpenCL.so.1
+LD_LIBRARY_PATH=$PWD/deaf OCL_ICD_VENDORS=$PWD/no-vendors OCL_ICD_FILENAMES=$(cat /etc/OpenCL/vendors/pocl.icd) \
+    expect_failure 3 'captured 12 launches' "$memwall" capture -o swapped -- "${client[@]}" 3
+
 # clpeak launches one short kernel many times.
 "$memwall" capture -o peak -- clpeak --kernel-latency >peak.txt 2>/dev/null
 expect_text peak.txt 'Kernel launch latency'
