@@ -16,8 +16,8 @@ typedef struct {
     uint64_t low, high; /* `high` is past the end */
     double density;     /* the share of its lines that are touched */
     mw_order order;
-    bool is_read, is_written;
-    unsigned step; /* the footprints of one step are touched side by side */
+    bool is_read, is_written; /* neither: uploaded by the host, which leaves it in the L2 but clean */
+    unsigned step;            /* the footprints of one step are touched side by side */
 } mw_footprint;
 
 /* The earliest step first. A zeroed list is empty; free its items with free(). */

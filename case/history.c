@@ -1,6 +1,6 @@
 /* One line of [history] is an earlier launch or copy, as a list of what it touched:
- *     reads|writes|updates [PERCENT% of] BUFFER[[FIRST..LAST]] [backwards|scattered|throughout]
- *     reads|writes|updates BYTES */
+ *     VERB [PERCENT% of] BUFFER[[FIRST..LAST]] [backwards|scattered|throughout]
+ *     VERB BYTES */
 #include "base/alloc.h"
 #include "base/text.h"
 #include "case/expression.h"
@@ -14,13 +14,14 @@ static const int64_t max_other_bytes = (int64_t)1 << 40;
 
 static char *read_verb(char *text, mw_footprint *footprint, mw_error *error)
 {
-    char *reads = mw_after_word(text, "reads"), *writes = mw_after_word(text, "writes"),
-         *updates = mw_after_word(text, "updates");
-    footprint->is_read = !writes;
-    footprint->is_written = !reads;
-    if (!reads && !writes && !updates)
-        return mw_fail_null(error, "expected 'reads', 'writes' or 'updates', not '%.60s'", text);
-    return reads ? reads : writes ? writes : updates;
+    static const char *const verbs[] = {"uploads", "reads", "writes", "updates"};
+    for (unsigned k = 0; k < MW_COUNT(verbs); k++) {
+        footprint->is_read = k & 1;
+        footprint->is_written = k & 2;
+        if (mw_after_word(text, verbs[k]))
+            return mw_after_word(text, verbs[k]);
+    }
+    return mw_fail_null(error, "expected 'reads', 'writes', 'updates' or 'uploads', not '%.60s'", text);
 }
 
 static mw_order cut_order(char *text)

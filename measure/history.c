@@ -25,11 +25,12 @@ static bool touch(const replay *r, const mw_footprint *footprint, const mw_buffe
                    end = first + count < room ? first + count : room;
     mw_touch_step *step = r->context->back_end->touch;
     return first >= end || buffer->is_constant ||
-           ((!footprint->is_read || step(r->context, buffer, first, end, false, error)) &&
+           (((!footprint->is_read && footprint->is_written) ||
+             step(r->context, buffer, first, end, false, error)) &&
             (!footprint->is_written || step(r->context, buffer, first, end, true, error)));
 }
 
-/* A sparse footprint is replayed as a dense one with as many bytes. */
+/* A sparse footprint is replayed as a dense one with as many bytes, and an upload as a read. */
 static bool advance(replay *r, const mw_footprint *footprint, double from, double to, mw_error *error)
 {
     const double sectors = (double)(footprint->high - footprint->low) / MW_TOUCHED_SECTOR_BYTES;

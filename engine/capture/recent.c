@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_LINES = 48 };
+enum { MOST_LINES = 48, LEAST_OTHER_BYTES = 4096 /* less evicts nothing to speak of */ };
 
 /* Beyond this no card's cache remembers anything. */
 #define HORIZON_BYTES 0x1p30
@@ -65,7 +65,7 @@ static double other_bytes(const mw_recent *recent, const mw_touch *touch, const 
 
 static const char *verb_of(const mw_footprint *f)
 {
-    return !f->is_written ? "reads" : f->is_read ? "updates" : "writes";
+    return f->is_written ? (f->is_read ? "updates" : "writes") : f->is_read ? "reads" : "uploads";
 }
 
 static void print_own(const mw_touch *touch, const mw_layout *layout, size_t index, FILE *out)
@@ -133,7 +133,7 @@ char *mw_write_history(const mw_recent *recent, const mw_layout *layout, mw_erro
             print_own(touch, layout, p, text.out);
         }
         const double other = other_bytes(recent, touch, layout);
-        if (other >= 1) {
+        if (other >= LEAST_OTHER_BYTES) {
             start_item(touch, &step, &lines, text.out);
             fprintf(text.out, "%s %.0f", verb_of(&touch->footprint), other);
         }

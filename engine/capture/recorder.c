@@ -35,20 +35,22 @@ typedef struct {
 static void note_touch(recorder *r, uint64_t allocation, mw_footprint footprint, const char *cause)
 {
     mw_recent_add(&r->recent, (mw_touch){allocation, footprint, cause});
-    if (footprint.is_written && !r->has_failed)
+    if ((footprint.is_written || !footprint.is_read) && !r->has_failed)
         r->has_failed = !mw_id_map_put(&r->known.versions, allocation, ++r->writes, &r->failure);
 }
 
-/* On an H200, a copy's reads neither bring data into the L2 nor evict any. */
-static void copied(void *context, mw_pointer start, uint64_t bytes, bool is_write)
+/* Measured on an H100 and an H200, a download neither brings data into the L2 nor evicts any. */
+static void copied(void *context, mw_pointer start, uint64_t bytes, mw_copy_kind kind)
 {
     recorder *r = context;
-    if (!is_write)
+    if (kind == MW_COPY_DOWNLOADS)
         return;
     r->recent.step++;
     r->latest = 0;
     note_touch(r, start.allocation,
-               (mw_footprint){start.offset, start.offset + bytes, 1, MW_FORWARDS, false, true, 0}, "copy");
+               (mw_footprint){start.offset, start.offset + bytes, 1, MW_FORWARDS, kind == MW_COPY_READS,
+                              kind == MW_COPY_WRITES, 0},
+               "copy");
 }
 
 /* Of a kernel that was not traced, all that lies beyond each pointer is taken to be read and written. */
@@ -68,11 +70,11 @@ static void note_launch(recorder *r, const mw_reach *reaches, const char *name)
     for (size_t k = 0; k < layout->kernel->slot_count; k++) {
         const mw_pointer *pointer = &layout->pointers[k];
         mw_footprint footprint = reaches[k].footprint;
-        footprint.low = footprint.density > 0 ? mw_reached_offset(pointer, footprint.low) : 0;
-        footprint.high = footprint.density > 0 ? mw_reached_offset(pointer, footprint.high) : 0;
+        footprint.low = mw_reached_offset(pointer, footprint.low);
+        footprint.high = mw_reached_offset(pointer, footprint.high);
         if (pointer->allocation && layout->kernel->slots[k].use.is_written)
             note_touch(r, pointer->allocation, (mw_footprint){.is_written = true}, name);
-        if (pointer->allocation)
+        if (pointer->allocation && footprint.density > 0)
             note_touch(r, pointer->allocation, footprint, name);
     }
 }

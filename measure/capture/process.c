@@ -126,7 +126,7 @@ static bool hear_copy(mw_launcher_process *process, mw_error *error)
         return garbled(error);
     if (!mw_launcher_name_place(process, &copy.start, false, &start, error))
         return false;
-    watcher->copied(watcher->context, start, copy.bytes, copy.is_write);
+    watcher->copied(watcher->context, start, copy.bytes, (mw_copy_kind)copy.kind);
     return true;
 }
 

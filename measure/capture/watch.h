@@ -55,6 +55,10 @@ typedef struct {
     size_t arg_count;
 } mw_seen_launch;
 
+/* One side of a copy or a fill. The first two are the device's own work, and the others cross the host's
+ * link. */
+typedef enum { MW_COPY_READS, MW_COPY_WRITES, MW_COPY_UPLOADS, MW_COPY_DOWNLOADS } mw_copy_kind;
+
 /* The process that is about to launch. */
 typedef struct mw_launcher_process mw_launcher_process;
 
@@ -76,8 +80,8 @@ typedef struct {
      * and is NaN if there is none. */
     void (*ran)(void *context, size_t ticket, double seconds);
 
-    /* A copy or a fill read or wrote this much of the device's memory. */
-    void (*copied)(void *context, mw_pointer start, uint64_t bytes, bool is_write);
+    /* A copy or a fill touched this much of the device's memory. */
+    void (*copied)(void *context, mw_pointer start, uint64_t bytes, mw_copy_kind kind);
 
     /* Something that the user should hear once, such as that CUPTI is missing. */
     void (*warn)(void *context, const char *message);

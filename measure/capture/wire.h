@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     mw_place start;
-    uint64_t bytes, is_write;
+    uint64_t bytes, kind; /* the second is an mw_copy_kind */
 } mw_wire_copy;
 
 typedef struct {

@@ -59,10 +59,14 @@ static void touch(mw_l2 *l2, const mw_footprint *footprint, uint32_t line, findi
     uint32_t slice;
     mw_l2_locate(l2, &whole.address, 1, &packet.set, &slice);
     packet.slice = (uint16_t)slice;
+    const unsigned home = mw_stripe(l2->partition_slices, slice);
     if (found)
-        look(l2, line, mw_stripe(l2->partition_slices, slice), client.partition, found);
+        look(l2, line, home, client.partition, found);
+    /* An upload leaves what a read from the line's own partition would. */
+    const bool is_upload = !footprint->is_read && !footprint->is_written;
+    client.partition = is_upload ? home : client.partition;
     for (client.access = MW_LOAD; client.access <= MW_STORE; client.access++)
-        if (client.access == MW_LOAD ? footprint->is_read : footprint->is_written)
+        if (client.access == MW_LOAD ? footprint->is_read || is_upload : footprint->is_written)
             mw_l2_serve(l2, &client, &packet, 1);
 }
 

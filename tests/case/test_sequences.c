@@ -86,7 +86,7 @@ static void mistakes_name_their_line(void)
         {"global = 8, 8\noffset = 1\n", "t.ini:4: offset: it needs one number for each dimension"},
         {"global = 8\noffset = -1\n", "t.ini:4: offset: an offset is from 0"},
         {"global = 8\noverread = yes\n", "t.ini:4: overread: it is error or warn"},
-        {"global = 1\n[history]\n1 = touches 8\n", "t.ini:5: 1: expected 'reads', 'writes' or 'updates'"},
+        {"global = 1\n[history]\n1 = touches 8\n", "t.ini:5: 1: expected 'reads', 'writes', 'updates' or"},
         {"global = 1\n[history]\n1 = reads b\n", "t.ini:5: 1: expected a buffer, or the bytes"},
         {"global = 1\n[args]\na = int[4]\n[history]\n1 = reads a[2..4]\n",
          "a has the elements 0..3, not 2..4"},

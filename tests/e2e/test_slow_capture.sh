@@ -21,7 +21,7 @@ mv first "a copy" && ln -s "a copy" moved && mv client gone
 expect_value "select group_concat(entry || ' ' || cast(launches as int) || ' ' || (seconds is not null) || (observed_seconds > 0))
     from rows" 'gather 7 11,gather 3 11,shift 1 11,paint 1 01' rows.csv
 expect_value "select reason from rows where entry = 'paint'" 'its argument canvas is an image' rows.csv
-for line in 'offset = 128' 'out = in + 1024' 'bias = null' 'how = raw(07000000 0000803e)' '1 copy = writes in'; do
+for line in 'offset = 128' 'out = in + 1024' 'bias = null' 'how = raw(07000000 0000803e)' '1 copy = uploads in'; do
     expect_text moved/shift.ini "$line"
 done
 

@@ -14,7 +14,7 @@ bool mw_agent_is_watched(void);
 void mw_agent_warn(const char *format, ...) MW_PRINTF(1, 2);
 
 /* `bytes` is cut to what the allocation holds. */
-void mw_agent_copied(mw_place start, uint64_t bytes, bool is_write);
+void mw_agent_copied(mw_place start, uint64_t bytes, mw_copy_kind kind);
 
 /* How an agent answers memwall about the launch in hand. */
 typedef struct {

@@ -77,12 +77,12 @@ void mw_agent_warn(const char *format, ...)
     tell(MW_WIRE_WARNING, text, strlen(text));
 }
 
-void mw_agent_copied(mw_place start, uint64_t bytes, bool is_write)
+void mw_agent_copied(mw_place start, uint64_t bytes, mw_copy_kind kind)
 {
     if (!bytes || start.offset >= start.bytes)
         return;
     const uint64_t room = start.bytes - start.offset;
-    const mw_wire_copy copy = {start, bytes < room ? bytes : room, is_write};
+    const mw_wire_copy copy = {start, bytes < room ? bytes : room, kind};
     tell(MW_WIRE_COPIED, &copy, sizeof copy);
 }
 

@@ -13,17 +13,28 @@ static bool has_effect(const mw_driver_call *call, const cu_handle *stream)
            !(call->detail & HAS_STREAM && mw_injected_is_capturing(mw_injected_stream(call, *stream)));
 }
 
-static void report(uint64_t address, uint64_t bytes, bool is_write)
+static bool is_on_device(uint64_t address, mw_place *place)
+{
+    return mw_injected_find(address, place) && place->placement != MW_IN_HOST;
+}
+
+static void report(uint64_t address, uint64_t bytes, mw_copy_kind kind)
 {
     mw_place start;
-    if (mw_injected_find(address, &start) && start.placement != MW_IN_HOST)
-        mw_agent_copied(start, bytes, is_write);
+    if (is_on_device(address, &start))
+        mw_agent_copied(start, bytes, kind);
+}
+
+static void report_sides(uint64_t to, uint64_t to_bytes, uint64_t from, uint64_t from_bytes)
+{
+    mw_place place;
+    report(from, from_bytes, is_on_device(to, &place) ? MW_COPY_READS : MW_COPY_DOWNLOADS);
+    report(to, to_bytes, is_on_device(from, &place) ? MW_COPY_WRITES : MW_COPY_UPLOADS);
 }
 
 static void report_copy(uint64_t to, uint64_t from, uint64_t bytes)
 {
-    report(from, bytes, false);
-    report(to, bytes, true);
+    report_sides(to, bytes, from, bytes);
 }
 
 static void copied(const mw_driver_call *call)
@@ -73,12 +84,19 @@ typedef struct {
     uint64_t width, height, depth;
 } extent;
 
-static void report_box(side_3d side, extent size, bool is_write)
+/* The sides are from and to. */
+static void report_box(const side_3d *sides, extent size)
 {
-    if ((side.type == DEVICE_MEMORY || side.type == UNIFIED_MEMORY) && size.width && size.height &&
-        size.depth)
-        report(side.device + (side.z * side.height + side.y) * side.pitch + side.x,
-               ((size.depth - 1) * side.height + size.height - 1) * side.pitch + size.width, is_write);
+    uint64_t starts[2], bytes[2];
+    for (int k = 0; k < 2; k++) {
+        const side_3d side = sides[k];
+        starts[k] = side.type == DEVICE_MEMORY || side.type == UNIFIED_MEMORY
+                        ? side.device + (side.z * side.height + side.y) * side.pitch + side.x
+                        : 0;
+        bytes[k] = ((size.depth - 1) * side.height + size.height - 1) * side.pitch + size.width;
+    }
+    if (size.width && size.height && size.depth)
+        report_sides(starts[1], bytes[1], starts[0], bytes[0]);
 }
 
 static void copied_2d(const mw_driver_call *call)
@@ -90,12 +108,15 @@ static void copied_2d(const mw_driver_call *call)
         } * copy;
         cu_handle stream;
     } *p = call->parameters;
-    for (int k = 0; k < 2 && has_effect(call, &p->stream); k++) {
+    if (!has_effect(call, &p->stream))
+        return;
+    side_3d sides[2];
+    for (int k = 0; k < 2; k++) {
         const side_2d *side = &p->copy->sides[k];
-        report_box(
-            (side_3d){side->x, side->y, .type = side->type, .device = side->device, .pitch = side->pitch},
-            (extent){p->copy->width, p->copy->height, 1}, k);
+        sides[k] =
+            (side_3d){side->x, side->y, .type = side->type, .device = side->device, .pitch = side->pitch};
     }
+    report_box(sides, (extent){p->copy->width, p->copy->height, 1});
 }
 
 static void copied_3d(const mw_driver_call *call)
@@ -107,8 +128,8 @@ static void copied_3d(const mw_driver_call *call)
         } * copy;
         cu_handle stream;
     } *p = call->parameters;
-    for (int k = 0; k < 2 && has_effect(call, &p->stream); k++)
-        report_box(p->copy->sides[k], p->copy->size, k);
+    if (has_effect(call, &p->stream))
+        report_box(p->copy->sides, p->copy->size);
 }
 
 static void filled(const mw_driver_call *call)
@@ -118,7 +139,7 @@ static void filled(const mw_driver_call *call)
         cu_handle stream;
     } *p = call->parameters;
     if (has_effect(call, &p->stream))
-        report(p->to, p->count * (uint64_t)(call->detail % HAS_STREAM), true);
+        report(p->to, p->count * (uint64_t)(call->detail % HAS_STREAM), MW_COPY_WRITES);
 }
 
 static void filled_2d(const mw_driver_call *call)
@@ -128,7 +149,8 @@ static void filled_2d(const mw_driver_call *call)
         cu_handle stream;
     } *p = call->parameters;
     if (has_effect(call, &p->stream) && p->width && p->height)
-        report(p->to, (p->height - 1) * p->pitch + p->width * (uint64_t)(call->detail % HAS_STREAM), true);
+        report(p->to, (p->height - 1) * p->pitch + p->width * (uint64_t)(call->detail % HAS_STREAM),
+               MW_COPY_WRITES);
 }
 
 const mw_driver_hook mw_copy_hooks[] = {{305, 408, NULL, copied, 0},          /* cuMemcpy */

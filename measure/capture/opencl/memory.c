@@ -62,7 +62,7 @@ cl_mem mw_layer_created(cl_mem memory, bool is_filled)
 {
     mw_place place = {0};
     if (memory && note_buffer(memory, &place) && is_filled)
-        mw_agent_copied(place, place.bytes, true);
+        mw_agent_copied(place, place.bytes, MW_COPY_UPLOADS);
     return memory;
 }
 

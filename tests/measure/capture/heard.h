@@ -76,10 +76,11 @@ static inline void hear_time(void *context, size_t ticket, double seconds)
     fputs(isnan(seconds) ? "untimed\n" : "timed\n", heard.out);
 }
 
-static inline void hear_copy(void *context, mw_pointer start, uint64_t bytes, bool is_write)
+static inline void hear_copy(void *context, mw_pointer start, uint64_t bytes, mw_copy_kind kind)
 {
     (void)context;
-    fprintf(heard.out, "%s %" PRIu64 " at ", is_write ? "wrote" : "read", bytes);
+    fprintf(heard.out, "%s %" PRIu64 " at ",
+            (const char *[]){"read", "wrote", "uploaded", "downloaded"}[kind], bytes);
     write_pointer(start);
     fputc('\n', heard.out);
 }

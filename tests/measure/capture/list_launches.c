@@ -95,12 +95,12 @@ static void ran(void *context, size_t ticket, double seconds)
         printf("  launch %zu took %.2f us\n", ticket, 1e6 * seconds);
 }
 
-static void copied(void *context, mw_pointer start, uint64_t bytes, bool is_write)
+static void copied(void *context, mw_pointer start, uint64_t bytes, mw_copy_kind kind)
 {
     (void)context;
     if (!folder)
         return;
-    printf("%s %" PRIu64 " at", is_write ? "wrote" : "read", bytes);
+    printf("%s %" PRIu64 " at", (const char *[]){"read", "wrote", "uploaded", "downloaded"}[kind], bytes);
     print_pointer(start);
     putchar('\n');
 }

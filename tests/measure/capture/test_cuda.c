@@ -16,7 +16,7 @@ static void launches_are_heard_and_timed_behind_the_gate(void)
 {
     inspect = check_code;
     CHECK_TEXT(HEAR(CLIENT),
-               "wrote 16 at #1+8/256\n"
+               "uploaded 16 at #1+8/256\n"
                "count 0+64/32 0+3/1: =8 bytes @0#1+16/256->40, =9\ntimed\n"
                "count 0+4096/2048 0+3/1: =8 bytes @0#1+16/256->41, =9\n"
                "CUDA graph (no text) 0+1/1; it is a graph, whose kernels are not seen one by one\ntimed\n"

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #define ONE_LAUNCH(allocation) \
-    "wrote 4 at #" allocation "+0/4\nadd 0+1/1: int* a=#" allocation "+0/4->0, int step=5\ntimed\n"
+    "uploaded 4 at #" allocation "+0/4\nadd 0+1/1: int* a=#" allocation "+0/4->0, int step=5\ntimed\n"
 
 static void check_scene(const char *scene, const char *expected)
 {
@@ -22,8 +22,8 @@ static void there_is_a_device(void)
 
 static void arguments_and_shapes_are_heard(void)
 {
-    check_scene("arguments", "wrote 4096 at #1+0/4096\n"
-                             "wrote 16 at #2+0/16 host\n"
+    check_scene("arguments", "uploaded 4096 at #1+0/4096\n"
+                             "uploaded 16 at #2+0/16 host\n"
                              "mixed 3+8/4 4+6/2: float4* a=#1+2048/4096->512, int* b=#2+0/16 host->0, "
                              "int* c=64 local, long d=8 bytes, int* e=\ntimed\n"
                              "add 0+8/0: int* a=#1+2048/4096->512, int step=5\ntimed\n"
@@ -32,16 +32,16 @@ static void arguments_and_shapes_are_heard(void)
 
 static void reads_see_the_copies_before_the_launch(void)
 {
-    check_scene("copies", "wrote 4096 at #1+0/4096\n"
+    check_scene("copies", "uploaded 4096 at #1+0/4096\n"
                           "wrote 4096 at #2+0/4096\n"
                           "read 16 at #2+8/4096\n"
                           "wrote 16 at #1+0/4096\n"
                           "add 0+1/1: int* a=#1+0/4096->7, int step=5\ntimed\n"
-                          "read 4 at #1+0/4096\n"
-                          "wrote 64 at #1+32/4096\n"
-                          "wrote 4 at #3+0/4\n"
-                          "wrote 4 at #4+0/4\n"
-                          "wrote 4 at #5+128/4096 coarse\n"
+                          "downloaded 4 at #1+0/4096\n"
+                          "uploaded 64 at #1+32/4096\n"
+                          "uploaded 4 at #3+0/4\n"
+                          "uploaded 4 at #4+0/4\n"
+                          "uploaded 4 at #5+128/4096 coarse\n"
                           "add 0+1/1: int* a=#5+128/4096 coarse->12, int step=5\ntimed\n");
 }
 
@@ -80,7 +80,7 @@ static void images_and_user_events_are_obstacles(void)
     "add 0+1/1: int* a=#1+0/4, int step=5; it waits for a user event, which the program sets " \
     "later\nuntimed\n"
     check_scene("obstacles",
-                "wrote 4 at #1+0/4\n"
+                "uploaded 4 at #1+0/4\n"
                 "look 0+1/1: image2d_t src=8 bytes; its argument src is an image\ntimed\n" GATED GATED
                 "add 0+1/1: int* a=#1+0/4->10, int step=5\ntimed\n");
 }
@@ -129,7 +129,7 @@ static void a_crash_during_a_read_fails_the_read(void)
 
 static void a_forked_child_speaks_for_itself(void)
 {
-    check_scene("forks", ONE_LAUNCH("1") "wrote 8 at #2+0/8\n" ONE_LAUNCH("3"));
+    check_scene("forks", ONE_LAUNCH("1") "uploaded 8 at #2+0/8\n" ONE_LAUNCH("3"));
 }
 
 /* hear_time checks that each launch ends before the next begins. */
