@@ -117,12 +117,17 @@ static bool print(const program *p, size_t count, mw_error *error)
     printf("on %s\n\n", profile);
     free(label);
     mw_explain_program(p->launches, count, captured ? captured->device : "", profile, stdout);
+    const mw_program_launch *first = p->launches;
+    while (first < p->launches + count && isnan(first->seconds))
+        first++;
+    if (first == p->launches + count)
+        return true;
     if (captured)
         printf("\nTimes are for one launch. For a launch's accesses and all its fixes, explain its case:\n"
                "  memwall explain %s/%s.ini -p %s\n",
-               arguments->inputs[0], p->launches->name, profile);
+               arguments->inputs[0], first->name, profile);
     else
-        printf("\nFor a launch's accesses and all its fixes, add --set launch=%s\n", p->launches->name);
+        printf("\nFor a launch's accesses and all its fixes, add --set launch=%s\n", first->name);
     return true;
 }
 

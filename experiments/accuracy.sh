@@ -4,7 +4,7 @@
 #   FOLDER   gets a results folder for each set, and points.csv with all their points; a second run resumes
 #   PROFILE  h100 or h200
 #   SET      calibration, patterns, validation, regression, hard, cuda, cuda-held-out, triton, triton-held-out,
-#            or the generated development and set-aside (default: all)
+#            sequences, or the generated development and set-aside (default: all)
 # The column `code` is `estimated` if no point had the vendor's, as under MEMWALL_CUDA=none.
 set -euo pipefail
 export LC_ALL=C
@@ -16,7 +16,8 @@ fi
 root=$(cd "$(dirname "$0")/.." && pwd)
 memwall=$1 out=$2 profile=$3 sets=("${@:4}")
 [ ${#sets[@]} -gt 0 ] ||
-    sets=(calibration patterns validation regression hard cuda cuda-held-out triton triton-held-out development set-aside)
+    sets=(calibration patterns validation regression hard cuda cuda-held-out triton triton-held-out sequences development
+        set-aside)
 
 # Writes the set's part of points.csv. The baselines move their bytes at the bus peak.
 compare() {

@@ -56,6 +56,7 @@ tabulate_headline() {
                 when 'cuda-held-out' then 'CUDA kernels, held out'
                 when 'triton' then 'Triton kernels, used in development'
                 when 'triton-held-out' then 'Triton kernels, held out'
+                when 'sequences' then 'sequences of launches, used in development'
                 when 'development' then 'generated kernels, used in development'
                 when 'set-aside' then 'generated kernels, set aside' end,
             a.points, 100 * a.mean_error, 100 * a.within_20, 100 * b.mean_error, 100 * b.within_20)
@@ -115,7 +116,7 @@ part_accuracy() {
     for card in h100 h200; do
         # A chart has room for four sets.
         sed -E '/^calibration,/d; s/^set-aside,/set aside,/; s/^development,/generated,/
-            s/^(validation|regression|hard|cuda|triton)(-held-out)?,/applications,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
+            s/^(validation|regression|hard|cuda|triton|sequences)(-held-out)?,/applications,/' "$out/$card/points.csv" >"$out/$card/not-fitted.csv"
         draw "$out/$card/not-fitted.csv" scatter "${card^^}: points that were not fitted" $card-scatter
         draw "$out/$card/not-fitted.csv" errors "${card^^}: points that were not fitted" $card-errors
     done

@@ -10,6 +10,8 @@
 
 enum { NAME_COLUMNS = 28, MOST_ROWS = 20, MOST_FIXES = 3, MOST_REMARKS = 6 };
 
+#define LEAST_GAIN 1.01 /* of the whole program, for a fix to be shown */
+
 void mw_program_launch_take(mw_program_launch *launch, const mw_workload *workload,
                             const mw_prediction *prediction, const mw_advice *advice)
 {
@@ -120,9 +122,9 @@ static void print_ranking(const mw_program_launch *launches, size_t count, doubl
         fprintf(out, " %8.0f %4.0f%%", l->launches, total > 0 ? 100 * total_of(l) / total : 0);
         print_time(l->observed_seconds, out);
         print_time(l->seconds, out);
-        fprintf(out, "  %-*s", isnan(gain) ? 0 : 18,
+        fprintf(out, "  %-*s", gain > LEAST_GAIN ? 18 : 0,
                 *l->limiter ? mw_reword(l->is_cuda, l->limiter).text : "not modelled");
-        if (!isnan(gain))
+        if (gain > LEAST_GAIN)
             fprintf(out, " %s: x %.2f", mw_reword(l->is_cuda, mw_issue_name(l->fix.issue)).text, gain);
         fputc('\n', out);
     }
@@ -135,7 +137,7 @@ static void print_ranking(const mw_program_launch *launches, size_t count, doubl
 static size_t next_fix(const mw_program_launch *launches, size_t count, double total, double above)
 {
     size_t best = count;
-    double most = 1.01;
+    double most = LEAST_GAIN;
     for (size_t k = 0; k < count; k++) {
         const double gain = program_gain(launches, count, k, total);
         if (gain > most && gain < above) {

@@ -43,8 +43,10 @@ static void warn(const char *message)
 static void report(const char *directory, const mw_capture_outcome *outcome)
 {
     if (outcome->rows == 0) {
-        warn("the program launched no kernel that could be seen. If it brings its own OpenCL loader, that "
-             "must have layers, as ocl-icd 2.3 has");
+        warn(outcome->wait_status != 0
+                 ? "the program failed before it launched any kernel"
+                 : "the program launched no kernel that could be seen. If it brings its own OpenCL loader, "
+                   "that must have layers, as ocl-icd 2.3 has");
         return;
     }
     fprintf(stderr, "memwall: captured %zu launch%s in %s: %zu case%s, with %s of code and data",

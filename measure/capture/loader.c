@@ -61,6 +61,16 @@ static glob_t icd_files(const char *folder)
     return files;
 }
 
+/* One library may go by several names, and ocl-icd would list its platforms for each. */
+static bool add_driver(mw_names *drivers, const char *name, mw_error *error)
+{
+    const void *library = dlopen(name, RTLD_LAZY);
+    for (size_t k = 0; library && k < drivers->count; k++)
+        if (dlopen(drivers->names[k], RTLD_LAZY) == library)
+            return true;
+    return mw_names_add(drivers, name, NULL, error);
+}
+
 /* ocl-icd does not know OCL_ICD_FILENAMES, by which containers name NVIDIA's driver. */
 static bool find_drivers(mw_names *drivers, mw_error *error)
 {
@@ -68,13 +78,13 @@ static bool find_drivers(mw_names *drivers, mw_error *error)
     char *list = mw_format(error, "%s", names ? names : "");
     bool ok = list != NULL;
     for (char *rest = list, *name; ok && (name = strsep(&rest, ":"));)
-        ok = !*name || mw_names_add(drivers, name, NULL, error);
+        ok = !*name || add_driver(drivers, name, error);
     free(list);
     glob_t files = icd_files(vendors && *vendors ? vendors : "/etc/OpenCL/vendors");
     for (size_t k = 0; ok && k < files.gl_pathc; k++) {
         mw_error unreadable;
         char *name = mw_read_text(files.gl_pathv[k], &unreadable);
-        ok = !name || mw_names_add(drivers, mw_trim(name), NULL, error);
+        ok = !name || add_driver(drivers, mw_trim(name), error);
         free(name);
     }
     globfree(&files);

@@ -282,11 +282,12 @@ void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned sm, mw_counts *sit
         send_store(memory, sm, &store, sites);
 }
 
-static void widen_span(mw_span *span, const mw_transactions *lines)
+static void widen_span(mw_span *span, const mw_event *request, const mw_transactions *lines)
 {
     mw_span seen = *span;
     for (unsigned k = 0; k < lines->count; k++)
-        seen = mw_span_over(seen, (mw_span){lines->addresses[k], lines->addresses[k]});
+        seen = mw_span_over(seen, (mw_span){lines->addresses[k], lines->addresses[k], false});
+    seen.is_open = request->sampling.skipped > 0;
     *span = seen;
 }
 
@@ -298,7 +299,7 @@ static mw_outcome access_lines(const memory_access *access, const mw_site *site,
     mw_coalesce(&memory->coalescer, site, request, lines);
     const bool is_private = site->space == MW_PRIVATE;
     if (!is_private)
-        widen_span(&memory->spans[request->site], lines);
+        widen_span(&memory->spans[request->site], request, lines);
     const bool words_differ = is_private || (!memory->coalescer.strict && site->width_bytes <= 4 &&
                                              lines->sectors == mw_lane_count(request->mask));
     const unsigned tags = mw_tag_wavefronts(&memory->banks, lines),

@@ -10,13 +10,15 @@
 /* The addresses that a launch has been seen to touch in one buffer. */
 typedef struct {
     uint64_t low, high;
+    bool is_open; /* it was last seen before a leap, or in a group that was stopped, so it may go on */
 } mw_span;
 
-#define MW_EMPTY_SPAN ((mw_span){UINT64_MAX, 0})
+#define MW_EMPTY_SPAN ((mw_span){UINT64_MAX, 0, false})
 
 static inline mw_span mw_span_over(mw_span a, mw_span b)
 {
-    return (mw_span){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+    return (mw_span){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high,
+                     a.is_open || b.is_open};
 }
 
 typedef struct {

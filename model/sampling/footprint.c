@@ -54,7 +54,7 @@ static buffer_use use_of(const mw_sample *sample, int buffer)
     }
     const double seen_bytes = all.low <= all.high ? (double)(all.high - all.low) : 0;
     const double span_bytes =
-        trusts_span || buffer < 0 ? seen_bytes : (double)workload->buffers[buffer].bytes;
+        (trusts_span && !all.is_open) || buffer < 0 ? seen_bytes : (double)workload->buffers[buffer].bytes;
     return (buffer_use){span_bytes, sectors, is_read};
 }
 

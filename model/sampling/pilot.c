@@ -36,7 +36,7 @@ static mw_tally *tally_of(void *context, uint64_t group)
 }
 
 /* Returns the logarithm of the range of addresses that a typical sector of the latest group came from. */
-static double take_spans(const pilot_run *run)
+static double take_spans(const pilot_run *run, bool has_ended)
 {
     double sectors = 0, reach = 0;
     for (size_t site = 0; site < run->workload->site_count; site++) {
@@ -46,6 +46,7 @@ static double take_spans(const pilot_run *run)
         const double count = run->group.sites[site].n[MW_N_SECTORS];
         sectors += count;
         reach += count * log((double)(seen->high - seen->low) + run->memory->l2.hardware->l1.line_bytes);
+        seen->is_open |= !has_ended;
         *all = mw_span_over(*all, *seen);
         *seen = MW_EMPTY_SPAN;
     }
@@ -61,6 +62,7 @@ static bool run_group(pilot_run *run, uint64_t index, mw_glimpse *glimpse, mw_er
             (mw_dispatch){.first = index, .count = 1, .tally_of = tally_of, .context = &run->group}, error) ||
         !mw_scheduler_run(run->scheduler, GROUP_EFFORT, error))
         return false;
+    const bool has_ended = mw_scheduler_is_idle(run->scheduler);
     mw_scheduler_stop(run->scheduler);
     const double effort = mw_scheduler_effort(run->scheduler);
     double requests = 0, passes = 0;
@@ -69,7 +71,7 @@ static bool run_group(pilot_run *run, uint64_t index, mw_glimpse *glimpse, mw_er
         passes += site->n[MW_N_SECTORS] + site->n[MW_N_L1_WAVEFRONTS] + site->n[MW_N_LOCAL_WAVEFRONTS] +
                   site->n[MW_N_LOCAL_ATOMIC_WAVEFRONTS];
     }
-    *glimpse = (mw_glimpse){index, {requests > 0 ? log(passes / requests) : NAN, take_spans(run)}};
+    *glimpse = (mw_glimpse){index, {requests > 0 ? log(passes / requests) : NAN, take_spans(run, has_ended)}};
     run->effort += effort;
     run->weighted_effort += effort * group->effort;
     mw_tally_add(&run->pilot->tally, group);

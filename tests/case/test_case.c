@@ -211,7 +211,7 @@ static void bad_keys_and_arguments_are_refused(void)
         {"golbal = 1", "t.ini:3: unknown key 'golbal' in [case]; did you mean 'global'?"},
         {"global = 1\nGLOBAL = 2", "t.ini:4: 'global' is given twice"},
         {"global = 1\n[parms]\na = 1", "t.ini:4: unknown section [parms]"},
-        {"future = 1\nformat = 2", "t.ini:4: this memwall reads case files of format 1"},
+        {"future = 1\nformat = 3", "t.ini:4: this memwall reads case files of format 1 or 2"},
         {"global =", "has no value"},
         {"global = 0", "t.ini:3: global: a size must be at least 1"},
         {"global = 1.5", "not a whole number"},

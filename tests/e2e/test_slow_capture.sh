@@ -72,6 +72,12 @@ sed s/OPENCL_LAYERS/UNUSED_LAYERS/g "$(ldd "$(command -v clpeak)" | awk '/libOpe
 LD_LIBRARY_PATH=$PWD/deaf OCL_ICD_VENDORS=$PWD/no-vendors OCL_ICD_FILENAMES=$(cat /etc/OpenCL/vendors/pocl.icd) \
     expect_failure 3 'captured 12 launches' "$memwall" capture -o swapped -- "${client[@]}" 3
 
+# A driver that goes by two names is still one platform.
+mkdir vendors && cp /etc/OpenCL/vendors/pocl.icd vendors
+LD_LIBRARY_PATH=$PWD/deaf OCL_ICD_VENDORS=$PWD/vendors OCL_ICD_FILENAMES=libpocl.so.2 "$memwall" capture -o once -- \
+    /usr/bin/python3 -c 'import pyopencl; print(len(pyopencl.get_platforms()))' >platforms.txt 2>/dev/null
+[ "$(cat platforms.txt)" = 1 ] || fail "$(cat platforms.txt) platforms"
+
 # clpeak launches one short kernel many times.
 "$memwall" capture -o peak -- clpeak --kernel-latency >peak.txt 2>/dev/null
 expect_text peak.txt 'Kernel launch latency'

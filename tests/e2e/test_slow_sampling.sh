@@ -25,3 +25,18 @@ wrong=$("$memwall" query --bare "
 predict tests/data/cases/early-band.ini >"$scratch/band.csv" || fail "a band of long loops did not end"
 [ "$("$memwall" query --bare "select useful_bytes from band" "$scratch/band.csv")" = $((4 * (335544 * 299 + 3 * 4194304))) ] ||
     fail "the band's bytes are miscounted"
+
+# The last iteration fetches nothing, so after its leap the pilot sees no more of the input than its start.
+cat >"$scratch/ahead.cl" <<'END'
+kernel void ahead(global const float4 *in, global float4 *out, uint n)
+{
+    float4 next = 0;
+    for (uint i = get_global_id(0); i < n; i += get_global_size(0)) {
+        out[i] = next;
+        if (i + 8 * get_global_size(0) < n)
+            next = in[i];
+    }
+}
+END
+predict "$scratch/ahead.cl" --global 33792 --arg 'in=float4[64Mi]' --arg 'out=float4[64Mi]' --arg n=64Mi >"$scratch/ahead.csv"
+expect_value "select dram_read_bytes between 1.0e9 and 1.1e9 from rows" 1 "$scratch/ahead.csv"

@@ -62,6 +62,14 @@ static void a_last_partial_wave_takes_a_whole_trip(void)
     CHECK_RESULT(1024 * 50 * NS, "dispatch");
 }
 
+static void a_short_kernel_loses_only_part_of_the_ramp(void)
+{
+    predict_on("dispatch.ramp_ns=1000", scripted(stream, 1024, 2), false);
+    CHECK_RESULT((64 * 102 + 1000) * NS, "latency");
+    predict_on("dispatch.ramp_ns=1000", scripted(stream, 16, 2), false);
+    CHECK_NEAR(result.seconds, (102 + 1000 * (1 - exp(-0.102))) * NS, 0.02);
+}
+
 static void a_cuda_launch_has_its_own_cost(void)
 {
     scripted_workload work = scripted(stream, 16, 2);
@@ -457,6 +465,7 @@ const mw_test mw_tests[] = {
     TEST(a_stream_fills_the_bus),
     TEST(the_last_launch_leaves_its_data_unless_cold),
     TEST(a_last_partial_wave_takes_a_whole_trip),
+    TEST(a_short_kernel_loses_only_part_of_the_ramp),
     TEST(a_cuda_launch_has_its_own_cost),
     TEST(groups_that_have_met_at_a_barrier_do_not_conflict),
     TEST(a_gather_wastes_bytes_or_runs_out_of_rows),

@@ -1,4 +1,4 @@
-/* A CUDA program for test_cuda.c to watch. It is its own driver and CUPTI too: it adds to the mock driver
+/* A CUDA program for the tests to capture. It is its own driver and CUPTI too: it adds to the mock driver
  * what only the agent calls, and tells the agent of its calls as CUPTI would. */
 #include "measure/capture/cuda/injection.h"
 
@@ -130,9 +130,18 @@ static void link_two(void *cubin)
     tell(LINK_COMPLETE, true, (uint64_t[]){1, (uintptr_t)&cubin}, CU_OK);
 }
 
-MW_EXPORTED int play(void);
+static int play_ptx(const char *sample, char *image, size_t room)
+{
+    load(image, read_sample(sample, image, room));
+    launch(32, false);
+    launch(32, true);
+    launch(16, false);
+    return EXIT_SUCCESS;
+}
 
-int play(void)
+MW_EXPORTED int play(const char *sample);
+
+int play(const char *sample)
 {
     static char image[1 << 16];
     void *agent = dlopen(getenv("CUDA_INJECTION64_PATH"), RTLD_NOW);
@@ -142,6 +151,8 @@ int play(void)
     if (!address || !inject())
         return EXIT_FAILURE;
     tell(COPY_TO_DEVICE, true, (uint64_t[]){(uintptr_t)(memory + 2), (uintptr_t)image, 16}, CU_OK);
+    if (sample)
+        return play_ptx(sample, image, sizeof image);
     load(image, read_sample("size.fatbin", image, sizeof image));
     launch(32, false);
     launch(2048, false); /* the driver refuses it */

@@ -1,7 +1,7 @@
 /* cuda_client.c is a library, since the agent must find it under the names of NVIDIA's. */
-int play(void);
+int play(const char *sample);
 
-int main(void)
+int main(int count, char **words)
 {
-    return play();
+    return play(count > 1 ? words[1] : 0);
 }

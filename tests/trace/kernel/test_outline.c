@@ -84,6 +84,13 @@ static void lanes_leave_a_loop_at_their_own_times(void)
                    ONE_GROUP "in = uint[1M]\nn = 20k", 0.1, 0);
 }
 
+static void a_step_that_only_some_lanes_take_is_leapt_over(void)
+{
+    check_sampling(KERNEL "uint at = i;\nfor (uint j = 0; j < n; j++) { x += in[at];\n"
+                          "if (i < 48) { out[i] = x; at += 64; } }" END,
+                   ONE_GROUP "in = uint[3M]\nn = 40k", 0.05, 0);
+}
+
 static void warps_leap_over_barriers_together(void)
 {
     check_sampling(
@@ -180,6 +187,7 @@ static void data_that_decides_a_loop_is_irregular(void)
 const mw_test mw_tests[] = {
     TEST(a_long_loop_keeps_its_totals),
     TEST(lanes_leave_a_loop_at_their_own_times),
+    TEST(a_step_that_only_some_lanes_take_is_leapt_over),
     TEST(warps_leap_over_barriers_together),
     TEST(nested_loops_multiply),
     TEST(a_loop_that_branches_on_data_is_estimated),
