@@ -136,8 +136,9 @@ bool mw_captured_of(const mw_table *table, size_t index, const char *path, mw_ca
         return false;
     if (isnan(row->total_seconds))
         row->total_seconds = row->launches * row->seconds;
-    const char *fault = !*row->name                                   ? "the row names no case"
-                        : !(row->launches >= 0)                       ? "launches must be a count"
+    const char *fault = !*row->name             ? "the row names no case"
+                        : !*row->entry          ? "the row names no kernel under 'entry'"
+                        : !(row->launches >= 0) ? "launches must be a count"
                         : row->seconds <= 0 || row->total_seconds < 0 ? "a time must be above zero"
                                                                       : NULL;
     return !fault || mw_fail_at(error, inside(path, MW_LAUNCHES_FILE, "").text, mw_table_line(table, index),
