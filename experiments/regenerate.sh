@@ -76,6 +76,31 @@ tabulate_worst() {
         from ranked where subset != 'calibration' and place <= 2 order by subset, place" "$out/h100/points.csv"
 }
 
+tabulate_programs() {
+    echo "| suite | kernels | H200, as first scored | H200, after the changes | H100, after the changes |"
+    echo "|---|--:|--:|--:|--:|"
+    "$memwall" query --bare "
+        with both as (select suite as part, * from programs union all select '**all**', * from programs),
+            cells as (select part, score, card, count(*) as kernels, printf('%.1f%% (%.0f%%)',
+                100 * mean_error(predicted_seconds, observed_seconds),
+                100 * share_within_20(predicted_seconds, observed_seconds)) as cell
+                from both group by part, score, card)
+        select printf('| %s | %d | %s | %s | %s |', part, max(kernels), max(iif(score = 'first', cell, '')),
+            max(iif(score = 'mended' and card = 'H200', cell, '')), max(iif(card = 'H100', cell, '')))
+        from cells group by part order by max(kernels) = (select max(kernels) from cells), lower(part)" \
+        "programs=$results/public-programs.csv"
+}
+
+tabulate_consumer() {
+    echo "| buffer (MiB) | forwards: measured (µs) | predicted | backwards: measured (µs) | predicted |"
+    echo "|--:|--:|--:|--:|--:|"
+    "$memwall" query --bare "
+        select printf('| %d | %.1f | %.1f | %.1f | %.1f |', substr(a.params, 7) / 1048576, 1e6 * a.observed_seconds,
+            1e6 * a.predicted_seconds, 1e6 * b.observed_seconds, 1e6 * b.predicted_seconds)
+        from points as a join points as b on b.params = replace(a.params, 'backwards=0', 'backwards=1')
+        where a.params like '%backwards=0 launch=consume' order by a.rowid" "points=$out/h100/sequences/points.csv"
+}
+
 tabulate_budget() {
     echo "| part | launches | mean | median | within 5% | worst |"
     echo "|---|--:|--:|--:|--:|--:|"
@@ -113,6 +138,8 @@ part_accuracy() {
     splice "$root/README.md" headline tabulate_headline
     splice "$docs/accuracy.md" sets tabulate_sets
     splice "$docs/accuracy.md" worst tabulate_worst
+    splice "$docs/accuracy.md" programs tabulate_programs
+    splice "$docs/accuracy.md" consumer tabulate_consumer
     for card in h100 h200; do
         # A chart has room for four sets.
         sed -E '/^calibration,/d; s/^set-aside,/set aside,/; s/^development,/generated,/
