@@ -3,6 +3,7 @@
 source tests/e2e/lib.sh
 needs_tracer
 cp tests/data/cases/{chain.cl,format-2.ini} "$scratch"
+recorded=$PWD/experiments/results/h100/sequences.csv
 cd "$scratch"
 
 # The indices are 2 * 4 * i, so each lane has a sector of its own, where the initial zeros would give them one in all.
@@ -48,6 +49,11 @@ small=(-p h100 --set l2.bytes=4Mi -f csv)
 "$memwall" predict sequences/producer-consumer --set launch=consume --set bytes=1Mi,16Mi "${small[@]}" >chain.csv 2>/dev/null
 expect_value "select group_concat(case when l2_hit_rate > 0.99 then 'all' when l2_hit_rate < 0.01 then 'none'
     when l2_hit_rate between 0.08 and 0.25 then 'end' end) from rows" all,all,none,end chain.csv
+
+# On both sides of an H100's capacity, a producer and its consumer take about the times that were measured.
+"$memwall" run sequences/producer-consumer --set launch=produce,consume --set bytes=16Mi,128Mi --set backwards=0 -p h100 \
+    --observed "$recorded" -o card --chart none >/dev/null 2>&1
+expect_value "select count(*) from rows where abs(relative_error) < 0.12" 4 card/results.csv
 
 # The producer leaves its last stores dirty, and the consumer that evicts them pays for their way to DRAM.
 "$memwall" predict sequences/producer-consumer --set bytes=16Mi --set backwards=0 "${small[@]}" >chain.csv 2>/dev/null
