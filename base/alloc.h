@@ -21,8 +21,10 @@ void *mw_alloc_lines(size_t bytes, mw_error *error);
 bool mw_reserve(void *items, size_t *capacity, size_t count, size_t item_bytes, mw_error *error);
 
 /* The same, for one item more than `count`. */
+/* NOLINTBEGIN(bugprone-sizeof-expression): an array of pointers grows the same way */
 #define mw_grow(array, capacity, count, error) \
     mw_reserve(&(array), &(capacity), (count) + 1, sizeof *(array), error)
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* A new string, as printf would write it. */
 char *mw_format(mw_error *error, const char *format, ...) MW_PRINTF(2, 3);

@@ -76,9 +76,10 @@ static uint64_t group_extent(uint64_t global, uint64_t limit)
     for (uint64_t size = limit - limit % WARP_ITEMS; size > 0; size -= WARP_ITEMS)
         if (global % size == 0)
             return size;
-    while (limit > 1 && global % limit != 0)
-        limit--;
-    return limit;
+    for (uint64_t size = limit; size > 1; size--)
+        if (global % size == 0)
+            return size;
+    return 1;
 }
 
 static bool read_global(mw_launch *launch, char *text, mw_scope *scope, mw_error *error)

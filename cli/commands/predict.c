@@ -26,7 +26,7 @@ typedef struct {
 static double sectors_per_global_request(const mw_workload *workload, const mw_prediction *prediction)
 {
     double sectors = 0, requests = 0;
-    for (size_t k = 0; k < prediction->site_count; k++) {
+    for (size_t k = 0; workload && k < prediction->site_count; k++) {
         if (workload->sites[k].space == MW_GLOBAL) {
             sectors += prediction->sites[k].sectors;
             requests += prediction->sites[k].requests;
