@@ -2,6 +2,7 @@
 #ifndef MEMWALL_EXPLAIN_EXPLAIN_H
 #define MEMWALL_EXPLAIN_EXPLAIN_H
 
+#include "base/dialect.h"
 #include "base/table.h"
 #include "explain/accesses.h"
 #include "explain/advice/advice.h"
@@ -55,6 +56,9 @@ void mw_draw_accesses(const mw_workload *workload, const mw_specimens *specimens
 /* The best few fixes with their gains, or why there is none. */
 void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
                       FILE *out);
+
+/* What to say of a kernel for which no fix is worthwhile. */
+mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction);
 
 /* Adds a row for every issue found, whatever its fix gains. */
 void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,

@@ -52,10 +52,10 @@ static bool is_limited_by(const mw_prediction *prediction, const char *start)
     return strncmp(prediction->limiter, start, strlen(start)) == 0;
 }
 
-static void say_why_no_fix(const mw_workload *workload, const mw_advice *advice, const mw_prediction *p,
-                           mw_sentence *why)
+mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, const mw_prediction *p)
 {
-#define SAY(...) mw_phrase(why->text, sizeof why->text, dialect, __VA_ARGS__)
+    mw_sentence why;
+#define SAY(...) mw_phrase(why.text, sizeof why.text, dialect, __VA_ARGS__)
     const mw_dialect dialect = mw_dialect_of(workload);
     const bool waits_on_caches =
         is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
@@ -92,6 +92,7 @@ static void say_why_no_fix(const mw_workload *workload, const mw_advice *advice,
         SAY("No usual fix helps: for these accesses, the kernel is at the hardware's limit (%s).",
             limiter.text);
 #undef SAY
+    return why;
 }
 
 /* The fixes from `first` on, which were not worth their two lines. */
@@ -138,11 +139,8 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
             break;
         print_fix(workload, &advice->fixes[shown], shown + 1, gain, out);
     }
-    if (!shown) {
-        mw_sentence why;
-        say_why_no_fix(workload, advice, prediction, &why);
-        mw_print_wrapped(2, 2, why.text, out);
-    }
+    if (!shown)
+        mw_print_wrapped(2, 2, mw_verdict(workload, advice, prediction).text, out);
     print_others(advice, shown, seconds, mw_dialect_of(workload), out);
     if (combine_well) {
         const double gain = seconds / advice->together_seconds;
@@ -171,5 +169,6 @@ void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, con
         mw_tabulate_code(workload, table);
         mw_table_set_text(table, "file", fix->line ? fix->file : "");
         mw_tabulate_interval_and_stalls(prediction, table);
+        mw_table_set_text(table, "example", fix->example);
     }
 }

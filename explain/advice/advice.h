@@ -33,6 +33,7 @@ typedef struct {
     int line;           /* ...or 0 */
     char evidence[160]; /* "neighbouring lanes are 32 B apart in points" */
     char remedy[160];   /* "Pad the rows of tile from 32 to 33 elements" */
+    char example[768];  /* a few lines of what to write */
     double seconds;     /* predicted, after the fix */
     const char *limiter;
 } mw_fix;
