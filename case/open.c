@@ -10,7 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_SUGGESTIONS = 256, NAME_BYTES = 128 };
+enum { MAX_SUGGESTIONS = 512, NAME_BYTES = 128 };
 
 bool mw_case_built_in_name(const char *path, char *name, size_t name_bytes)
 {
