@@ -39,8 +39,11 @@ static mw_label time_left(const mw_progress *progress, const mw_batch_progress *
 
 static void announce_stage(const mw_batch_progress *now)
 {
-    fprintf(stderr, "%s %zu point%s", now->device_name ? "Measuring" : "Predicting", now->total,
-            now->total == 1 ? "" : "s");
+    fprintf(stderr, "%s %zu point%s",
+            now->device_name   ? "Measuring"
+            : now->is_advising ? "Seeking fixes for"
+                               : "Predicting",
+            now->total, now->total == 1 ? "" : "s");
     if (now->device_name)
         fprintf(stderr, " on %s", now->device_name);
     if (now->saved > 0)
@@ -68,6 +71,8 @@ static void log_point(const mw_progress *progress, const mw_batch_progress *now)
             names_profile ? now->profile : "");
     if (*now->failure)
         fprintf(stderr, "failed: %s\n", now->failure);
+    else if (now->is_advising)
+        fputs("advised\n", stderr);
     else
         fprintf(stderr, "%s %s%s\n", now->device_name ? "measured" : "predicted",
                 mw_seconds_text(now->seconds).text, now->noisy ? " (noisy)" : "");

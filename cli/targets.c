@@ -14,6 +14,8 @@ const mw_option mw_option_observed = {"observed", 0, "CSV",
 const mw_option mw_option_predict_only = {"predict-only", 0, NULL, "do not measure"};
 const mw_option mw_option_timeout = {
     "timeout", 0, "SECONDS", "give up on a point after this long (default: 120, or 3600 with --exact)"};
+const mw_option mw_option_advice = {
+    "advice", 0, "N", "seek fixes for the N costliest kernels on each profile (default: 5); 0 seeks none"};
 
 static bool read_timeouts(const mw_arguments *arguments, mw_batch *batch, mw_error *error)
 {
@@ -48,6 +50,10 @@ bool mw_cli_batch_options(const mw_arguments *arguments, mw_batch *batch, mw_err
         return mw_fail_usage(error, "give --observed once; a `device` column can tell several devices apart");
     if (predicts_only && !mw_argument(arguments, &mw_option_profile))
         return mw_fail_usage(error, "--predict-only needs --profile; 'memwall profiles' lists them");
+    unsigned long long advised = 5;
+    if (!mw_argument_integer(arguments, &mw_option_advice, 0, MW_MAX_ADVISED, &advised, error))
+        return false;
+    batch->advised_kernels = (unsigned)advised;
     return read_timeouts(arguments, batch, error);
 }
 

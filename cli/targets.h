@@ -5,11 +5,11 @@
 #include "cli/inputs.h"
 #include "engine/batch/batch.h"
 
-extern const mw_option mw_option_observed, mw_option_predict_only, mw_option_timeout;
+extern const mw_option mw_option_observed, mw_option_predict_only, mw_option_timeout, mw_option_advice;
 
 #define MW_BATCH_OPTIONS                                                                                    \
     &mw_option_output, &mw_option_profile, &mw_option_device, &mw_option_observed, &mw_option_predict_only, \
-        MW_INPUT_OPTIONS, &mw_option_exact, &mw_option_jobs, &mw_option_timeout
+        MW_INPUT_OPTIONS, &mw_option_exact, &mw_option_jobs, &mw_option_timeout, &mw_option_advice
 
 /* Checks the options, and fills in all of the batch but its targets, shard and progress. Touches no device.
  */

@@ -30,7 +30,7 @@ compare() {
         ;;
     esac
     "$memwall" run "$cases"/*.ini --profile "$profile" --observed "$root/experiments/results/$profile/$times.csv" \
-        -o "$out/$1" --chart none --timeout 1e9 >/dev/null
+        -o "$out/$1" --chart none --advice 0 --timeout 1e9 >/dev/null
     unrecorded=$("$memwall" query --bare 'select "case", params from results where observed_seconds is null' "$out/$1")
     [ -z "$unrecorded" ] || { echo "no recorded time for $unrecorded" >&2 && exit 1; }
     "$memwall" query --format csv "

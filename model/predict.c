@@ -21,6 +21,30 @@ const char *mw_level_name(mw_level level)
     return names[level];
 }
 
+mw_level mw_level_of_resource(size_t index)
+{
+    switch (index) {
+    case MW_RESOURCE_LOCAL:
+        return MW_LEVEL_LOCAL;
+    case MW_RESOURCE_L1:
+        return MW_LEVEL_L1;
+    case MW_RESOURCE_PORT:
+    case MW_RESOURCE_CROSSBAR:
+    case MW_RESOURCE_L2:
+    case MW_RESOURCE_ATOMICS:
+    case MW_RESOURCE_LINK:
+        return MW_LEVEL_L2;
+    case MW_RESOURCE_DRAM_BUS:
+    case MW_RESOURCE_DRAM_ROWS:
+    case MW_RESOURCE_TLB:
+        return MW_LEVEL_DRAM;
+    case MW_RESOURCE_HOST:
+        return MW_LEVEL_HOST;
+    default:
+        return MW_LEVEL_COUNT;
+    }
+}
+
 static mw_site_cost site_cost(const mw_site *site, const double *n, double sector_bytes)
 {
     mw_site_cost cost = {.requests = n[MW_N_REQUESTS],
@@ -146,6 +170,20 @@ static void describe_device(const mw_hardware *hardware, mw_traffic *traffic, mw
     traffic->channel_shares = NULL;
 }
 
+static void list_peaks(const mw_hardware *h, const mw_traffic *traffic, mw_prediction *prediction)
+{
+    const double cycles_per_ns = h->compute.clock_mhz / 1e3 * h->compute.units;
+    double *gbps = prediction->level_peak_gbps;
+    gbps[MW_LEVEL_LOCAL] = cycles_per_ns * h->local.banks * h->local.bank_bytes / h->local.wavefront_cycles;
+    gbps[MW_LEVEL_L1] = cycles_per_ns * h->l1.line_bytes / h->l1.wavefront_cycles;
+    gbps[MW_LEVEL_L2] = fmin(cycles_per_ns * h->coalescer.sector_bytes / h->l1.fill_cycles,
+                             h->l2.slices * h->l2.port_bytes / h->l2.request_ns);
+    gbps[MW_LEVEL_DRAM] = h->dram.peak_gbps;
+    gbps[MW_LEVEL_HOST] = h->host.gbps;
+    prediction->instructions = traffic->all.work[MW_PIPE_ISSUE];
+    prediction->peak_instructions_per_second = 1e9 * cycles_per_ns / h->compute.issue_cycles;
+}
+
 static int by_share(const void *left, const void *right)
 {
     const mw_stall *a = left, *b = right;
@@ -212,6 +250,7 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
         prediction->inherited_share = traffic.inherited_share;
         write_warning(mw_caution(profile, workload, &traffic.doubt, &timing), workload, prediction);
         describe_device(hardware, &traffic, prediction);
+        list_peaks(hardware, &traffic, prediction);
         list_resources(&timing, prediction);
         list_stalls(&timing, prediction);
         share_time(hardware, &traffic, &timing, prediction->sites);

@@ -38,6 +38,9 @@ typedef struct {
     double busy_seconds;
 } mw_resource_load;
 
+/* The level whose traffic keeps a prediction's index-th resource busy; MW_LEVEL_COUNT if there is none. */
+mw_level mw_level_of_resource(size_t index);
+
 /* One reason for which warps wait. */
 typedef struct {
     const char *reason; /* static */
@@ -65,6 +68,8 @@ typedef struct {
     size_t stall_count;
 
     double level_bytes[MW_LEVEL_COUNT];
+    double level_peak_gbps[MW_LEVEL_COUNT];            /* with every pass full, in one direction */
+    double instructions, peak_instructions_per_second; /* of warps */
     double inherited_share; /* of its data, what earlier launches left in the L2; NaN if it follows none */
     double debt_bytes;      /* what it writes back for them, less what it leaves dirty itself */
     double dram_read_bytes, dram_write_bytes, l2_hit_rate;

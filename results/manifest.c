@@ -64,8 +64,9 @@ static bool folder_has(const char *directory, const char *name)
 
 bool mw_manifest_check_folder(const char *directory, mw_error *error)
 {
-    static const char *const files[] = {MW_RESULTS_FILE,  MW_SUMMARY_FILE, MW_WATERFALL_FILE,
-                                        MW_ACCESSES_FILE, MW_CODE_FILE,    MW_SOURCES_FILE};
+    const char *files[2 + MW_DETAIL_FILES] = {MW_RESULTS_FILE, MW_SUMMARY_FILE};
+    for (size_t k = 0; k < MW_DETAIL_FILES; k++)
+        files[2 + k] = mw_detail_files[k].name;
     json_t *manifest;
     if (!mw_manifest_read(directory, &manifest, error))
         return false;

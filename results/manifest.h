@@ -11,7 +11,7 @@
 /* The version of the folder as a whole: the manifest and the CSV files. */
 enum { MW_RESULTS_FORMAT = 1 };
 
-enum { MW_MAX_SHARDS = 1000000 };
+enum { MW_MAX_SHARDS = 1000000, MW_MAX_ADVISED = 1000 };
 
 bool mw_manifest_save(json_t *manifest, bool is_complete, const char *directory, mw_error *error);
 

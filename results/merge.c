@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "results/journal.h"
 #include "results/manifest.h"
-#include "results/results.h"
+#include "results/ranking.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -183,18 +183,38 @@ static json_t *merged_manifest(const merger *m)
     return manifest;
 }
 
+/* Each shard advised on its own costliest kernels, and those of the whole run are among them. Frees `all`. */
+static mw_table *keep_costliest(const merger *m, mw_table *all, mw_error *error)
+{
+    const size_t most = (size_t)fmin(fmax(mw_json_number(m->example->manifest, "advice"), 0), MW_MAX_ADVISED);
+    char *file = mw_results_file(m->request->directory, error);
+    mw_results *results = file ? mw_results_open(file, NULL, error) : NULL;
+    mw_table *kept = results ? mw_table_new(error) : NULL;
+    for (size_t row = 0; kept && row < mw_table_rows(all); row++) {
+        const double point = mw_table_number_or_nan(all, row, "point");
+        for (const mw_result *at = results->all.rows; at < results->all.rows + results->all.count; at++)
+            if (at->point == point && mw_is_among_costliest(results, at, most))
+                mw_table_copy_row(kept, all, row);
+    }
+    mw_results_free(results);
+    mw_table_free(all);
+    free(file);
+    return kept;
+}
+
 static bool write_folder(merger *m, const mw_table *results, bool is_complete, mw_error *error)
 {
-    static const char *const details[] = {MW_WATERFALL_FILE, MW_ACCESSES_FILE, MW_CODE_FILE, MW_SOURCES_FILE};
     const char *directory = m->request->directory;
     json_t *manifest = merged_manifest(m);
     mw_journal *journal =
         mw_manifest_check_folder(directory, error) ? mw_journal_open(directory, error) : NULL;
     bool ok = journal && mw_manifest_save(manifest, false, directory, error) &&
               mw_save_folder_table(results, directory, MW_RESULTS_FILE, error);
-    for (size_t k = 0; ok && k < MW_COUNT(details); k++) {
-        mw_table *table = join(m, details[k], error);
-        ok = table && mw_save_folder_table(table, directory, details[k], error);
+    for (size_t k = 0; ok && k < MW_DETAIL_FILES; k++) {
+        mw_table *table = join(m, mw_detail_files[k].name, error);
+        if (table && mw_detail_files[k].is_advice)
+            table = keep_costliest(m, table, error);
+        ok = table && mw_save_folder_table(table, directory, mw_detail_files[k].name, error);
         mw_table_free(table);
     }
     for (size_t k = 0; ok && k < m->count; k++)

@@ -13,6 +13,15 @@
 const char *const mw_traffic_columns[MW_TRAFFIC_LEVELS] = {"local_bytes", "l1_bytes", "l2_bytes",
                                                            "dram_bytes", "host_bytes"};
 
+const mw_detail_file mw_detail_files[MW_DETAIL_FILES] = {
+    {MW_WATERFALL_FILE, false, offsetof(mw_results, waterfall)},
+    {MW_ACCESSES_FILE, false, offsetof(mw_results, accesses)},
+    {MW_CODE_FILE, false, offsetof(mw_results, code)},
+    {MW_SOURCES_FILE, false, offsetof(mw_results, sources)},
+    {MW_LEVELS_FILE, false, offsetof(mw_results, levels)},
+    {MW_ADVICE_FILE, true, offsetof(mw_results, advice)},
+    {MW_FIXES_FILE, true, offsetof(mw_results, fixes)}};
+
 static const char *const point_columns[] = {"case", "params", NULL};
 
 static bool is_about(const char *condition, const char *column)
@@ -72,10 +81,9 @@ static mw_table *read_with_params(const char *path, const char *const *required,
     return NULL;
 }
 
-mw_table *mw_table_where(const char *path, const char *const *required, const char *const *conditions,
-                         mw_error *error)
+/* Takes over `whole`, which may be NULL. */
+static mw_table *keep_rows(mw_table *whole, const char *path, const char *const *conditions, mw_error *error)
 {
-    mw_table *whole = read_with_params(path, required, error);
     if (!whole || !conditions || !*conditions)
         return whole;
     mw_table *kept = check_conditions(whole, path, conditions, error) ? mw_table_new(error) : NULL;
@@ -87,6 +95,12 @@ mw_table *mw_table_where(const char *path, const char *const *required, const ch
         return kept;
     mw_table_free(kept);
     return mw_fail_null(error, "%s: no row meets the conditions", path);
+}
+
+mw_table *mw_table_where(const char *path, const char *const *required, const char *const *conditions,
+                         mw_error *error)
+{
+    return keep_rows(read_with_params(path, required, error), path, conditions, error);
 }
 
 typedef struct {
@@ -144,6 +158,10 @@ static bool read_row(const mw_table *table, size_t row, const time_columns *time
                           .code = mw_table_text(table, row, "code"),
                           .registers = mw_table_text(table, row, "registers"),
                           .spill_bytes = mw_table_text(table, row, "spill_bytes"),
+                          .entry = mw_table_text(table, row, "entry"),
+                          .reason = mw_table_text(table, row, "reason"),
+                          .point = mw_table_number_or_nan(table, row, "point"),
+                          .launches = mw_table_number_or_nan(table, row, "launches"),
                           .why_estimated = "",
                           .noisy = strcmp(mw_table_text(table, row, "noisy"), "yes") == 0,
                           .above_peak = strcmp(mw_table_text(table, row, "above_peak"), "yes") == 0};
@@ -166,6 +184,9 @@ static bool read_row(const mw_table *table, size_t row, const time_columns *time
         ok = read_amount(table, row, amounts[k].column, amounts[k].value, error);
     for (size_t k = 0; ok && k < MW_TRAFFIC_LEVELS; k++)
         ok = read_amount(table, row, mw_traffic_columns[k], &result->traffic_bytes[k], error);
+    if (ok && isnan(result->peak_gbps)) /* `predict` gives only the percentage */
+        result->peak_gbps = 100 * mw_result_gbps(result, result->predicted_seconds) /
+                            mw_table_number_or_nan(table, row, "percent_of_peak");
     return ok;
 }
 
@@ -258,20 +279,27 @@ char *mw_results_file(const char *path, mw_error *error)
     return mw_format(error, "%s%s", path, mw_is_folder(path) ? "/" MW_RESULTS_FILE : "");
 }
 
+static mw_table **details_in(mw_results *results, size_t index)
+{
+    return (mw_table **)(void *)((char *)results + mw_detail_files[index].offset);
+}
+
+static bool read_table(mw_results *results, const char *file, const char *const *conditions, mw_error *error)
+{
+    results->table = conditions && *conditions ? read_with_params(file, point_columns, error)
+                                               : mw_table_read_csv(file, point_columns, error);
+    return results->table && mw_cards_find(results->table, &results->cards, error) &&
+           (results->table = keep_rows(results->table, file, conditions, error));
+}
+
 mw_results *mw_results_open(const char *path, const char *const *conditions, mw_error *error)
 {
-
     char *file = mw_results_file(path, error);
     mw_results *results = file ? mw_alloc(1, sizeof *results, error) : NULL;
-    const bool ok =
-        results &&
-        (results->table = conditions && *conditions ? mw_table_where(file, point_columns, conditions, error)
-                                                    : mw_table_read_csv(file, point_columns, error)) &&
-        read_rows(results, file, error) &&
-        (results->waterfall = read_details(path, MW_WATERFALL_FILE, error)) &&
-        (results->accesses = read_details(path, MW_ACCESSES_FILE, error)) &&
-        (results->code = read_details(path, MW_CODE_FILE, error)) && join_code(results, error) &&
-        (results->sources = read_details(path, MW_SOURCES_FILE, error));
+    bool ok = results && read_table(results, file, conditions, error) && read_rows(results, file, error);
+    for (size_t k = 0; ok && k < MW_DETAIL_FILES; k++)
+        ok = (*details_in(results, k) = read_details(path, mw_detail_files[k].name, error));
+    ok = ok && join_code(results, error);
     free(file);
     if (ok)
         return results;
@@ -286,16 +314,25 @@ void mw_results_free(mw_results *results)
     free((void *)results->all.rows);
     free(results->cases);
     mw_table_free(results->table);
-    mw_table_free(results->waterfall);
-    mw_table_free(results->accesses);
-    mw_table_free(results->code);
-    mw_table_free(results->sources);
+    mw_cards_free(&results->cards);
+    for (size_t k = 0; k < MW_DETAIL_FILES; k++)
+        mw_table_free(*details_in(results, k));
     free(results);
 }
 
 double mw_result_gbps(const mw_result *result, double seconds)
 {
     return result->useful_bytes / seconds / 1e9;
+}
+
+double mw_result_percent_of_peak(const mw_result *result, double seconds)
+{
+    return 100 * mw_result_gbps(result, seconds) / result->peak_gbps;
+}
+
+double mw_result_seconds(const mw_result *result)
+{
+    return isnan(result->observed_seconds) ? result->predicted_seconds : result->observed_seconds;
 }
 
 double mw_result_error(const mw_result *result)
@@ -308,20 +345,21 @@ bool mw_result_has_interval(const mw_result *result)
     return result->predicted_seconds > 0 && result->predicted_low_seconds <= result->predicted_high_seconds;
 }
 
-const mw_result *mw_results_longest(mw_result_list list)
-{
-    const mw_result *longest = NULL;
-    for (const mw_result *row = list.rows; row < list.rows + list.count; row++)
-        if (row->predicted_seconds > (longest ? longest->predicted_seconds : 0))
-            longest = row;
-    return longest;
-}
-
-bool mw_result_owns(const mw_result *result, const mw_table *details, size_t row)
+static bool owns(const mw_result *result, const mw_table *details, size_t row)
 {
     return strcmp(mw_table_text(details, row, "case"), result->case_name) == 0 &&
            strcmp(mw_table_text(details, row, "params"), result->params) == 0 &&
            strcmp(mw_table_text(details, row, "profile"), result->profile) == 0;
+}
+
+mw_rows mw_result_details(const mw_result *result, const mw_table *details)
+{
+    mw_rows rows = {0};
+    while (rows.first < mw_table_rows(details) && !owns(result, details, rows.first))
+        rows.first++;
+    for (rows.end = rows.first; rows.end < mw_table_rows(details) && owns(result, details, rows.end);)
+        rows.end++;
+    return rows;
 }
 
 bool mw_save_folder_table(const mw_table *table, const char *directory, const char *name, mw_error *error)

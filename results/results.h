@@ -2,7 +2,7 @@
 #ifndef MEMWALL_RESULTS_RESULTS_H
 #define MEMWALL_RESULTS_RESULTS_H
 
-#include "base/table.h"
+#include "results/cards.h"
 
 #define MW_RESULTS_FILE "results.csv"
 #define MW_SUMMARY_FILE "summary.csv"
@@ -10,6 +10,19 @@
 #define MW_ACCESSES_FILE "accesses.csv"
 #define MW_CODE_FILE "code.csv"
 #define MW_SOURCES_FILE "sources.csv"
+#define MW_LEVELS_FILE "levels.csv"
+#define MW_ADVICE_FILE "advice.csv"
+#define MW_FIXES_FILE "fixes.csv"
+
+/* The files beside results.csv and summary.csv. Those of advice hold only the costliest kernels. */
+typedef struct {
+    const char *name;
+    bool is_advice;
+    size_t offset; /* of its table in mw_results */
+} mw_detail_file;
+
+enum { MW_DETAIL_FILES = 7 };
+extern const mw_detail_file mw_detail_files[MW_DETAIL_FILES];
 
 enum { MW_TRAFFIC_LEVELS = 5, MW_CACHE_LEVELS = 2 };
 
@@ -18,6 +31,7 @@ extern const char *const mw_traffic_columns[MW_TRAFFIC_LEVELS];
 
 /* What is unknown is "" or NaN. */
 typedef struct {
+    double point; /* its number in the batch, from 1 */
     const char *case_name, *params, *profile, *device;
     const char *subset; /* the user's name for points whose errors are reported apart from the others' */
     const char *observed_kind; /* "measured" or "recorded"; "observed" where the file does not say */
@@ -28,6 +42,8 @@ typedef struct {
     double useful_bytes, working_set_bytes, peak_gbps;
     double traffic_bytes[MW_TRAFFIC_LEVELS], cache_bytes[MW_CACHE_LEVELS];
     bool noisy, above_peak;
+    const char *entry, *reason; /* these three are a capture's; the reason is why it was not modelled */
+    double launches;
     const char *why_estimated; /* these two are from the folder's code.csv */
     bool is_cuda;
 } mw_result;
@@ -42,8 +58,9 @@ typedef struct {
     mw_result_list all; /* grouped by case, and otherwise in the file's order */
     mw_result_list *cases;
     size_t case_count;
-    mw_table *table;                                 /* which the rows' texts point into */
-    mw_table *waterfall, *accesses, *code, *sources; /* empty where there is no such file */
+    mw_cards cards;
+    mw_table *table; /* which the rows' texts point into */
+    mw_table *waterfall, *accesses, *code, *sources, *levels, *advice, *fixes; /* empty without the file */
 } mw_results;
 
 /* `path` is a folder that `run` wrote, or a CSV from `run`, `predict` or `measure`. Only the rows that meet
@@ -64,6 +81,10 @@ mw_table *mw_table_where(const char *path, const char *const *required, const ch
                          mw_error *error);
 
 double mw_result_gbps(const mw_result *result, double seconds);
+double mw_result_percent_of_peak(const mw_result *result, double seconds);
+
+/* The observed time if there is one, and else the predicted. */
+double mw_result_seconds(const mw_result *result);
 
 /* The one definition of an error; NaN without both. */
 static inline double mw_relative_error(double predicted, double observed)
@@ -76,10 +97,12 @@ double mw_result_error(const mw_result *result);
 
 bool mw_result_has_interval(const mw_result *result); /* around its prediction */
 
-/* The point that stands for a case where only one is shown: the longest predicted launch. NULL if none. */
-const mw_result *mw_results_longest(mw_result_list list);
+/* Rows of a table, up to but not including `end`. */
+typedef struct {
+    size_t first, end;
+} mw_rows;
 
-/* Whether a row of `waterfall` or `accesses` belongs to this result. */
-bool mw_result_owns(const mw_result *result, const mw_table *details, size_t row);
+/* The rows that belong to this result in a table of details, such as `waterfall`. */
+mw_rows mw_result_details(const mw_result *result, const mw_table *details);
 
 #endif

@@ -35,6 +35,11 @@ static double sectors_per_global_request(const mw_workload *workload, const mw_p
     return requests > 0 ? sectors / requests : NAN;
 }
 
+static double gbps_of(const mw_prediction *found)
+{
+    return round(found->useful_bytes) / found->seconds / 1e9;
+}
+
 /* Tenths line up down a column, but would show a small value as nothing. */
 static void set_tenths(mw_table *table, const char *column, double value)
 {
@@ -47,7 +52,7 @@ static void set_tenths(mw_table *table, const char *column, double value)
 /* The plain table is for a terminal, so it has few columns. */
 static void set_brief(mw_table *table, const mw_workload *workload, const mw_prediction *found)
 {
-    const double gbps = round(found->useful_bytes) / found->seconds / 1e9;
+    const double gbps = gbps_of(found);
     mw_table_set_text(table, "time", workload ? mw_seconds_text(found->seconds).text : "");
     set_tenths(table, "GB/s", gbps);
     set_tenths(table, "% of peak", 100 * gbps / found->peak_gbps);
@@ -64,7 +69,7 @@ static void set_full(mw_table *table, const mw_workload *workload, const mw_pred
 {
     mw_table_set_number(table, "seconds", found->seconds);
     mw_table_set_number(table, "useful_bytes", round(found->useful_bytes));
-    mw_table_set_number(table, "gbps", round(found->useful_bytes) / found->seconds / 1e9);
+    mw_table_set_number(table, "gbps", gbps_of(found));
     mw_table_set_text(table, "limiter", found->limiter);
     mw_table_set_text(table, "profile", profile);
     mw_table_set_number(table, "sampled_share", found->sampled_share);
@@ -110,6 +115,9 @@ static bool add_row(const batch *work, size_t index, const mw_analysis *found, c
         else
             set_full(out->table, workload, prediction, profile);
         mw_cli_tabulate_captured(mw_points_captured(work->points, index), reason, is_brief, out->table);
+        if (!is_brief)
+            mw_table_set_number(out->table, "percent_of_peak",
+                                100 * gbps_of(prediction) / prediction->peak_gbps);
     }
     if (ok && is_brief && *remark)
         ok = (out->warning =

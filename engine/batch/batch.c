@@ -1,5 +1,5 @@
-/* A batch has a stage for each device, and then one for the predictions. Stages never overlap, so that
- * nothing else loads the host while a device is being timed. */
+/* A batch has a stage for each device, one for the predictions, and one for advice. Stages never overlap, so
+ * that nothing else loads the host while a device is being timed. */
 #include "engine/batch/batch.h"
 
 #include "base/alloc.h"
@@ -16,7 +16,7 @@
 typedef struct {
     const mw_plan *plan;
     mw_journal *journal;
-    const mw_target *measured; /* NULL: the stage that predicts */
+    const mw_target *measured; /* NULL: a stage that runs the model */
     size_t *rows;              /* a row of the plan for each task */
     mw_batch_progress progress;
     double next_save_time;
@@ -26,7 +26,7 @@ typedef struct {
 static uint64_t key_in(const stage *s, const mw_planned_row *row)
 {
     if (!s->measured)
-        return row->prediction_key;
+        return s->progress.is_advising ? row->advice_key : row->prediction_key;
     return row->target == s->measured ? row->measurement_key : 0;
 }
 
@@ -37,14 +37,21 @@ static json_t *work(void *context, size_t task, mw_error *error)
     if (s->measured && !s->device &&
         !(s->device = mw_device_open(s->measured->device_choice, s->measured->languages, error)))
         return NULL;
+    const bool is_advising = s->progress.is_advising;
+    const unsigned flags =
+        (s->plan->batch->exact ? MW_ANALYSE_EXACT : 0u) | (is_advising ? MW_ANALYSE_ADVICE : 0u);
     mw_point *point = mw_points_get(row->target->points, row->index, error);
     json_t *record = NULL;
     if (point && s->measured)
         record = mw_record_measurement(point, s->device, error);
-    else if (point &&
-             mw_point_analyse(point, row->driver_ptx, s->plan->batch->exact ? MW_ANALYSE_EXACT : 0, error))
-        record = mw_record_prediction(&point->analysis);
+    else if (point && mw_point_analyse(point, row->driver_ptx, flags, error))
+        record =
+            is_advising ? mw_record_advice(&point->analysis, error) : mw_record_prediction(&point->analysis);
     mw_point_free(point);
+    if (record && !row->prediction_key && (point = mw_points_get(row->target->points, row->index, error))) {
+        mw_record_working_set(record, point);
+        mw_point_free(point);
+    }
     return record;
 }
 
@@ -67,6 +74,8 @@ static bool finish(void *context, size_t task, json_t *record, mw_error *error)
     stage *s = context;
     const mw_batch *batch = s->plan->batch;
     const mw_planned_row *row = &s->plan->rows[s->rows[task]];
+    if (s->progress.is_advising && json_object_get(record, "failure"))
+        mw_record_failed_advice(record);
     if (!mw_file_driver_code(s->journal, record, error) ||
         !mw_journal_add(s->journal, key_in(s, row), record, error) || !refresh_results(s, error))
         return false;
@@ -99,11 +108,14 @@ static bool list_tasks(stage *s, mw_error *error)
     return ok;
 }
 
-static bool run_stage(const mw_plan *plan, mw_journal *journal, const mw_target *measured, mw_error *error)
+static bool run_stage(const mw_plan *plan, mw_journal *journal, const mw_target *measured, bool is_advising,
+                      mw_error *error)
 {
     const mw_batch *batch = plan->batch;
     stage s = {plan, journal, measured,
-               .progress = {.device_name = measured ? measured->device_name : NULL, .failure = ""}};
+               .progress = {.device_name = measured ? measured->device_name : NULL,
+                            .is_advising = is_advising,
+                            .failure = ""}};
     bool ok = list_tasks(&s, error);
     if (ok && s.progress.total + s.progress.saved > 0) {
         const mw_workers workers = {.work = work,
@@ -125,10 +137,10 @@ static bool run_stages(const mw_plan *plan, mw_journal *journal, mw_error *error
 {
     const mw_batch *batch = plan->batch;
     for (size_t k = 0; k < batch->target_count; k++)
-        if (!run_stage(plan, journal, &batch->targets[k], error))
+        if (!run_stage(plan, journal, &batch->targets[k], false, error))
             return false;
     mw_plan_take_driver_code(plan, journal);
-    return run_stage(plan, journal, NULL, error);
+    return run_stage(plan, journal, NULL, false, error);
 }
 
 /* A file that matches nothing is the wrong file, and it is best to say so before the work. */
@@ -159,7 +171,8 @@ bool mw_batch_run(const mw_batch *batch, mw_batch_outcome *outcome, mw_error *er
     ok = ok && (manifest = mw_manifest_of(&plan, error)) &&
          mw_manifest_save(manifest, false, batch->directory, error) &&
          mw_save_results(&plan, journal, outcome, error) && run_stages(&plan, journal, error) &&
-         mw_save_results(&plan, journal, outcome, error) && mw_save_details(&plan, journal, error) &&
+         mw_save_results(&plan, journal, outcome, error) && mw_plan_choose_advice(&plan, error) &&
+         run_stage(&plan, journal, NULL, true, error) && mw_save_details(&plan, journal, error) &&
          mw_manifest_save(manifest, true, batch->directory, error);
 
     json_decref(manifest);

@@ -22,9 +22,10 @@ typedef struct {
 
 /* Told once as a stage begins, with no case, and then as each of its points ends. */
 typedef struct {
-    const char *device_name; /* NULL while predicting */
-    size_t done, total;      /* of the points to do now */
-    size_t saved;            /* those that an earlier run did */
+    const char *device_name; /* NULL unless measuring */
+    bool is_advising;
+    size_t done, total; /* of the points to do now */
+    size_t saved;       /* those that an earlier run did */
     const char *case_name, *params, *profile;
     double seconds;
     bool noisy;
@@ -38,7 +39,8 @@ typedef struct {
     const mw_recorded *recorded; /* NULL unless a target needs it */
     unsigned shard, shard_count; /* from 1 */
     bool exact;
-    unsigned processes; /* for predicting; 0: one for each core */
+    unsigned advised_kernels; /* the costliest, on each profile */
+    unsigned processes;       /* for predicting; 0: one for each core */
     double measure_timeout_seconds, predict_timeout_seconds;
     char *const *command; /* for the manifest; ends with NULL */
 

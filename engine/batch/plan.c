@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "engine/batch/fingerprint.h"
+#include "model/profile_keys.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,6 +26,16 @@ static bool keep(mw_plan *plan, const char *text, const char **kept, mw_error *e
     return true;
 }
 
+/* What is known of a compiler can be measured without its card. */
+static bool is_calibrated(const mw_profile *profile)
+{
+    for (const mw_key *key = mw_profile_keys; key->name; key++)
+        if (!mw_starts_with(key->name, "compiler.") &&
+            mw_starts_with(mw_profile_source(profile, key->name), "measured"))
+            return true;
+    return false;
+}
+
 static bool plan_prediction(const planner *p, const mw_point *point, mw_planned_row *row, mw_error *error)
 {
     const mw_profile *profile = point->profile;
@@ -37,6 +48,7 @@ static bool plan_prediction(const planner *p, const mw_point *point, mw_planned_
     mw_hash_bytes(&row->prediction_key, parts, sizeof parts);
     mw_hash_toolchain(&row->prediction_key, mw_tools_to_predict(point));
     p->plan->tools |= mw_tools_to_predict(point);
+    row->is_calibrated = is_calibrated(profile);
     row->l1_bytes = mw_profile_get(profile, "l1.bytes");
     row->l2_bytes = mw_profile_get(profile, "l2.bytes");
     return true;
@@ -66,16 +78,10 @@ static bool plan_observation(mw_plan *plan, const mw_point *point, mw_planned_ro
 static bool note_launch(mw_plan *plan, const mw_launch *launch, mw_planned_row *row, mw_error *error)
 {
     row->seed = launch->seed;
-    row->buffers = mw_alloc(launch->arg_count, sizeof *row->buffers, error);
-    bool ok = row->buffers != NULL;
-    for (size_t k = 0; ok && k < launch->arg_count; k++) {
-        if (launch->args[k].kind != MW_ARG_BUFFER)
-            continue;
-        mw_planned_buffer *buffer = &row->buffers[row->buffer_count++];
-        buffer->bytes = launch->args[k].bytes;
-        ok = keep(plan, launch->args[k].name, &buffer->name, error);
-    }
-    return ok && keep(plan, launch->source, &row->source, error) &&
+    row->buffer_bytes = 0;
+    for (size_t k = 0; k < launch->arg_count; k++)
+        row->buffer_bytes += launch->args[k].kind == MW_ARG_BUFFER ? (double)launch->args[k].bytes : 0;
+    return keep(plan, launch->source, &row->source, error) &&
            keep(plan, mw_file_name_of(launch->kernel_path), &row->kernel_file, error);
 }
 
@@ -121,9 +127,7 @@ static bool note_broken_point(mw_plan *plan, const mw_error *cause, mw_planned_r
 
 static void release_row(mw_planned_row *row)
 {
-
     free(row->swept);
-    free(row->buffers);
     json_decref(row->recorded);
 }
 
@@ -170,38 +174,17 @@ static bool add_row(planner *p, const mw_target *target, size_t index, mw_error 
                             .index = index,
                             .captured = mw_points_captured(target->points, index),
                             .useful_bytes = NAN,
-
+                            .buffer_bytes = NAN,
                             .l1_bytes = NAN,
                             .l2_bytes = NAN};
     row->case_name = row->params = row->profile = row->case_file = row->kernel_file = row->source =
         row->failure = none;
+    plan->has_captures |= row->captured != NULL;
     mw_error cause = {0};
     mw_point *point = mw_points_get(target->points, index, &cause);
     const bool ok = point ? note_point(p, point, row, error) : note_broken_point(plan, &cause, row, error);
     mw_point_free(point);
     return ok && admit(p, error);
-}
-
-/* The rows are those of one case. */
-static void find_buffer_ranges(mw_planned_row *rows, size_t count)
-{
-    for (size_t buffer = 0;; buffer++) {
-        uint64_t least = UINT64_MAX, most = 0;
-        for (const mw_planned_row *row = rows; row < rows + count; row++) {
-            if (buffer >= row->buffer_count)
-                continue;
-            least = row->buffers[buffer].bytes < least ? row->buffers[buffer].bytes : least;
-            most = row->buffers[buffer].bytes > most ? row->buffers[buffer].bytes : most;
-        }
-        if (least > most)
-            return;
-        for (mw_planned_row *row = rows; row < rows + count; row++) {
-            if (buffer >= row->buffer_count)
-                continue;
-            row->buffers[buffer].least_bytes = least;
-            row->buffers[buffer].most_bytes = most;
-        }
-    }
 }
 
 bool mw_plan_make(const mw_batch *batch, mw_plan *plan, mw_error *error)
@@ -221,11 +204,6 @@ bool mw_plan_make(const mw_batch *batch, mw_plan *plan, mw_error *error)
          target++)
         for (size_t index = 0; ok && index < mw_points_count(target->points); index++)
             ok = add_row(&p, target, index, error);
-    for (size_t first = 0, end = 0; ok && first < plan->count; first = end) {
-        while (end < plan->count && plan->rows[end].case_name == plan->rows[first].case_name)
-            end++;
-        find_buffer_ranges(plan->rows + first, end - first);
-    }
     mw_names_free(&p.identities);
     mw_names_free(&p.units);
     return ok;

@@ -11,12 +11,6 @@ typedef struct {
     const char *name, *text;
 } mw_swept_value;
 
-typedef struct {
-    const char *name;
-    uint64_t bytes;
-    uint64_t least_bytes, most_bytes; /* along the case's sweep */
-} mw_planned_buffer;
-
 /* Its texts are the plan's, which keeps one copy of each: equal texts have equal addresses. None is NULL. */
 typedef struct {
     const mw_target *target;
@@ -31,14 +25,13 @@ typedef struct {
     size_t swept_count;
 
     uint64_t work_hash, profile_hash;
-    uint64_t prediction_key, measurement_key; /* 0: there is none to make */
-    const char *driver_ptx;                   /* the journal's, if the measurement left any; otherwise NULL */
-    json_t *recorded;                         /* or NULL */
+    uint64_t prediction_key, measurement_key, advice_key; /* 0: there is none to make */
+    const char *driver_ptx; /* the journal's, if the measurement left any; otherwise NULL */
+    json_t *recorded;       /* or NULL */
 
     uint64_t seed;
-    mw_planned_buffer *buffers;
-    size_t buffer_count;
-    double useful_bytes, l1_bytes, l2_bytes; /* NaN if unknown */
+    double useful_bytes, buffer_bytes, l1_bytes, l2_bytes; /* NaN if unknown */
+    bool is_calibrated;                                    /* its profile */
 } mw_planned_row;
 
 typedef struct {
@@ -48,6 +41,7 @@ typedef struct {
     mw_names texts;
     mw_names swept_names; /* of all rows */
     mw_toolchain tools;   /* that any row depends on */
+    bool has_captures;
 } mw_plan;
 
 /* Free it even after a failure. */
@@ -63,6 +57,9 @@ bool mw_file_driver_code(mw_journal *journal, json_t *measurement, mw_error *err
 /* Gives each row the PTX that its measurement left, and the key of a prediction from it. */
 void mw_plan_take_driver_code(const mw_plan *plan, const mw_journal *journal);
 
+/* Gives the costliest rows of results.csv the key of their advice. */
+bool mw_plan_choose_advice(const mw_plan *plan, mw_error *error);
+
 /* What the batch says of itself in its folder's manifest. */
 json_t *mw_manifest_of(const mw_plan *plan, mw_error *error);
 
@@ -70,7 +67,7 @@ json_t *mw_manifest_of(const mw_plan *plan, mw_error *error);
 bool mw_save_results(const mw_plan *plan, const mw_journal *journal, mw_batch_outcome *outcome,
                      mw_error *error);
 
-/* Writes the waterfalls, the accesses, the notes on the code and the kernels' sources. */
+/* Writes the other tables, but for the summary. */
 bool mw_save_details(const mw_plan *plan, const mw_journal *journal, mw_error *error);
 
 #endif

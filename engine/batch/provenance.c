@@ -87,13 +87,13 @@ json_t *mw_manifest_of(const mw_plan *plan, mw_error *error)
         mw_json_set_text(recorded, "file", batch->recorded->path);
         mw_json_set_text(recorded, "hash", mw_hash_digits(batch->recorded->hash).text);
     }
-    json_t *manifest =
-        json_pack("{s:i, s:s, s:s, s:o, s:b, s:i, s:i, s:I, s:b, s:o, s:o, s:o, s:o, s:i, s:o}", "format",
-                  MW_RESULTS_FORMAT, "program", "memwall", "version", MEMWALL_VERSION, "command", command,
-                  "complete", false, "shard", (int)batch->shard, "shard_count", (int)batch->shard_count,
-                  "points", (json_int_t)plan->count, "exact", batch->exact, "devices", list_devices(batch),
-                  "recorded", recorded, "profiles", profiles, "cases", cases, "journal_format",
-                  MW_JOURNAL_FORMAT, "tools", mw_toolchain_json(plan->tools));
+    json_t *manifest = json_pack(
+        "{s:i, s:s, s:s, s:o, s:b, s:i, s:i, s:I, s:b, s:o, s:o, s:o, s:o, s:i, s:o, s:i}", "format",
+        MW_RESULTS_FORMAT, "program", "memwall", "version", MEMWALL_VERSION, "command", command, "complete",
+        false, "shard", (int)batch->shard, "shard_count", (int)batch->shard_count, "points",
+        (json_int_t)plan->count, "exact", batch->exact, "devices", list_devices(batch), "recorded", recorded,
+        "profiles", profiles, "cases", cases, "journal_format", MW_JOURNAL_FORMAT, "tools",
+        mw_toolchain_json(plan->tools), "advice", (int)batch->advised_kernels);
     if (!manifest)
         mw_error_set(error, false, "out of memory");
     return manifest;

@@ -2,7 +2,6 @@
 #include "engine/batch/plan.h"
 
 #include "base/alloc.h"
-#include "base/hash.h"
 #include "base/json.h"
 #include "engine/batch/fingerprint.h"
 #include "plots/charts/sweep_space.h"
@@ -55,7 +54,10 @@ static const char *const fixed_columns[] = {"point",
                                             "predicted_high_seconds",
                                             "entry",
                                             "launches",
-                                            "reason"};
+                                            "reason",
+                                            "percent_of_peak",
+                                            "observed_percent_of_peak",
+                                            "calibrated"};
 
 typedef struct {
     const mw_planned_row *row;
@@ -135,35 +137,23 @@ static bool is_above_peak(const result *r)
     return observed_dram_gbps(r) > mw_json_number(r->prediction, "peak_gbps");
 }
 
-static bool is_accessed(const result *r, const mw_planned_buffer *buffer)
-{
-    const json_t *accesses = json_object_get(r->prediction, "accesses");
-    for (size_t k = 0; k < json_array_size(accesses); k++) {
-        const char *name = mw_json_text(json_array_get(accesses, k), "name");
-        if (!*name || strcmp(name, buffer->name) == 0)
-            return true;
-    }
-    return accesses == NULL;
-}
-
-/* The buffers in use. Where the sweep grows some past the rest, those alone: a fixed output would hide the
- * small sizes of a table. */
 static double working_set_bytes(const result *r)
 {
-    double fixed = 0, varying = 0, varying_at_most = 0;
-    for (size_t k = 0; k < r->row->buffer_count; k++) {
-        const mw_planned_buffer *buffer = &r->row->buffers[k];
-        if (!is_accessed(r, buffer))
-            continue;
-        if (buffer->least_bytes == buffer->most_bytes) {
-            fixed += (double)buffer->bytes;
-        } else {
-            varying += (double)buffer->bytes;
-            varying_at_most += (double)buffer->most_bytes;
-        }
-    }
-    const double bytes = varying_at_most > fixed ? varying : varying + fixed;
-    return bytes > 0 ? bytes : NAN;
+    const double traced = mw_json_number(r->prediction ? r->prediction : r->observation, "working_set_bytes");
+    return !isnan(traced) ? traced : r->row->buffer_bytes > 0 ? r->row->buffer_bytes : NAN;
+}
+
+static void set_standing(mw_table *table, const result *r)
+{
+    const double seconds_at_peak = r->useful_bytes / mw_json_number(r->prediction, "peak_gbps") / 1e9;
+    mw_table_set_number(table, "percent_of_peak",
+                        100 * seconds_at_peak / mw_json_number(r->prediction, "seconds"));
+    mw_table_set_number(table, "observed_percent_of_peak",
+                        100 * seconds_at_peak / mw_json_number(r->observation, "seconds"));
+    mw_table_set_text(table, "calibrated",
+                      !r->row->prediction_key ? ""
+                      : r->row->is_calibrated ? "yes"
+                                              : "no");
 }
 
 static void set_traffic(mw_table *table, const result *r)
@@ -198,14 +188,11 @@ static void add_remark(mw_error *remarks, const char *prefix, const char *text)
 static mw_error warnings_of(const result *r)
 {
     mw_error warnings = {0};
-    char above_peak[200] = "";
     if (is_above_peak(r))
-        snprintf(above_peak, sizeof above_peak,
-                 "the observed time implies %.0f GB/s from DRAM, above the peak of %.0f: a cache or "
-                 "compression served "
-                 "data that the model takes from DRAM",
-                 observed_dram_gbps(r), mw_json_number(r->prediction, "peak_gbps"));
-    add_remark(&warnings, "", above_peak);
+        add_remark(
+            &warnings, "",
+            "the observed time implies traffic from DRAM above the peak: a cache or compression served "
+            "data that the model takes from DRAM");
     add_remark(&warnings, "", mw_json_text(r->observation, "warning"));
     add_remark(&warnings, "", mw_json_text(r->prediction, "warning"));
     return warnings;
@@ -252,11 +239,12 @@ static void add_result(mw_table *table, const mw_plan *plan, const result *r, mw
     mw_table_set_number(table, "spill_bytes", mw_json_number(r->prediction, "spill_bytes"));
     mw_table_set_number(table, "predicted_low_seconds", mw_json_number(r->prediction, "low_seconds"));
     mw_table_set_number(table, "predicted_high_seconds", mw_json_number(r->prediction, "high_seconds"));
-    if (r->row->captured) {
-        mw_table_set_text(table, "entry", r->row->captured->entry);
-        mw_table_set_number(table, "launches", r->row->captured->launches);
+    if (plan->has_captures) {
+        mw_table_set_text(table, "entry", r->row->captured ? r->row->captured->entry : "");
+        mw_table_set_number(table, "launches", r->row->captured ? r->row->captured->launches : NAN);
         mw_table_set_text(table, "reason", is_unmodelled(r) ? causes.message : "");
     }
+    set_standing(table, r);
 
     outcome->rows++;
     if (*failures.message && outcome->failed++ == 0)
@@ -309,11 +297,16 @@ static bool save_lists(const mw_plan *plan, const mw_journal *journal, const cha
     bool ok = table != NULL;
     for (size_t k = 0; ok && k < plan->count; k++) {
         const mw_planned_row *row = &plan->rows[k];
+        const json_t *list = json_object_get(mw_journal_find(journal, row->prediction_key), member);
+        list = list ? list : json_object_get(mw_journal_find(journal, row->advice_key), member);
+        if (!row->is_mine || !list)
+            continue;
         const size_t before = written.count;
-        ok = mw_names_add(&written, mw_hash_digits(row->prediction_key).text, NULL, error);
-        if (row->is_mine && written.count > before)
-            add_list(table, plan, row,
-                     json_object_get(mw_journal_find(journal, row->prediction_key), member));
+        char *name = mw_format(error, "%s\n%s\n%s", row->case_name, row->params, row->profile);
+        ok = name && mw_names_add(&written, name, NULL, error);
+        free(name);
+        if (written.count > before)
+            add_list(table, plan, row, list);
     }
     ok = ok && mw_save_folder_table(table, plan->batch->directory, file, error);
     mw_names_free(&written);
@@ -356,5 +349,8 @@ bool mw_save_details(const mw_plan *plan, const mw_journal *journal, mw_error *e
 {
     return save_lists(plan, journal, "waterfall", MW_WATERFALL_FILE, error) &&
            save_lists(plan, journal, "accesses", MW_ACCESSES_FILE, error) &&
-           save_lists(plan, journal, "code_notes", MW_CODE_FILE, error) && save_sources(plan, error);
+           save_lists(plan, journal, "code_notes", MW_CODE_FILE, error) &&
+           save_lists(plan, journal, "levels", MW_LEVELS_FILE, error) &&
+           save_lists(plan, journal, "advice", MW_ADVICE_FILE, error) &&
+           save_lists(plan, journal, "fixes", MW_FIXES_FILE, error) && save_sources(plan, error);
 }

@@ -88,7 +88,7 @@ fit() {
 compare() {
     local arguments rows
     mapfile -t arguments < <(arguments_for "$out/$profile.csv")
-    "$memwall" run "${arguments[@]}" -o "$out/$profile" --chart sweep,scatter --chart-format png --timeout 1e9 >/dev/null
+    "$memwall" run "${arguments[@]}" -o "$out/$profile" --advice 0 --chart sweep,scatter --chart-format png --timeout 1e9 >/dev/null
     rows=$("$memwall" query --format csv "
         select '$profile', curve, role, \"case\", params, relative_error, observed_seconds, predicted_seconds
         from points left join results using (\"case\", params) order by points.rowid" "points=$out/$profile.csv" "$out/$profile")

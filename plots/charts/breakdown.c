@@ -52,9 +52,8 @@ static void add_changes(mw_figure *figure, const waterfall *steps, bool gains)
 bool mw_add_waterfall(mw_gallery *gallery, const mw_result *point, const mw_table *steps, mw_error *error)
 {
     waterfall found = {0};
-    for (size_t row = 0; row < mw_table_rows(steps) && found.count < MAX_STEPS; row++) {
-        if (!mw_result_owns(point, steps, row))
-            continue;
+    const mw_rows own = mw_result_details(point, steps);
+    for (size_t row = own.first; row < own.end && found.count < MAX_STEPS; row++) {
         found.names[found.count] = mw_table_text(steps, row, "step");
         found.gbps[found.count++] = mw_table_number_or_nan(steps, row, "gbps");
     }

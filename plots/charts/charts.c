@@ -1,13 +1,15 @@
 /* Chooses the charts for a set of results. */
 #include "plots/charts/charts.h"
 
+#include "results/ranking.h"
+
 #include <string.h>
 
 enum { MOST_EXPLAINED_CASES = 3 };
 
 static double share_of_peak(mw_result_list list)
 {
-    const mw_result *point = mw_results_longest(list);
+    const mw_result *point = mw_costliest_point(list, NULL);
     return point ? mw_result_gbps(point, point->predicted_seconds) / point->peak_gbps : NAN;
 }
 
@@ -28,7 +30,7 @@ static bool is_explained(const mw_gallery *gallery, const mw_results *results, s
 static bool explain_case(mw_gallery *gallery, const mw_results *results, const mw_sweep_space *space,
                          mw_error *error)
 {
-    const mw_result *longest = mw_results_longest(space->results);
+    const mw_result *longest = mw_costliest_point(space->results, NULL);
     const unsigned kinds = gallery->options.kinds;
     bool ok = true;
     for (size_t source = 0; ok && longest && source < space->predicted_count; source++) {

@@ -5,6 +5,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "plots/report/html.h"
+#include "results/ranking.h"
 
 #include <string.h>
 
@@ -289,7 +290,7 @@ static void write_cautions(FILE *out, const mw_results *results)
 static bool write_case(FILE *out, const mw_report *report, size_t index, mw_error *error)
 {
     const mw_result_list list = report->results->cases[index];
-    const mw_result *longest = mw_results_longest(list);
+    const mw_result *longest = mw_costliest_point(list, NULL);
     mw_html_element(out, "h2", mw_label_of("id=\"case-%zu\"", index + 1).text, list.rows->case_name);
     if (!mw_html_charts(out, report->gallery, list.rows->case_name, error))
         return false;

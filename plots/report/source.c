@@ -162,11 +162,8 @@ static void write_code_note(FILE *out, const mw_result *point)
 void mw_html_annotated_source(FILE *out, const mw_results *results, const mw_result *point)
 {
     const mw_table *sources = results->sources;
-    listing l = {.out = out, .accesses = results->accesses, .is_cuda = point->is_cuda};
-    while (l.first < mw_table_rows(l.accesses) && !mw_result_owns(point, l.accesses, l.first))
-        l.first++;
-    for (l.end = l.first; l.end < mw_table_rows(l.accesses) && mw_result_owns(point, l.accesses, l.end);)
-        l.end++;
+    const mw_rows own = mw_result_details(point, results->accesses);
+    listing l = {out, results->accesses, own.first, own.end, .is_cuda = point->is_cuda};
     size_t first = 0, end;
     while (first < mw_table_rows(sources) &&
            strcmp(mw_table_text(sources, first, "case"), point->case_name) != 0)

@@ -37,7 +37,7 @@ expect_column() {
 # expect_same_results DIR DIR
 expect_same_results() {
     local file
-    for file in results summary waterfall accesses code sources; do
+    for file in results summary waterfall accesses code sources levels advice fixes; do
         [ -e "$1/$file.csv" ] || [ -e "$2/$file.csv" ] || continue
         diff "$1/$file.csv" "$2/$file.csv" >&2 || fail "$file.csv differs between $1 and $2"
     done

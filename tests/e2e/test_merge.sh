@@ -49,6 +49,16 @@ refuses "the recorded times are not the same"
 sed -i 's/= 1;/= 2;/' fill.cl
 refuses "the case 'fill' is not the same"
 
+# Each shard advises on its own costliest kernel, and the merge keeps the costliest of all.
+for shard in 1 2; do
+    succeed run fill.ini strided.ini --set bytes=16Ki --set T=float --set stride=64 --set n=256Ki --profile h100 --predict-only \
+        --advice 1 --chart none --shard $shard/2 -o advised$shard
+done
+expect_column advised1/advice.csv case fill
+succeed "${merge[@]}" advised1 advised2 -o advised
+expect_column advised/advice.csv case strided
+expect_value 'select distinct "case" from rows' strided advised/fixes.csv
+
 # More shards than points.
 for shard in 1 2; do
     succeed run fill.ini --set bytes=1Ki --profile h100 --predict-only --chart none --shard $shard/2 -o few$shard

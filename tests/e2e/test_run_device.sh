@@ -14,6 +14,9 @@ expect_column out/results.csv observed_kind measured
 expect_column out/results.csv predicted_seconds ""
 expect_text out/manifest.json '"platform": "Portable Computing Language"'
 
+succeed run reuse.ini --set way=1 --set count=1Ki "${pocl[@]}" -o reused
+expect_column reused/results.csv working_set_bytes 4096
+
 # Adding profiles does not measure again.
 measured=$(column_of out/results.csv observed_seconds)
 succeed run fill.ini --set bytes=16Ki "${pocl[@]}" --profile h100 --profile rx5700xt -o out
