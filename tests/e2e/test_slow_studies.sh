@@ -47,6 +47,10 @@ figure() {
 holds "equal keys are slower without caches" \
     "$(figure search-constant,n=1048576,8800gtx) < 0.9 * $(figure search-per-warp,n=1048576,8800gtx)"
 holds "and faster with them" "$(figure search-constant,n=1048576,h100) > $(figure search-per-warp,n=1048576,h100)"
+holds "whichever key it is" \
+    "$(awk -F, 'NR == 2 { print $2 }' "$scratch/out/keys.csv") > $(awk -F, '/each 32/ { print $3 }' "$scratch/out/search.csv")"
+holds "the model puts sorted keys ahead of equal ones, as the page admits" \
+    "$(figure search-sorted,n=1048576,8800gtx) > $(figure search-constant,n=1048576,8800gtx)"
 holds "a transpose camps" \
     "$(figure "camping,order=rows n=6144,8800gtx") < 0.6 * $(figure "camping,order=rows n=6080,8800gtx")"
 expect_text "$scratch/out/README.md" "| all equal | 19 | "

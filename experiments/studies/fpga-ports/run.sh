@@ -30,12 +30,20 @@ explain_the_report() {
     "$memwall" fpga "$here/reported.ini" --format csv >"$out/reported.csv"
 }
 
+# The same symptoms from another cause: the kernel's own pace.
+explain_it_otherwise() {
+    local rival=("$here/reported.ini" --set fetch.interval=2 --set in.bank=spread --set out.bank=spread)
+    echo "With an interval of 2 and no interleaving:"
+    "$memwall" fpga "${rival[@]}" | tee "$out/rival.txt"
+    "$memwall" fpga "${rival[@]}" --format csv >"$out/rival.csv"
+}
+
 try_changes() {
     add_row changes change unchanged reported
     add_row changes change "deeper channel" reported sums.depth=4096
     add_row changes change "350 MHz clock" reported design.clock_mhz=350
     add_row changes change "no interleaving" reported in.bank=spread out.bank=spread
-    add_row changes change "no unused fields" reported in.width_bytes=16 in.stride_bytes=16
+    add_row changes change "no unused fields" reported in.stride_bytes=12
     add_row changes change "a 64 B port per bank" reported in.count=2 in.width_bytes=64 in.stride_bytes=64 \
         in.bank=spread out.every=16
     chart changes "Predicted effect of each change, Arria 10" --style bar -x change -y read_gbps \
@@ -87,6 +95,7 @@ compare_with_a_gpu() {
 
 rm -f "$out"/{changes,ports,width}.csv
 explain_the_report
+explain_it_otherwise
 try_changes
 count_ports
 vary_width

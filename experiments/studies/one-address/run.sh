@@ -19,6 +19,7 @@ draw_channels() {
 predict search-8800gtx 8800gtx "${searches[@]}"
 "$memwall" channels "${searches[@]}" --profile 8800gtx --format csv >"$out/loads.csv"
 observe search-gpu "${searches[@]}"
+predict keys-8800gtx 8800gtx "$here/equal-keys.ini"
 predict camping-8800gtx 8800gtx "$here/camping.ini"
 observe camping-gpu "$here/camping.ini"
 
@@ -28,6 +29,11 @@ done | table search "keys (ms)" ms
 for k in 0 1 2 3; do
     echo "${labels[k]},tree,order=$k"
 done | table tree "keys (ms)" ms
+
+"$memwall" query --format csv "
+    select source as \"all keys equal (ms)\", min(ms) as fastest, median(ms) as median, max(ms) as slowest
+    from points where \"case\" = 'equal-keys' group by source" "$out/points.csv" >"$out/keys.csv"
+show keys
 
 table camping "transpose (GB/s)" gbps <<END
 6080 square,camping,order=rows n=6080

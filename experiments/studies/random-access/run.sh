@@ -20,7 +20,7 @@ table question GB/s gbps <<END
 10K work-items,double-gather,items=10240
 100K work-items,double-gather,items=102400
 700K work-items,double-gather,items=704000
-with random writes,remedies,change=WRITES
+hops.cl with random writes at 100K,remedies,change=WRITES
 END
 
 table causes "GB/s at 700K" gbps <<END
@@ -31,7 +31,8 @@ both,double-gather,both
 END
 
 table remedies "GB/s at 100K" gbps <<END
-unchanged,remedies,change=UNCHANGED
+the double gather,double-gather,items=102400
+hops.cl unchanged,remedies,change=UNCHANGED
 32-bit links,narrow-links,
 the first load coalesced,remedies,change=COALESCED
 the two hops composed beforehand,remedies,change=ONE_HOP
