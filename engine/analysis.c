@@ -26,8 +26,9 @@ static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprin
     if ((flags & (MW_ANALYSE_SPECIMENS | MW_ANALYSE_ADVICE)) &&
         !mw_specimens_take(workload, &analysis->specimens, error))
         return false;
-    const mw_advice_request request = {workload, &analysis->specimens, profile,        &analysis->prediction,
-                                       options,  subject->open,        subject->source};
+    const mw_advice_request request = {
+        workload,      &analysis->specimens, profile,         &analysis->prediction, options,
+        subject->open, subject->source,      subject->launch, subject->open_launch};
     return !(flags & MW_ANALYSE_ADVICE) || mw_advise(&request, &analysis->advice, error);
 }
 

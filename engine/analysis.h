@@ -20,6 +20,8 @@ typedef struct {
     uint64_t useful_bytes; /* the user's own count, or 0 */
     mw_listener listener;
     const mw_footprints *earlier; /* what ran before it; NULL or empty if it follows itself */
+    const mw_launch *launch;      /* these two as in mw_advice_request */
+    mw_launch_opener open_launch;
 } mw_subject;
 
 /* A prediction is always made. These ask for more. */

@@ -354,6 +354,13 @@ static mw_workload *open_point(const void *point, mw_error *error)
     return mw_point_workload(point, error);
 }
 
+static mw_workload *open_variant(const void *source, const mw_launch *launch, mw_error *error)
+{
+    const mw_point *point = source;
+    const mw_codegen codegen = codegen_of(point);
+    return mw_tracer_open(point->owner->tracer, launch, &codegen, error);
+}
+
 bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, mw_error *error)
 {
     if (!point->profile)
@@ -365,8 +372,8 @@ bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, m
             return false;
     }
     mw_footprints earlier = {0};
-    const mw_subject subject = {open_point,          point,           point->profile,
-                                point->useful_bytes, point->listener, &earlier};
+    const mw_subject subject = {open_point,      point,    point->profile, point->useful_bytes,
+                                point->listener, &earlier, point->launch,  open_variant};
     const bool ok =
         mw_point_reach(point, &earlier, error) && mw_analyse(&subject, flags, &point->analysis, error);
     free(earlier.items);

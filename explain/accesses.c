@@ -113,6 +113,23 @@ static mw_access_row row_of(const mw_site *sites, size_t first, const tally *t, 
     return row;
 }
 
+/* A store that always merges with an earlier one in the L1 goes where that one does. */
+static void follow_merged_stores(mw_access_row *rows, size_t count)
+{
+    for (mw_access_row *row = rows; row < rows + count; row++) {
+        if (row->level_share > 0 || !mw_counts_sectors(row->site))
+            continue;
+        const mw_access_row *leader = NULL;
+        for (const mw_access_row *other = rows; other < rows + count; other++)
+            if (other->level_share > 0 && other->site->access == row->site->access &&
+                other->site->space == row->site->space && other->site->buffer == row->site->buffer &&
+                (!leader || other->time_share > leader->time_share))
+                leader = other;
+        row->level = leader ? leader->level : MW_LEVEL_L1;
+        row->level_share = leader ? leader->level_share : 1;
+    }
+}
+
 static int by_place_in_source(const void *a, const void *b)
 {
     const mw_site *first = ((const mw_access_row *)a)->first, *second = ((const mw_access_row *)b)->first;
@@ -135,6 +152,7 @@ mw_access_row *mw_access_rows(const mw_workload *workload, const mw_profile *pro
         if (prediction->sites[k].requests > 0 && take_tally(workload, prediction->sites, k, &t))
             rows[(*count)++] = row_of(workload->sites, k, &t, mw_profile_hardware(profile));
     }
+    follow_merged_stores(rows, *count);
     if (rows)
         qsort(rows, *count, sizeof *rows, by_place_in_source);
     return rows;

@@ -12,6 +12,8 @@ enum { BAR_COLUMNS = 36, MOST_ROWS = 6, SOURCE_COLUMNS = 92, ACCESS_COLUMNS = 25
 /* An interval whose ends are this many times apart gets a sentence of its own. */
 #define ROUGH_SPREAD 2
 
+#define CACHED_FACTOR 1.5 /* useful bytes over DRAM's, from which the caches lead the explanation */
+
 /* Two or three significant digits, and never an exponent. */
 static mw_short_text figure(double value)
 {
@@ -44,12 +46,35 @@ static void print_waterfall(const mw_prediction *prediction, FILE *out)
     }
 }
 
-static void print_headline(const mw_prediction *prediction, double gbps, FILE *out)
+/* Useful bytes over time says how well the bus is used only if most of them cross it. */
+static bool is_about_the_bus(const mw_prediction *p)
 {
-    const double spread = prediction->high_seconds / prediction->low_seconds;
-    fprintf(out, "%s GB/s predicted: %s of useful data in %s (90%% interval: %s).\n", figure(gbps).text,
-            mw_bytes_text(prediction->useful_bytes).text, mw_seconds_text(prediction->seconds).text,
-            mw_interval_text(prediction->low_seconds, " to ", prediction->high_seconds).text);
+    const double moved = p->dram_read_bytes + p->dram_write_bytes;
+    return p->useful_bytes <= CACHED_FACTOR * moved && p->useful_bytes / p->seconds / 1e9 <= p->peak_gbps;
+}
+
+static void print_headline(const mw_prediction *p, FILE *out)
+{
+    const double gbps = p->useful_bytes / p->seconds / 1e9, moved = p->dram_read_bytes + p->dram_write_bytes,
+                 spread = p->high_seconds / p->low_seconds;
+    const mw_short_text time = mw_seconds_text(p->seconds), useful = mw_bytes_text(p->useful_bytes),
+                        interval = mw_interval_text(p->low_seconds, " to ", p->high_seconds);
+    if (is_about_the_bus(p)) {
+        fprintf(out, "%s GB/s predicted: %s of useful data in %s (90%% interval: %s).\n", figure(gbps).text,
+                useful.text, time.text, interval.text);
+        fprintf(out,
+                "That is %s%% of the %s GB/s bus peak, and %s%% of the %s GB/s that a plain read sustains.\n",
+                figure(100 * gbps / p->peak_gbps).text, figure(p->peak_gbps).text,
+                figure(100 * gbps / p->sustained_gbps).text, figure(p->sustained_gbps).text);
+    } else {
+        fprintf(out, "%s predicted (90%% interval: %s), for %s of useful data at %s GB/s.\n", time.text,
+                interval.text, useful.text, figure(gbps).text);
+        fprintf(out, "%s, so DRAM moves only %s, at %s%% of the %s GB/s bus peak.\n",
+                p->level_bytes[MW_LEVEL_HOST] > moved ? "The data is in the host"
+                                                      : "The caches serve much of it",
+                mw_bytes_text(moved).text, figure(100 * moved / p->seconds / 1e9 / p->peak_gbps).text,
+                figure(p->peak_gbps).text);
+    }
     if (spread >= ROUGH_SPREAD)
         fprintf(out, "The interval spans a factor of %.*f, so take every figure here as rough.\n",
                 mw_gain_decimals(spread), spread);
@@ -67,15 +92,7 @@ static void print_limiter(mw_dialect dialect, const mw_prediction *prediction, F
 
 void mw_explain_summary(const mw_workload *workload, const mw_prediction *prediction, FILE *out)
 {
-    const double gbps = prediction->useful_bytes / prediction->seconds / 1e9;
-    print_headline(prediction, gbps, out);
-    fprintf(out,
-            "That is %s%% of the %s GB/s bus peak, and %s%% of the %s GB/s that a plain read sustains.\n",
-            figure(100 * gbps / prediction->peak_gbps).text, figure(prediction->peak_gbps).text,
-            figure(100 * gbps / prediction->sustained_gbps).text, figure(prediction->sustained_gbps).text);
-    if (gbps > prediction->peak_gbps)
-        fprintf(out, "It can pass the peak because of the caches: DRAM moves %s.\n",
-                mw_bytes_text(prediction->dram_read_bytes + prediction->dram_write_bytes).text);
+    print_headline(prediction, out);
     print_limiter(mw_dialect_of(workload), prediction, out);
     print_waterfall(prediction, out);
 }

@@ -60,6 +60,8 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
 /* What to say of a kernel for which no fix is worthwhile. */
 mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction);
 
+void mw_print_example(const mw_fix *fix, FILE *out);
+
 /* Adds a row for every issue found, whatever its fix gains. */
 void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
                        const char *case_name, const char *label, const char *profile_name, mw_table *table);

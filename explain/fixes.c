@@ -9,8 +9,6 @@
 
 enum { MOST_FIXES = 3, SCREEN_COLUMNS = 100 };
 
-#define NOTABLE_REUSE 8
-
 int mw_gain_decimals(double gain)
 {
     return gain < 1.5 ? 2 : gain < 9.95;
@@ -29,11 +27,20 @@ void mw_print_wrapped(int first_indent, int indent, const char *text, FILE *out)
     }
 }
 
+void mw_print_example(const mw_fix *fix, FILE *out)
+{
+    for (const char *line = fix->example; *line;) {
+        const size_t length = strcspn(line, "\n");
+        fprintf(out, "       | %.*s\n", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
 static void print_fix(const mw_workload *workload, const mw_fix *fix, size_t rank, double gain, FILE *out)
 {
     const mw_sentence issue = mw_reword(mw_dialect_of(workload), mw_issue_name(fix->issue));
     const char *name = issue.text;
-    char text[320], outcome[48] = "no gain alone", place[96] = "";
+    char text[512], outcome[48] = "no gain alone", place[96] = "";
     if (gain >= MW_WORTHWHILE_GAIN)
         snprintf(outcome, sizeof outcome, "%.*f times faster", mw_gain_decimals(gain), gain);
     snprintf(text, sizeof text, "%zu. %s: %s.", rank, fix->remedy, outcome);
@@ -45,6 +52,7 @@ static void print_fix(const mw_workload *workload, const mw_fix *fix, size_t ran
     snprintf(text, sizeof text, "%c%.39s%s: %s.", toupper((unsigned char)*name), name + 1, place,
              fix->evidence);
     mw_print_wrapped(5, 5, text, out);
+    mw_print_example(fix, out);
 }
 
 static bool is_limited_by(const mw_prediction *prediction, const char *start)
@@ -57,39 +65,28 @@ mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, con
     mw_sentence why;
 #define SAY(...) mw_phrase(why.text, sizeof why.text, dialect, __VA_ARGS__)
     const mw_dialect dialect = mw_dialect_of(workload);
-    const bool waits_on_caches =
-        is_limited_by(p, "L1") || is_limited_by(p, "L2 slices") || is_limited_by(p, "latency");
     const mw_sentence limiter = mw_reword(dialect, p->limiter);
     if (mw_has_uncounted_spills(workload))
         SAY("No fix was found, but the kernel spills registers, and their cost is not known.");
     else if (is_limited_by(p, "launch"))
         SAY("Nothing in the accesses: the kernel is too short. Give each launch more work.");
-    else if (is_limited_by(p, "dispatch"))
-        SAY("Nothing in the accesses: launch fewer work-groups, and give each more work.");
     else if (strstr(p->limiter, "tail"))
         SAY("No usual fix helps. The launch waits for its longest work-groups: share their work among more.");
+    else if (advice->waste.share >= MW_LITTLE_WASTE)
+        SAY("No usual fix helps, but there is waste. %s", advice->waste.what);
+    else if (is_limited_by(p, "dispatch"))
+        SAY("Nothing in the accesses: launch fewer work-groups, and give each more work.");
     else if (is_limited_by(p, "instruction") && mw_limiter_is_busy_hardware(p))
         SAY("Nothing in the accesses: only fewer instructions would help.");
-    else if (advice->private_share >= 0.5)
-        SAY("No usual fix helps. But private memory takes %.0f%% of the time: give each work-item less to "
-            "hold.",
-            fmin(100 * advice->private_share, 100));
-    else if (waits_on_caches && advice->reuse >= NOTABLE_REUSE && advice->scattered_share < 0.5)
-        SAY("No usual fix helps. But the kernel comes back to each byte about %.0f times: "
-            "{keep more in registers or in a local tile|keep more in registers or in a __shared__ tile|"
-            "give each program larger blocks}, so that it needs fewer loads.",
-            advice->reuse);
     else if (is_limited_by(p, "latency"))
         SAY("No usual fix helps. The kernel waits for its loads: it needs more of them in flight at once."
-            "{| Try #pragma unroll, and const __restrict__ pointers, whose loads may pass stores."
-            "| Try larger blocks, or a higher num_stages or num_warps.}");
+            "{| Try #pragma unroll.| Try larger blocks, or a higher num_stages or num_warps.}");
     else if (!mw_is_at_hardware_limit(p))
         SAY("No usual fix helps. The time is shared between %s, other resources and waiting.", limiter.text);
-    else if (is_limited_by(p, "DRAM bandwidth") &&
-             p->dram_read_bytes + p->dram_write_bytes < 1.2 * p->useful_bytes)
+    else if (is_limited_by(p, "DRAM bandwidth"))
         SAY("Nothing: the kernel is already at the hardware's limit. Only moving fewer bytes would help.");
     else
-        SAY("No usual fix helps: for these accesses, the kernel is at the hardware's limit (%s).",
+        SAY("Nothing: little is wasted, and the kernel's own accesses are at the hardware's limit (%s).",
             limiter.text);
 #undef SAY
     return why;
@@ -112,26 +109,27 @@ static void print_others(const mw_advice *advice, size_t first, double seconds, 
     mw_print_wrapped(2, 2, text, out);
 }
 
-static void print_scattered(const mw_advice *advice, const mw_prediction *prediction, FILE *out)
+static void print_scattered(const mw_advice *advice, FILE *out)
 {
     char text[320];
-    snprintf(text, sizeof text,
-             "Scattered accesses to %s take %.0f%% of the time. %s that lie closer together, or a smaller "
-             "table, would lower it.",
-             advice->scattered_names, fmin(100 * advice->scattered_share, 100),
-             mw_limiter_is_busy_hardware(prediction) ? "That is their cost on this hardware: only indices"
-                                                     : "Indices");
+    snprintf(
+        text, sizeof text,
+        "Scattered accesses to %s take %.0f%% of the time. Indices that lie closer together, or a smaller "
+        "table, would lower it.",
+        advice->scattered_names, fmin(100 * advice->scattered_share, 100));
     mw_print_wrapped(2, 2, text, out);
 }
 
 void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,
                       FILE *out)
 {
-    fputs("What to change (gains are predicted, by running the model on the changed accesses)\n", out);
+    fputs("What to change (gains are predicted, by running the model on the changed kernel)\n", out);
     const double seconds = prediction->seconds;
+    double best = seconds;
+    for (size_t k = 0; k < advice->count; k++)
+        best = fmin(best, advice->fixes[k].seconds);
     const bool combine_well =
-        advice->count && advice->together_seconds > 0 &&
-        fmin(advice->fixes[0].seconds, seconds) / advice->together_seconds >= MW_WORTHWHILE_GAIN;
+        advice->together_seconds > 0 && best / advice->together_seconds >= MW_WORTHWHILE_GAIN;
     size_t shown = 0;
     for (; shown < advice->count && shown < MOST_FIXES; shown++) {
         const double gain = seconds / advice->fixes[shown].seconds;
@@ -147,7 +145,7 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
         fprintf(out, "  Together: %.*f times faster.\n", mw_gain_decimals(gain), gain);
     }
     if (advice->scattered_share >= 0.5)
-        print_scattered(advice, prediction, out);
+        print_scattered(advice, out);
 }
 
 void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, const mw_prediction *prediction,

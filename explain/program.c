@@ -163,6 +163,7 @@ static void print_fixes(const mw_program_launch *launches, size_t count, double 
                  shown + 1, l->name, l->fix.evidence, l->fix.remedy, mw_gain_decimals(own), own, gain);
         fputs(shown ? "" : "\nWhat to change\n", out);
         mw_print_wrapped(2, 5, text, out);
+        mw_print_example(&l->fix, out);
     }
 }
 

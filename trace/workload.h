@@ -26,6 +26,19 @@ static const char *const mw_space_names[] = {"global", "constant", "local", "pri
 /* The name of the private sites that hold what did not fit in registers. */
 #define MW_SPILL_NAME "spill"
 
+/* What an atomic makes of the old value. For a compare-and-swap, that is what the code around it does. */
+typedef enum { MW_UPDATE_UNKNOWN, MW_UPDATE_SUM, MW_UPDATE_MIN, MW_UPDATE_MAX, MW_UPDATE_OTHER } mw_update;
+
+/* What a kernel's code says of an access. Advice rests on it, and the model does not. A trace leaves it zero.
+ */
+typedef struct {
+    uint32_t index_site; /* 1 + the only access whose result reaches the address, or 0 */
+    uint32_t value_site; /* the same for what it stores */
+    bool is_gathered;    /* some access's result reaches the address */
+    bool is_real;        /* of an atomic: on floating-point numbers */
+    mw_update update;
+} mw_lineage;
+
 /* One memory instruction, as the device would run it: after merging and splitting. */
 typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): a kernel has few sites */
     mw_access access;
@@ -40,6 +53,7 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): a kernel h
     mw_atomic_form atomic_form;
     bool bypasses_l1;          /* a global load that is volatile, or asks to be cached in the L2 alone */
     bool is_declared_constant; /* but read as global memory */
+    mw_lineage lineage;
 } mw_site;
 
 /* Constants are left out however they are read, so that a bandwidth does not depend on the compiler. */
@@ -182,6 +196,7 @@ struct mw_workload {
     uint64_t local_bytes;    /* for each group */
     unsigned item_registers; /* 32-bit registers for each work-item, or 0 if unknown */
     bool has_barriers;
+    bool has_shuffles; /* or other operations that depend on which work-items share a warp */
     bool cold_cache;
     bool steers_itself; /* what one group stores may decide another's addresses or branches */
     bool is_regular;    /* no loop depends on data, so a sample cannot miss one that is far longer */

@@ -8,156 +8,258 @@
 
 enum { MOST_THREADS = 4 }; /* each holds a whole simulated device */
 
+/* A smaller change comes before a better one if it leaves at most this much more time, and saves this share
+ * of what the other saves. */
+#define TOLERATED_SLOWDOWN 1.5
+#define LEAST_SAVING 0.6
+
+static const char *const names[MW_ISSUE_COUNT] = {[MW_ISSUE_CHUNKS] = "private chunks",
+                                                  [MW_ISSUE_STRUCTS] = "array of structs",
+                                                  [MW_ISSUE_STRIDE] = "stride",
+                                                  [MW_ISSUE_HOT_ADDRESS] = "hot address",
+                                                  [MW_ISSUE_MISALIGNMENT] = "misalignment",
+                                                  [MW_ISSUE_PARTIAL_WRITES] = "partial writes",
+                                                  [MW_ISSUE_BANK_CONFLICTS] = "bank conflicts",
+                                                  [MW_ISSUE_NARROW_ACCESSES] = "narrow accesses",
+                                                  [MW_ISSUE_LITTLE_PARALLELISM] = "too little parallelism",
+                                                  [MW_ISSUE_SMALL_GROUPS] = "too small a group",
+                                                  [MW_ISSUE_SPILLS] = "spills",
+                                                  [MW_ISSUE_PRIVATE_ARRAYS] = "private arrays",
+                                                  [MW_ISSUE_DIVERGENT_CONSTANTS] = "divergent constants",
+                                                  [MW_ISSUE_SWAPPED_IDS] = "swapped ids",
+                                                  [MW_ISSUE_GLOBAL_HISTOGRAM] = "global histogram",
+                                                  [MW_ISSUE_UNAGGREGATED_ATOMICS] = "unaggregated atomics",
+                                                  [MW_ISSUE_RETRIES] = "retries",
+                                                  [MW_ISSUE_HOT_ROWS] = "hot rows",
+                                                  [MW_ISSUE_UNSORTED_INDICES] = "unsorted indices",
+                                                  [MW_ISSUE_ALIASING] = "missing restrict",
+                                                  [MW_ISSUE_UNTILED_REUSE] = "untiled reuse",
+                                                  [MW_ISSUE_LAST_WAVE] = "thin last wave",
+                                                  [MW_ISSUE_UNEVEN_ROWS] = "uneven rows",
+                                                  [MW_ISSUE_CHANNEL_CAMPING] = "channel camping",
+                                                  [MW_ISSUE_GROUP_ORDER] = "order of groups",
+                                                  [MW_ISSUE_UNFUSED_KERNELS] = "unfused kernels"};
+
+/* An issue may have several remedies. */
 static const struct {
-    const char *name;
-    mw_issue_finder find;
-} issues[MW_ISSUE_COUNT] = {
-    [MW_ISSUE_CHUNKS] = {"private chunks", mw_find_strides},
-    [MW_ISSUE_STRUCTS] = {"array of structs", mw_find_strides},
-    [MW_ISSUE_STRIDE] = {"stride", mw_find_strides},
-    [MW_ISSUE_HOT_ADDRESS] = {"hot address", mw_find_hot_address},
-    [MW_ISSUE_MISALIGNMENT] = {"misalignment", mw_find_misalignment},
-    [MW_ISSUE_PARTIAL_WRITES] = {"partial writes", mw_find_partial_writes},
-    [MW_ISSUE_BANK_CONFLICTS] = {"bank conflicts", mw_find_bank_conflicts},
-    [MW_ISSUE_NARROW_ACCESSES] = {"narrow accesses", mw_find_narrow_accesses},
-    [MW_ISSUE_LITTLE_PARALLELISM] = {"too little parallelism", mw_find_little_parallelism},
-    [MW_ISSUE_SMALL_GROUPS] = {"too small a group", mw_find_small_groups},
-    [MW_ISSUE_SPILLS] = {"spills", mw_find_spills},
-    [MW_ISSUE_PRIVATE_ARRAYS] = {"private arrays", mw_find_private_arrays},
-    [MW_ISSUE_DIVERGENT_CONSTANTS] = {"divergent constants", mw_find_divergent_constants},
-};
+    mw_issue issue;
+    mw_effort effort;
+    mw_finder *find;
+} remedies[] = {{MW_ISSUE_SWAPPED_IDS, MW_EDIT_A_LINE, mw_find_swapped_ids},
+                {MW_ISSUE_ALIASING, MW_EDIT_A_LINE, mw_find_aliasing},
+                {MW_ISSUE_LAST_WAVE, MW_EDIT_A_LINE, mw_find_last_wave},
+                {MW_ISSUE_SMALL_GROUPS, MW_EDIT_A_LINE, mw_find_small_groups},
+                {MW_ISSUE_DIVERGENT_CONSTANTS, MW_EDIT_A_LINE, mw_find_divergent_constants},
+                {MW_ISSUE_BANK_CONFLICTS, MW_EDIT_A_LINE, mw_find_padding},
+                {MW_ISSUE_BANK_CONFLICTS, MW_EDIT_THE_KERNEL, mw_find_swizzle},
+                {MW_ISSUE_RETRIES, MW_EDIT_A_LINE, mw_find_retries},
+                {MW_ISSUE_PRIVATE_ARRAYS, MW_EDIT_A_LINE, mw_find_private_copy},
+                {MW_ISSUE_PRIVATE_ARRAYS, MW_EDIT_THE_KERNEL, mw_find_private_arrays},
+                {MW_ISSUE_SPILLS, MW_EDIT_THE_KERNEL, mw_find_spills},
+                {MW_ISSUE_NARROW_ACCESSES, MW_EDIT_THE_KERNEL, mw_find_pieces},
+                {MW_ISSUE_NARROW_ACCESSES, MW_EDIT_THE_KERNEL, mw_find_narrow_items},
+                {MW_ISSUE_NARROW_ACCESSES, MW_EDIT_THE_KERNEL, mw_find_narrow_loops},
+                {MW_ISSUE_GLOBAL_HISTOGRAM, MW_EDIT_THE_KERNEL, mw_find_histogram},
+                {MW_ISSUE_UNAGGREGATED_ATOMICS, MW_EDIT_THE_KERNEL, mw_find_counter},
+                {MW_ISSUE_UNAGGREGATED_ATOMICS, MW_EDIT_THE_KERNEL, mw_find_colliding_lanes},
+                {MW_ISSUE_UNTILED_REUSE, MW_EDIT_THE_KERNEL, mw_find_reuse},
+                {MW_ISSUE_UNEVEN_ROWS, MW_EDIT_THE_KERNEL, mw_find_uneven_rows},
+                {MW_ISSUE_UNEVEN_ROWS, MW_EDIT_THE_DATA, mw_find_long_rows},
+                {MW_ISSUE_GROUP_ORDER, MW_EDIT_THE_KERNEL, mw_find_group_order},
+                {MW_ISSUE_LITTLE_PARALLELISM, MW_EDIT_THE_KERNEL, mw_find_little_parallelism},
+                {MW_ISSUE_CHUNKS, MW_EDIT_THE_DATA, mw_find_strides},
+                {MW_ISSUE_STRUCTS, MW_EDIT_THE_DATA, mw_find_strides},
+                {MW_ISSUE_STRIDE, MW_EDIT_THE_DATA, mw_find_strides},
+                {MW_ISSUE_HOT_ADDRESS, MW_EDIT_THE_DATA, mw_find_hot_address},
+                {MW_ISSUE_HOT_ROWS, MW_EDIT_THE_DATA, mw_find_hot_rows},
+                {MW_ISSUE_MISALIGNMENT, MW_EDIT_THE_DATA, mw_find_misalignment},
+                {MW_ISSUE_PARTIAL_WRITES, MW_EDIT_THE_DATA, mw_find_partial_writes},
+                {MW_ISSUE_CHANNEL_CAMPING, MW_EDIT_THE_DATA, mw_find_camping},
+                {MW_ISSUE_UNSORTED_INDICES, MW_EDIT_THE_DATA, mw_find_unsorted_indices}};
+
+enum { MOST_TRIALS = MW_COUNT(remedies) };
 
 const char *mw_issue_name(mw_issue issue)
 {
-    return issues[issue].name;
+    return names[issue];
 }
 
-/* A change for each issue found, and perhaps one more for all of them. */
+typedef struct {
+    mw_change change;
+    mw_fix
+        fix; /* its time stays 0 if the change cannot run, as when padding no longer fits in local memory */
+} trial;
+
 typedef struct {
     const mw_advice_request *kernel;
-    mw_change changes[MW_ISSUE_COUNT + 1];
-    mw_fix fixes[MW_ISSUE_COUNT + 1];
+    trial all[MOST_TRIALS];
     size_t count;
 } trials;
 
-/* Adds what does not clash with the changes already there, and returns whether any of it was new. */
-static bool combine(mw_change *all, const mw_change *one, size_t site_count)
-{
-    bool is_new = one->merging || one->parts;
-    for (size_t k = 0; one->widening && k < site_count; k++)
-        if (all->sites[k].kind != MW_KEEP)
-            return false;
-    for (size_t k = 0; k < site_count; k++) {
-        mw_site_change *site = &all->sites[k];
-        if (site->kind == MW_KEEP && one->sites[k].kind != MW_KEEP) {
-            *site = one->sites[k];
-            is_new = true;
-        }
-        if (one->parts) { /* found after every rewrite */
-            site->part_shift = one->sites[k].part_shift;
-            site->part_base = one->sites[k].part_base;
-            site->part_bytes = one->sites[k].part_bytes;
-        }
-    }
-    all->extra_local_bytes += one->extra_local_bytes;
-    all->extra_registers += one->extra_registers;
-    /* Only one issue sets each of these. */
-    all->widening += one->widening;
-    all->parts += one->parts;
-    all->part_requests += one->part_requests;
-    all->merging += one->merging;
-    return is_new;
-}
-
 static void report_trial(void *context, const char *activity, double share)
 {
-    const mw_predict_options *options = &((const trials *)context)->kernel->options;
+    const mw_predict_options *options = context;
     (void)activity;
     if (options->progress)
         options->progress(options->progress_context, "trying a fix", share);
 }
 
-/* A change that cannot run, such as padding that no longer fits in local memory, is no advice: its time stays
- * 0. */
-static bool run_trial(void *context, size_t index, mw_error *error)
+static double global_bytes(const mw_workload *workload, const mw_prediction *prediction)
 {
-    trials *t = context;
-    const mw_advice_request *kernel = t->kernel;
-    mw_workload *workload =
-        mw_changed_workload(kernel->open(kernel->source, error), &t->changes[index], error);
-    if (!workload)
-        return false;
-    mw_prediction prediction = {0};
+    double bytes = 0;
+    for (size_t k = 0; k < workload->site_count; k++)
+        bytes += mw_counts_as_useful(&workload->sites[k]) ? prediction->sites[k].useful_bytes : 0;
+    return bytes;
+}
+
+/* Lays the changes over one another. Only the first may have a launch of its own. */
+static void price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count, mw_fix *fix)
+{
     mw_error impossible;
-    const mw_predict_options options = {.exact = kernel->options.exact,
-                                        .earlier = kernel->options.earlier,
-                                        .own = kernel->options.own,
-                                        .progress = report_trial,
-                                        .progress_context = t};
-    if (mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
-        t->fixes[index].seconds = prediction.seconds;
-        t->fixes[index].limiter = prediction.limiter;
+    const mw_launch *launch = &changes[0]->launch;
+    mw_workload *workload = launch->case_name ? kernel->open_launch(kernel->source, launch, &impossible)
+                                              : kernel->open(kernel->source, &impossible);
+    for (size_t k = 0; k < count; k++)
+        workload = mw_changed_workload(workload, changes[k], &impossible);
+    mw_prediction prediction = {0};
+    mw_predict_options original = kernel->options, options = original;
+    options.useful_bytes = 0;
+    options.progress = report_trial;
+    options.progress_context = &original;
+    if (workload && mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
+        const double undone =
+            global_bytes(kernel->workload, kernel->prediction) / global_bytes(workload, &prediction);
+        fix->seconds = prediction.seconds * (changes[0]->leaves_work && undone > 1 ? undone : 1);
+        fix->limiter = prediction.limiter;
     }
     mw_prediction_free(&prediction);
     mw_workload_close(workload);
+}
+
+static bool run_trial(void *context, size_t index, mw_error *error)
+{
+    (void)error;
+    trials *t = context;
+    price(t->kernel, (const mw_change *[]){&t->all[index].change}, 1, &t->all[index].fix);
     return true;
 }
 
-static int by_time(const void *left, const void *right)
+static bool is_nearly_as_good(const mw_fix *fix, const mw_fix *best, double seconds)
 {
-    const mw_fix *a = left, *b = right;
-    return a->seconds != b->seconds ? (a->seconds > b->seconds) - (a->seconds < b->seconds)
-                                    : (int)a->issue - (int)b->issue;
+    return fix->seconds <= TOLERATED_SLOWDOWN * best->seconds &&
+           seconds >= MW_WORTHWHILE_GAIN * fix->seconds &&
+           seconds - fix->seconds >= LEAST_SAVING * (seconds - best->seconds);
 }
 
-static double reuse_of(const mw_advice_request *kernel)
+/* Of the trials whose issues have no fix yet, the smallest change that is nearly as good as the best. */
+static const trial *choose(const trials *t, const bool *is_fixed)
 {
-    const mw_workload *w = kernel->workload;
-    double accessed = 0, held = 0;
-    for (size_t k = 0; k < w->site_count; k++)
-        accessed += w->sites[k].space == MW_GLOBAL ? kernel->prediction->sites[k].useful_bytes : 0;
-    for (size_t k = 0; k < w->buffer_count; k++)
-        held += (double)w->buffers[k].bytes;
-    return held > 0 ? accessed / held : 0;
+    const trial *best = NULL;
+    for (const trial *one = t->all; one < t->all + t->count; one++)
+        if (one->fix.seconds > 0 && !is_fixed[one->fix.issue] &&
+            (!best || one->fix.seconds < best->fix.seconds))
+            best = one;
+    const trial *chosen = best;
+    for (const trial *one = t->all; best && one < t->all + t->count; one++) {
+        const mw_fix *fix = &one->fix;
+        if (fix->seconds > 0 && !is_fixed[fix->issue] &&
+            is_nearly_as_good(fix, &best->fix, t->kernel->prediction->seconds) &&
+            (fix->effort != chosen->fix.effort ? fix->effort < chosen->fix.effort
+                                               : fix->seconds < chosen->fix.seconds))
+            chosen = one;
+    }
+    return chosen;
+}
+
+static bool shares_out_anew(const mw_change *c)
+{
+    return c->widening || c->folding || c->parts || c->merging || c->band || c->launch.case_name;
+}
+
+/* Edited source has other sites, and local memory is laid out for one change alone. */
+static bool clash(const mw_change *a, const mw_change *b)
+{
+    if (a->source || b->source || a->leaves_work || b->leaves_work ||
+        (shares_out_anew(a) && shares_out_anew(b)) || (a->staged_count && b->staged_count))
+        return true;
+    for (size_t k = 0; k < a->site_count; k++)
+        if ((a->sites[k].kind != MW_KEEP || a->widening) && (b->sites[k].kind != MW_KEEP || b->widening) &&
+            (a->sites[k].kind != MW_KEEP || b->sites[k].kind != MW_KEEP))
+            return true;
+    return false;
+}
+
+/* Groups are merged last, and otherwise shared out first. A fix that loses is left out. */
+static double price_together(const mw_advice_request *kernel, const trial *const *ranked, size_t count)
+{
+    const mw_change *chosen[MW_ISSUE_COUNT], *layers[MW_ISSUE_COUNT];
+    size_t chosen_count = 0, layer_count = 0;
+    for (size_t k = 0; k < count; k++) {
+        bool fits = ranked[k]->fix.seconds < MW_WORTHWHILE_GAIN * kernel->prediction->seconds;
+        for (size_t other = 0; fits && other < chosen_count; other++)
+            fits = !clash(chosen[other], &ranked[k]->change);
+        if (fits)
+            chosen[chosen_count++] = &ranked[k]->change;
+    }
+    for (int place = 0; place < 3; place++)
+        for (size_t k = 0; k < chosen_count; k++)
+            if (place == (chosen[k]->merging ? 2 : !shares_out_anew(chosen[k])))
+                layers[layer_count++] = chosen[k];
+    mw_fix all = {0};
+    if (layer_count > 1)
+        price(kernel, layers, layer_count, &all);
+    return all.seconds;
+}
+
+static void rank(const trials *t, mw_advice *advice)
+{
+    const mw_advice_request *kernel = t->kernel;
+    const trial *ranked[MW_ISSUE_COUNT];
+    bool is_fixed[MW_ISSUE_COUNT] = {0};
+    for (const trial *next; (next = choose(t, is_fixed)); is_fixed[next->fix.issue] = true) {
+        ranked[advice->count] = next;
+        advice->fixes[advice->count++] = next->fix;
+    }
+    advice->together_seconds = price_together(kernel, ranked, advice->count);
+    const bool has_fix =
+        advice->count && advice->fixes->seconds * MW_WORTHWHILE_GAIN <= kernel->prediction->seconds;
+    mw_find_scattered(kernel, has_fix ? &ranked[0]->change : NULL, advice);
+}
+
+static void release_change(mw_change *change)
+{
+    free(change->source);
+    mw_id_map_free(&change->hot_lines);
 }
 
 bool mw_advise(const mw_advice_request *request, mw_advice *advice, mw_error *error)
 {
     const size_t site_count = request->workload->site_count;
-    *advice = (mw_advice){.reuse = reuse_of(request)};
-    for (size_t k = 0; k < site_count; k++)
-        if (request->workload->sites[k].space == MW_PRIVATE)
-            advice->private_share += request->prediction->sites[k].time_share;
-    mw_site_change *room = mw_alloc((MW_ISSUE_COUNT + 1) * site_count, sizeof *room, error);
-    if (!room)
+    *advice = (mw_advice){.waste = mw_waste_of(request->workload, request->profile, request->prediction)};
+    trials *t = mw_alloc(1, sizeof *t, error);
+    mw_site_change *room = t ? mw_alloc(MOST_TRIALS * site_count, sizeof *room, error) : NULL;
+    if (!room) {
+        free(t);
         return false;
-    trials t = {.kernel = request};
-    mw_change all = {.sites = room + MW_ISSUE_COUNT * site_count};
-    size_t combined = 0;
-    for (mw_issue issue = 0; issue < MW_ISSUE_COUNT; issue++) {
-        t.changes[t.count] = (mw_change){.sites = room + issue * site_count};
-        t.fixes[t.count] = (mw_fix){.issue = issue};
-        if (issues[issue].find(request, &t.changes[t.count], &t.fixes[t.count]))
-            combined += combine(&all, &t.changes[t.count++], site_count);
     }
-    t.changes[t.count] = all;
+    t->kernel = request;
+    for (size_t k = 0; k < MOST_TRIALS && site_count; k++) {
+        trial *next = &t->all[t->count];
+        *next = (trial){{.sites = room + k * site_count, .site_count = site_count},
+                        {.issue = remedies[k].issue, .effort = remedies[k].effort}};
+        if (remedies[k].find(request, &next->change, &next->fix))
+            t->count++;
+        else
+            release_change(&next->change);
+    }
     const unsigned cores = mw_core_count();
-    const bool ok = mw_parallel_for(t.count + (combined > 1), cores < MOST_THREADS ? cores : MOST_THREADS,
-                                    run_trial, &t, error);
-    const mw_change *best = NULL;
-    double best_seconds = request->prediction->seconds / MW_WORTHWHILE_GAIN;
-    for (size_t k = 0; k < t.count; k++) {
-        if (t.fixes[k].seconds <= 0)
-            continue;
-        advice->fixes[advice->count++] = t.fixes[k];
-        if (t.fixes[k].seconds < best_seconds) {
-            best = &t.changes[k];
-            best_seconds = t.fixes[k].seconds;
-        }
-    }
-    qsort(advice->fixes, advice->count, sizeof *advice->fixes, by_time);
-    advice->together_seconds = t.fixes[t.count].seconds;
-    mw_find_scattered(request, best, advice);
+    const bool ok =
+        mw_parallel_for(t->count, cores < MOST_THREADS ? cores : MOST_THREADS, run_trial, t, error);
+    if (ok)
+        rank(t, advice);
+    for (size_t k = 0; k < t->count; k++)
+        release_change(&t->all[k].change);
     free(room);
+    free(t);
     return ok;
 }

@@ -17,5 +17,9 @@ bool mw_find_divergent_constants(const mw_advice_request *kernel, mw_change *cha
            costs[found.worst].wavefronts / costs[found.worst].requests);
     mw_say(kernel, fix->remedy, "Declare %s {global instead of constant|__device__ instead of __constant__}",
            found.names);
+    mw_show(kernel, found.worst, fix,
+            kernel->workload->is_cuda
+                ? "__device__ $type $array[...]; /* or pass it as a const __restrict__ pointer */"
+                : "kernel void f(..., global const $type *restrict $array)");
     return true;
 }

@@ -1,5 +1,7 @@
 #include "explain/advice/issues/culprits.h"
 
+#include "explain/advice/source.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +9,8 @@
 
 /* Accesses with less of the time and of the traffic than this are not worth a prediction. */
 #define LEAST_SHARE 0.04
+
+enum { LOCAL_ALIGNMENT = 128 };
 
 mw_buffer mw_array_of(const mw_advice_request *kernel, size_t site)
 {
@@ -45,20 +49,71 @@ bool mw_is_contiguous(const mw_advice_request *kernel, size_t site)
            seen->stride == kernel->workload->sites[site].width_bytes;
 }
 
+bool mw_array_has(const mw_advice_request *kernel, size_t site, mw_access access)
+{
+    const mw_site *sites = kernel->workload->sites;
+    for (size_t k = 0; k < kernel->workload->site_count; k++)
+        if (sites[k].access == access && (k == site || mw_share_an_array(kernel, site, k) ||
+                                          (sites[k].buffer >= 0 && sites[k].buffer == sites[site].buffer)))
+            return true;
+    return false;
+}
+
+bool mw_is_saturated(const mw_advice_request *kernel)
+{
+    return fmax(mw_busy_share(kernel, MW_RESOURCE_DRAM_BUS), mw_busy_share(kernel, MW_RESOURCE_DRAM_ROWS)) >
+           0.9;
+}
+
+double mw_wave_groups(const mw_advice_request *kernel)
+{
+    return mw_profile_hardware(kernel->profile)->compute.units * kernel->prediction->resident_warps /
+           kernel->workload->group_warps;
+}
+
+uint64_t mw_add_local_array(const mw_advice_request *kernel, mw_change *change, uint64_t bytes)
+{
+    const uint64_t own = kernel->workload->local_bytes,
+                   start = (own + change->extra_local_bytes + LOCAL_ALIGNMENT - 1) / LOCAL_ALIGNMENT *
+                           LOCAL_ALIGNMENT;
+    change->extra_local_bytes = start + bytes - own;
+    return start;
+}
+
+mw_launch *mw_vary_launch(const mw_advice_request *kernel, mw_change *change, char *source)
+{
+    change->launch = *kernel->launch;
+    if (source) {
+        change->launch.source = change->source = source;
+        change->launch.driver_ptx = NULL;
+    }
+    return &change->launch;
+}
+
+size_t mw_costliest_site(const mw_advice_request *kernel)
+{
+    size_t costliest = 0;
+    for (size_t k = 1; k < kernel->workload->site_count; k++)
+        if (kernel->prediction->sites[k].time_share > kernel->prediction->sites[costliest].time_share)
+            costliest = k;
+    return costliest;
+}
+
 static void add_name(mw_culprits *found, const char *name)
 {
     for (unsigned k = 0; k < found->name_count; k++)
-        if (strcmp(found->name_list[k], name) == 0)
+        if (strncmp(found->name_list[k], name, sizeof *found->name_list - 1) == 0)
             return;
     if (found->name_count == MW_MOST_NAMES)
         return;
-    found->name_list[found->name_count++] = name;
+    snprintf(found->name_list[found->name_count++], sizeof *found->name_list, "%.23s", name);
     *found->names = '\0';
     for (unsigned k = 0; k < found->name_count; k++) {
         const size_t used = strlen(found->names);
         const char *joint = k + 1 == found->name_count ? " and " : ", ";
+        char own[sizeof *found->name_list];
         snprintf(found->names + used, sizeof found->names - used, "%s%.22s", k ? joint : "",
-                 found->name_list[k]);
+                 (const char *)memcpy(own, found->name_list[k], sizeof own));
     }
 }
 
@@ -78,9 +133,10 @@ void mw_accuse(const mw_advice_request *kernel, size_t site, mw_culprits *found)
         found->worst_traffic = traffic;
     }
     const bool is_array = s->space == MW_LOCAL || s->space == MW_PRIVATE;
-    const char *unnamed = is_array ? "the array" : "the data";
-    const bool is_named = *s->name && !(is_array && strchr(s->name, ' ')); /* as "stack frame" is not */
-    add_name(found, is_named ? s->name : *s->text && !is_array ? s->text : unnamed);
+    add_name(found, is_array   ? mw_array_name(kernel->workload, s, "the array").text
+                    : *s->name ? s->name
+                    : *s->text ? s->text
+                               : "the data");
 }
 
 bool mw_culprits_matter(const mw_advice_request *kernel, const mw_culprits *found, mw_fix *fix)

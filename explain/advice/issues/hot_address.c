@@ -1,12 +1,16 @@
-/* Lines that every group updates. */
+/* Lines that many groups update, which copies would spread over the L2. */
 #include "explain/advice/issues/culprits.h"
 
 #include "base/text.h"
-#include "model/hardware.h"
+#include "explain/advice/probe.h"
 
-#include <stdio.h>
+#include <inttypes.h>
+#include <math.h>
 
-enum { COPIES = 64, COPY_ALIGNMENT = 512 };
+enum { COPIES = 64, COPY_ALIGNMENT = 512, CENSUS_GROUPS = 256, CENSUS_EVENTS = 256, MOST_HOT_LINES = 4096 };
+
+/* A line is hot if it gets this many times its share of the updates, and they are too many for chance. */
+enum { HOT_FACTOR = 8, FEWEST_HOT_VISITS = 4 };
 
 static bool touches_line(const mw_event *request, uint64_t line, uint64_t line_bytes)
 {
@@ -29,14 +33,22 @@ bool mw_is_hot(const mw_site_specimens *seen, uint64_t line_bytes)
     return false;
 }
 
+/* Copies are wrong for anything whose value is wanted before the launch ends. */
+static bool can_be_copied(const mw_advice_request *kernel, size_t site)
+{
+    return mw_is_only_reduced(kernel, site) ||
+           (mw_is_seen(kernel, site, MW_GLOBAL) && kernel->workload->sites[site].access == MW_STORE &&
+            !mw_array_has(kernel, site, MW_LOAD) && !mw_array_has(kernel, site, MW_ATOMIC));
+}
+
 bool mw_find_hot_address(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
-    const uint64_t line_bytes = (uint64_t)mw_profile_hardware(kernel->profile)->l2.line_bytes;
+    const mw_hardware *hardware = mw_profile_hardware(kernel->profile);
+    const uint64_t line_bytes = (uint64_t)hardware->l2.line_bytes;
     mw_culprits found = {0};
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
         const mw_site_specimens *seen = &kernel->specimens->sites[k];
-        if (!mw_is_seen(kernel, k, MW_GLOBAL) || kernel->workload->sites[k].access == MW_LOAD ||
-            !mw_is_hot(seen, line_bytes))
+        if (!can_be_copied(kernel, k) || !mw_is_hot(seen, line_bytes))
             continue;
         /* The specimens miss the ends of a table that is used all over. */
         const mw_buffer array = mw_array_of(kernel, k);
@@ -44,16 +56,108 @@ bool mw_find_hot_address(const mw_advice_request *kernel, mw_change *change, mw_
         const uint64_t base = (is_whole ? array.base : seen->low) / line_bytes * line_bytes;
         const uint64_t end = is_whole ? array.base + array.bytes : seen->high;
         const uint64_t pitch = (end - base + COPY_ALIGNMENT - 1) / COPY_ALIGNMENT * COPY_ALIGNMENT;
+        if ((double)(COPIES * pitch) > hardware->l2.bytes / 2 && pitch > COPY_ALIGNMENT)
+            continue;
         change->sites[k] = (mw_site_change){
             .kind = MW_REPLICATE, .base = base, .bytes = pitch, .pitch = pitch, .count = COPIES};
         mw_accuse(kernel, k, &found);
     }
     if (!mw_culprits_matter(kernel, &found, fix))
         return false;
+    const uint64_t pitch = change->sites[found.worst].pitch;
     mw_say(kernel, fix->evidence,
            "all groups take turns at the same lines. Merging the copies is not counted");
     mw_say(kernel, fix->remedy,
            "Keep %d copies of %s, %s apart, and pick one by {group|blockIdx.x|tl.program_id}", COPIES,
-           found.names, mw_bytes_text((double)change->sites[found.worst].pitch).text);
+           found.names, mw_bytes_text((double)pitch).text);
+    mw_show(kernel, found.worst, fix,
+            "$array += $group %% %d * %" PRIu64 "; /* merge the copies afterwards */", COPIES,
+            pitch / kernel->workload->sites[found.worst].width_bytes);
+    return true;
+}
+
+typedef struct {
+    const mw_change *change;
+    mw_id_map visits; /* by line: how many groups, above the number of the last */
+    double all_visits;
+} census;
+
+enum { GROUP_BITS = 40 };
+
+static void count_visits(void *context, uint64_t group, unsigned warp, const mw_event *request)
+{
+    (void)warp;
+    census *c = context;
+    const uint64_t tag = group % (UINT64_C(1) << GROUP_BITS);
+    mw_error ignored; /* a line that is lost only seems cold */
+    for (uint64_t lanes = c->change->sites[request->site].kind ? request->mask : 0; lanes;
+         lanes &= lanes - 1) {
+        const uint64_t line =
+                           mw_lane_address(request, (unsigned)__builtin_ctzll(lanes)) / c->change->line_bytes,
+                       entry = mw_id_map_get(&c->visits, line);
+        if (!entry || entry % (UINT64_C(1) << GROUP_BITS) != tag)
+            c->all_visits +=
+                mw_id_map_put(&c->visits, line, ((entry >> GROUP_BITS) + 1) << GROUP_BITS | tag, &ignored);
+    }
+}
+
+/* Returns the share of the visits that go to them. */
+static double list_hot_lines(const mw_advice_request *kernel, double array_bytes, mw_change *change)
+{
+    census c = {.change = change};
+    const bool ok = mw_probe(kernel, CENSUS_GROUPS, CENSUS_EVENTS, count_visits, &c);
+    const double least =
+        fmax(fmin(HOT_FACTOR * c.all_visits * (double)change->line_bytes / array_bytes, 0.9 * CENSUS_GROUPS),
+             FEWEST_HOT_VISITS);
+    double hot_visits = 0;
+    mw_error ignored;
+    mw_id_map_sort(&c.visits);
+    for (size_t k = 0; ok && k < c.visits.count && change->hot_lines.count < MOST_HOT_LINES; k++) {
+        const double visits = (double)(c.visits.slots[k].value >> GROUP_BITS);
+        if (visits >= least &&
+            mw_id_map_put(&change->hot_lines, c.visits.slots[k].key, change->hot_lines.count + 1, &ignored))
+            hot_visits += visits;
+    }
+    mw_id_map_free(&c.visits);
+    return hot_visits > 0 ? hot_visits / c.all_visits : 0;
+}
+
+bool mw_find_hot_rows(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
+{
+    const mw_hardware *hardware = mw_profile_hardware(kernel->profile);
+    mw_culprits found = {0};
+    change->line_bytes = (uint64_t)hardware->l2.line_bytes;
+    for (size_t k = 0; k < kernel->workload->site_count; k++) {
+        const mw_buffer array = mw_array_of(kernel, k);
+        if (!mw_is_only_reduced(kernel, k) || array.bytes < HOT_FACTOR * HOT_FACTOR * change->line_bytes)
+            continue;
+        change->sites[k] =
+            (mw_site_change){.kind = MW_REPLICATE, .base = array.base, .bytes = array.bytes, .added = 3};
+        mw_accuse(kernel, k, &found);
+    }
+    if (kernel->prediction->slice_skew < 1.3 || !mw_culprits_matter(kernel, &found, fix) ||
+        list_hot_lines(kernel, (double)change->sites[found.worst].bytes, change) == 0)
+        return false;
+    const uint64_t pitch = change->hot_lines.count * change->line_bytes;
+    uint64_t copies = COPIES;
+    while (copies > 2 && (double)(copies * pitch) > hardware->l2.bytes / 8)
+        copies /= 2;
+    for (size_t k = 0; k < kernel->workload->site_count; k++) {
+        change->sites[k].pitch = pitch;
+        change->sites[k].count = copies;
+    }
+    mw_say(kernel, fix->evidence,
+           "a few rows get so many updates that one slice of the L2 has %.1f times its share. Merging the "
+           "copies is not counted",
+           kernel->prediction->slice_skew);
+    mw_say(kernel, fix->remedy,
+           "Keep %" PRIu64
+           " copies of the hottest %s of %s, and pick one by {group|blockIdx.x|tl.program_id}",
+           copies, mw_bytes_text((double)pitch).text, found.names);
+    const uint64_t elements = pitch / kernel->workload->sites[found.worst].width_bytes;
+    mw_show(kernel, found.worst, fix,
+            "size_t at = $index; /* with the rows numbered by falling frequency */\n"
+            "%s(at < %" PRIu64 " ? &copies[$group %% %" PRIu64 " * %" PRIu64 " + at] : &$array[at], ...);",
+            mw_atomic_word(&kernel->workload->sites[found.worst]), elements, copies, elements);
     return true;
 }

@@ -59,12 +59,24 @@ static bool is_in_stencil(const mw_advice_request *kernel, size_t site)
     return false;
 }
 
+/* Positions that a counter or a list of offsets hands out leave no room for padding. */
+static bool is_packed_by_data(const mw_advice_request *kernel, size_t site)
+{
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
+    const mw_site *sites = kernel->workload->sites;
+    const uint32_t index = sites[site].lineage.index_site;
+    return sites[site].lineage.is_gathered &&
+           (!index || sites[index - 1].access != MW_LOAD || sites[index - 1].space != MW_GLOBAL ||
+            seen->stride_share < 1 || !kernel->workload->is_regular);
+}
+
 bool mw_find_misalignment(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     mw_culprits found = {0};
     bool is_constant;
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
-        if (!misalignment_of(kernel, k, &is_constant) || is_in_stencil(kernel, k))
+        if (!misalignment_of(kernel, k, &is_constant) || is_in_stencil(kernel, k) ||
+            is_packed_by_data(kernel, k))
             continue;
         change->sites[k] =
             (mw_site_change){.kind = MW_ALIGN, .bytes = UINT64_MAX, .pitch = alignment_for(kernel, k)};
@@ -80,5 +92,16 @@ bool mw_find_misalignment(const mw_advice_request *kernel, mw_change *change, mw
            is_constant ? "Shift %s so that a warp starts on a multiple of %" PRIu64 " B"
                        : "Pad the rows of %s to a multiple of %" PRIu64 " B",
            found.names, alignment);
+    const uint64_t width = kernel->workload->sites[found.worst].width_bytes,
+                   elements = (alignment + width - 1) / width;
+    if (is_constant)
+        mw_show(kernel, found.worst, fix,
+                "$array = allocation + %" PRIu64 "; /* on the host, with that many elements more */",
+                (alignment - excess) / width);
+    else
+        mw_show(kernel, found.worst, fix,
+                "pitch = (width + %" PRIu64 ") / %" PRIu64 " * %" PRIu64
+                ";\n... $array[row * pitch + column] ...",
+                elements - 1, elements, elements);
     return true;
 }

@@ -69,5 +69,10 @@ bool mw_find_partial_writes(const mw_advice_request *kernel, mw_change *change, 
                ? "Pad the elements of %s to %.0f B, and write each in one request"
                : "Write whole sectors of %s, %.0f B in one request",
            found.names, sector_bytes);
+    const unsigned lanes = (unsigned)sector_bytes / kernel->workload->sites[found.worst].width_bytes;
+    mw_show(kernel, found.worst, fix,
+            "size_t id = $id, i = id / %u; /* %u lanes for each element */\n"
+            "$array[position(i) * %u + id %% %u] = id %% %u ? 0 : value;",
+            lanes, lanes, lanes, lanes, lanes);
     return true;
 }

@@ -3,11 +3,11 @@
 
 #include "base/text.h"
 #include "explain/accesses.h"
-#include "model/hardware.h"
 
+#include <inttypes.h>
 #include <math.h>
 
-enum { REGISTER_BYTES = 4, LOCAL_ALIGNMENT = 128 };
+enum { REGISTER_BYTES = 4 };
 
 /* The spills, or all the other private sites. */
 typedef struct {
@@ -61,7 +61,7 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
     if (!spills.high || !mw_culprits_matter(kernel, &spills.found, fix))
         return false;
     fix->line = 0;
-    change_part(w, true, (mw_site_change){.kind = MW_DROP}, change);
+    change_part(w, true, (mw_site_change){.kind = MW_DROP, .saved = 1}, change);
     const unsigned lacking = (unsigned)((spills.high - spills.low + REGISTER_BYTES - 1) / REGISTER_BYTES);
     if (w->item_registers + lacking <= register_limit(kernel)) {
         change->extra_registers = lacking;
@@ -70,6 +70,12 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
                "-maxrregcount|, with maxnreg}",
                w->item_registers + lacking, w->item_registers);
         mw_say(kernel, fix->evidence, "a work-item keeps %u registers' worth in private memory", lacking);
+        fix->effort = MW_EDIT_A_LINE;
+        mw_show(kernel, spills.found.worst, fix,
+                w->is_cuda ? "__global__ void __launch_bounds__(%u, 1) ... /* and no -maxrregcount */"
+                           : "kernel __attribute__((reqd_work_group_size(%u, 1, 1))) void ... /* and no "
+                             "-cl-nv-maxrregcount */",
+                w->group_items);
         return true;
     }
     change->extra_registers = (unsigned)fmax(register_limit(kernel) - w->item_registers, 0);
@@ -84,6 +90,11 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
            "a work-item needs up to %u registers, and in a group of %u it can have %.0f. Any added work is "
            "not counted",
            w->item_registers + lacking, w->group_items, register_limit(kernel));
+    const double passes = ceil((w->item_registers + lacking) / (0.9 * register_limit(kernel)));
+    mw_show(kernel, spills.found.worst, fix,
+            "#pragma unroll 1\nfor (int pass = 0; pass < %.0f; pass++) {\n"
+            "    $type $array[N / %.0f]; /* only this pass's values are live */\n    ...\n}",
+            passes, passes);
     return true;
 }
 
@@ -98,6 +109,16 @@ static mw_site_change extent_of_arrays(const mw_advice_request *kernel, const fr
                             .bytes = (uint64_t)fmax(rest, (double)(arrays->high - arrays->low))};
 }
 
+/* The size of the elements, since the compiler may move several at once. */
+static unsigned narrowest(const mw_advice_request *kernel)
+{
+    unsigned bytes = MW_VECTOR_BYTES;
+    for (const mw_site *site = kernel->workload->sites;
+         site < kernel->workload->sites + kernel->workload->site_count; site++)
+        bytes = is_in_part(site, false) && site->width_bytes < bytes ? site->width_bytes : bytes;
+    return bytes;
+}
+
 bool mw_find_private_arrays(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
@@ -108,21 +129,82 @@ bool mw_find_private_arrays(const mw_advice_request *kernel, mw_change *change, 
     const mw_short_text size = mw_bytes_text((double)how.bytes);
     const double registers = ceil((double)how.bytes / REGISTER_BYTES);
     if (!arrays.lanes_differ && w->item_registers + registers <= register_limit(kernel)) {
-        change_part(w, false, (mw_site_change){.kind = MW_DROP}, change);
+        change_part(w, false, (mw_site_change){.kind = MW_DROP, .saved = 1}, change);
         change->extra_registers = (unsigned)registers;
         mw_say(kernel, fix->remedy, "If #pragma unroll can make every index a constant, keep %s in registers",
                arrays.found.names);
         mw_say(kernel, fix->evidence, "a variable index puts %s of each work-item in private memory",
                size.text);
+        mw_show(kernel, arrays.found.worst, fix,
+                "#pragma unroll\nfor (int k = 0; k < %" PRIu64
+                "; k++) /* a bound that the compiler knows */\n"
+                "    if (k < count) ... $array[k] ...",
+                how.bytes / narrowest(kernel));
         return true;
     }
     how.kind = MW_SHARE;
-    how.count = (w->local_bytes + LOCAL_ALIGNMENT - 1) / LOCAL_ALIGNMENT * LOCAL_ALIGNMENT;
+    how.count = mw_add_local_array(kernel, change, how.bytes * w->group_items);
     change_part(w, false, how, change);
-    change->extra_local_bytes = how.count - w->local_bytes + how.bytes * w->group_items;
     mw_say(kernel, fix->remedy, "Move %s to %s of local memory, as [k][{get_local_id(0)|threadIdx.x}]",
            arrays.found.names, mw_bytes_text((double)(how.bytes * w->group_items)).text);
     mw_say(kernel, fix->evidence, "each work-item has %s in private memory, which goes through the caches",
            size.text);
+    mw_show(kernel, arrays.found.worst, fix,
+            "$local $type $array[%" PRIu64 "][%u];\n... $array[$index][$me] ...",
+            how.bytes / narrowest(kernel), w->group_items);
+    return true;
+}
+
+/* The load that fills the arrays, if each element is written once, from one table that all work-items share.
+ */
+static const mw_site *copied_load(const mw_advice_request *kernel, uint64_t bytes)
+{
+    const mw_workload *w = kernel->workload;
+    const mw_site *load = NULL;
+    double stored = 0;
+    for (size_t k = 0; k < w->site_count; k++) {
+        if (!is_in_part(&w->sites[k], false) || w->sites[k].access == MW_LOAD ||
+            !kernel->specimens->sites[k].count)
+            continue;
+        const size_t from = w->sites[k].lineage.value_site - 1;
+        if (from >= w->site_count || w->sites[from].buffer < 0 || w->sites[k].lineage.is_gathered ||
+            (load && load->buffer != w->sites[from].buffer) || mw_array_has(kernel, from, MW_STORE) ||
+            kernel->specimens->sites[from].high - kernel->specimens->sites[from].low > bytes)
+            return NULL;
+        load = &w->sites[from];
+        stored += kernel->prediction->sites[k].useful_bytes;
+    }
+    return stored <= 1.1 * (double)bytes * (double)w->group_count * w->group_items ? load : NULL;
+}
+
+bool mw_find_private_copy(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
+{
+    const mw_workload *w = kernel->workload;
+    const frame_part arrays = specimens_part(kernel, false);
+    if (!arrays.high || !mw_culprits_matter(kernel, &arrays.found, fix))
+        return false;
+    mw_site_change how = extent_of_arrays(kernel, &arrays);
+    const mw_site *load = copied_load(kernel, how.bytes);
+    if (!load)
+        return false;
+    how.kind = MW_LOOK_UP;
+    how.count = w->buffers[load->buffer].base;
+    how.pitch = (uint64_t)load->buffer;
+    how.added = 2; /* a global address has 64 bits */
+    const mw_site_change dropped = {.kind = MW_DROP, .saved = MW_ALL_INSTRUCTIONS};
+    size_t reader = arrays.found.worst;
+    for (size_t k = 0; k < w->site_count; k++) {
+        const mw_site *site = &w->sites[k];
+        if (is_in_part(site, false) && site->access == MW_LOAD)
+            change->sites[reader = k] = how;
+        else if (is_in_part(site, false) || (site->buffer == load->buffer && !site->lineage.is_gathered))
+            change->sites[k] = dropped;
+    }
+    mw_say(kernel, fix->remedy, "Read %s in place, and drop the copy in %s", load->name, arrays.found.names);
+    mw_say(kernel, fix->evidence,
+           "every work-item copies the same %s to private memory, which goes through the caches",
+           mw_bytes_text((double)how.bytes).text);
+    mw_show(kernel, reader, fix,
+            "... %.60s[$index] ... /* for $array[...], with any arithmetic that the copy did */", load->name);
     return true;
 }

@@ -4,10 +4,11 @@
 #include "base/text.h"
 #include "explain/accesses.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_UNROLLING = 16, USUAL_STRUCT_BYTES = 128 };
+enum { MOST_UNROLLING = 16, USUAL_STRUCT_BYTES = 128, MOST_PACKED_ARRAYS = 4 };
 
 static uint64_t first_address(const mw_site_specimens *seen)
 {
@@ -68,26 +69,63 @@ bool mw_walks_uneven_runs(const mw_advice_request *kernel, size_t site)
 static bool find_uneven_chunks(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     mw_culprits found = {0};
-    uint64_t bases[MW_MOST_PACKED_ARRAYS], arrays = 0;
+    uint64_t bases[MOST_PACKED_ARRAYS];
+    unsigned arrays = 0;
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
         if (!mw_walks_uneven_runs(kernel, k))
             continue;
         const uint64_t base = mw_array_of(kernel, k).base;
-        uint64_t array = 0;
+        unsigned array = 0;
         while (array < arrays && bases[array] != base)
             array++;
-        if (array == MW_MOST_PACKED_ARRAYS)
+        if (array == MOST_PACKED_ARRAYS)
             continue;
         bases[array] = base;
         arrays += array == arrays;
-        change->sites[k] = (mw_site_change){.kind = MW_PACK, .count = array};
+        change->sites[k] = (mw_site_change){.kind = MW_PACK, .slot = array};
         mw_accuse(kernel, k, &found);
     }
     if (!mw_culprits_matter(kernel, &found, fix))
         return false;
     mw_say(kernel, fix->evidence, "each work-item walks a run of its own length, as in rows of CSR");
     mw_say(kernel, fix->remedy, "Interleave each warp's runs in %s, as sliced ELLPACK does", found.names);
+    mw_show(kernel, found.worst, fix,
+            "for (int k = 0; k < length[row]; k++) /* each slice of 32 rows is stored column by column */\n"
+            "    ... $array[slice_start[row / 32] + k * 32 + row %% 32] ...");
+    change->slot_count = arrays;
     return true;
+}
+
+/* A kernel that reads rows and writes columns cannot be rid of both by a layout. */
+static bool is_transposing(const mw_advice_request *kernel, size_t site)
+{
+    const mw_site *sites = kernel->workload->sites;
+    for (size_t k = 0; k < kernel->workload->site_count; k++)
+        if (mw_is_contiguous(kernel, k) &&
+            (sites[k].lineage.value_site == site + 1 || sites[site].lineage.value_site == k + 1) &&
+            mw_array_of(kernel, k).bytes == mw_array_of(kernel, site).bytes)
+            return true;
+    return false;
+}
+
+static void show_stride(const mw_advice_request *kernel, size_t site, uint64_t stride, mw_fix *fix)
+{
+    const uint64_t elements = stride / kernel->workload->sites[site].width_bytes;
+    if (fix->issue == MW_ISSUE_CHUNKS)
+        mw_show(kernel, site, fix, "for (size_t i = $id; i < n; i += $items)\n    ... $array[i] ...");
+    else if (fix->issue == MW_ISSUE_STRUCTS)
+        mw_show(kernel, site, fix,
+                "... $array_x[$index] ... /* for the field x of $array[$index], and so on */");
+    else if (stride <= MW_LARGEST_STRUCT_BYTES)
+        mw_show(kernel, site, fix, "... packed[i] ... /* which holds $array[i * %" PRIu64 "] */", elements);
+    else if (is_transposing(kernel, site))
+        mw_show(
+            kernel, site, fix,
+            "$local $type tile[32][33];\ntile[y][x] = ...; /* x is $me, and runs along a row */\n$barrier;\n"
+            "... = tile[x][y]; /* and now along a row of the result */");
+    else
+        mw_show(kernel, site, fix,
+                "... $array[column * rows + row] ... /* for $array[row * %" PRIu64 " + column] */", elements);
 }
 
 static void describe_stride(const mw_advice_request *kernel, const mw_culprits *found, uint64_t stride,
@@ -141,5 +179,6 @@ bool mw_find_strides(const mw_advice_request *kernel, mw_change *change, mw_fix 
     if (!mw_culprits_matter(kernel, &found, fix))
         return fix->issue == MW_ISSUE_CHUNKS && find_uneven_chunks(kernel, change, fix);
     describe_stride(kernel, &found, mw_stride_of(kernel, found.worst), fix);
+    show_stride(kernel, found.worst, mw_stride_of(kernel, found.worst), fix);
     return true;
 }

@@ -144,6 +144,7 @@ bool mw_bind_constants(interpreter *m, mw_error *error);
 
 /* sites.c */
 bool mw_bind_sites(interpreter *m, mw_error *error);
+bool mw_find_lineages(interpreter *m, mw_error *error);
 
 /* warp.c */
 bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event, mw_error *error);

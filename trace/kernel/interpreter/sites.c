@@ -44,7 +44,8 @@ bool mw_bind_sites(interpreter *m, mw_error *error)
         if (p->requests[k].region != IR_NONE)
             p->sites[k].buffer = m->regions[p->requests[k].region].buffer;
     m->texts = mw_alloc(p->site_count, sizeof *m->texts, error);
-    bool ok = m->texts && quote_lines(m, m->kernel->files[0], m->launch->source, error);
+    bool ok = m->texts && mw_find_lineages(m, error) &&
+              quote_lines(m, m->kernel->files[0], m->launch->source, error);
     for (size_t k = 1; ok && k < m->kernel->file_count; k++) {
         mw_error unreadable; /* a header that cannot be read again only loses its quotations */
         char *text = mw_read_text(m->kernel->files[k], &unreadable);

@@ -1,5 +1,5 @@
 /* Joins neighbouring work-groups into larger ones. Groups that are smaller than a warp share one. */
-#include "explain/advice/change.h"
+#include "explain/advice/changes/change.h"
 
 #include "base/alloc.h"
 #include "trace/walk.h"
