@@ -82,9 +82,9 @@ static bool analyse(void *context, size_t index, mw_error *error)
     const mw_captured *captured = mw_points_captured(p->points, p->first + index);
     const bool advises =
         p->advises && !(launch->observed_total_seconds < LEAST_ADVISED_SHARE * p->observed_seconds);
-    mw_point *point =
-        mw_cli_analyse(p->points, p->first + index,
-                       mw_cli_exactness(p->arguments) | (advises ? MW_ANALYSE_ADVICE : 0), error);
+    mw_point *point = mw_cli_analyse(
+        p->points, p->first + index,
+        mw_cli_exactness(p->arguments) | (advises ? MW_ANALYSE_ADVICE | MW_ANALYSE_FUSION : 0), error);
     if (!point) {
         snprintf(launch->remark, sizeof launch->remark, "%.*s", (int)strcspn(error->message, "\n"),
                  error->message);
@@ -92,6 +92,7 @@ static bool analyse(void *context, size_t index, mw_error *error)
     }
     const mw_analysis *found = &point->analysis;
     mw_program_launch_take(launch, found->workload, &found->prediction, &found->advice);
+    launch->fusion = found->fusion;
     snprintf(launch->remark, sizeof launch->remark, "%s", found->prediction.warning);
     mw_point_free(point);
     return true;
@@ -148,7 +149,10 @@ bool mw_cli_explain_program(const mw_arguments *arguments, const mw_points *poin
         p.observed_seconds +=
             isnan(p.launches[k].observed_total_seconds) ? 0 : p.launches[k].observed_total_seconds;
     }
-    ok = ok && mw_parallel_for(count, 0, analyse, &p, error) && print(&p, count, error);
+    ok = ok && mw_parallel_for(count, 0, analyse, &p, error);
+    if (ok)
+        mw_find_fusions(p.launches, count);
+    ok = ok && print(&p, count, error);
     for (size_t k = 0; p.labels && k < count; k++)
         free(p.labels[k]);
     free((void *)p.labels);

@@ -23,12 +23,14 @@ static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprin
         if (!analysis->rows)
             return false;
     }
-    if ((flags & (MW_ANALYSE_SPECIMENS | MW_ANALYSE_ADVICE)) &&
+    if ((flags & (MW_ANALYSE_SPECIMENS | MW_ANALYSE_ADVICE | MW_ANALYSE_FUSION)) &&
         !mw_specimens_take(workload, &analysis->specimens, error))
         return false;
     const mw_advice_request request = {
         workload,      &analysis->specimens, profile,         &analysis->prediction, options,
         subject->open, subject->source,      subject->launch, subject->open_launch};
+    if (flags & MW_ANALYSE_FUSION)
+        mw_weigh_fusion(&request, &analysis->fusion);
     return !(flags & MW_ANALYSE_ADVICE) || mw_advise(&request, &analysis->advice, error);
 }
 

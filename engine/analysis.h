@@ -4,7 +4,7 @@
 #define MEMWALL_ENGINE_ANALYSIS_H
 
 #include "explain/accesses.h"
-#include "explain/advice/advice.h"
+#include "explain/advice/fusion.h"
 
 /* Hears how an analysis is going, as mw_predict_options describes. The share is NaN where it is unknown. */
 typedef struct {
@@ -29,7 +29,8 @@ enum {
     MW_ANALYSE_EXACT = 1,    /* simulate every request */
     MW_ANALYSE_ACCESSES = 2, /* fill `rows` */
     MW_ANALYSE_SPECIMENS = 4,
-    MW_ANALYSE_ADVICE = 8 /* and the specimens that it rests on */
+    MW_ANALYSE_ADVICE = 8, /* and the specimens that it rests on */
+    MW_ANALYSE_FUSION = 16 /* likewise */
 };
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     size_t row_count;
     mw_specimens specimens;
     mw_advice advice;
+    mw_fusion fusion;
 } mw_analysis;
 
 /* Release the analysis even after a failure. Several threads may analyse at once. */

@@ -12,7 +12,7 @@ enum { BAR_COLUMNS = 36, MOST_ROWS = 6, SOURCE_COLUMNS = 92, ACCESS_COLUMNS = 25
 /* An interval whose ends are this many times apart gets a sentence of its own. */
 #define ROUGH_SPREAD 2
 
-#define CACHED_FACTOR 1.5 /* useful bytes over DRAM's, from which the caches lead the explanation */
+#define MUCH_CACHED 0.33 /* of the useful bytes */
 
 /* Two or three significant digits, and never an exponent. */
 static mw_short_text figure(double value)
@@ -46,20 +46,34 @@ static void print_waterfall(const mw_prediction *prediction, FILE *out)
     }
 }
 
-/* Useful bytes over time says how well the bus is used only if most of them cross it. */
-static bool is_about_the_bus(const mw_prediction *p)
+/* The share of the useful bytes that do not cross the bus, array by array: one may waste what another saves.
+ */
+static double cached_share(const mw_workload *w, const mw_prediction *p)
 {
-    const double moved = p->dram_read_bytes + p->dram_write_bytes;
-    return p->useful_bytes <= CACHED_FACTOR * moved && p->useful_bytes / p->seconds / 1e9 <= p->peak_gbps;
+    double cached = 0, all = 0;
+    for (int buffer = -1; buffer < (int)w->buffer_count; buffer++) {
+        double useful = 0, moved = 0;
+        for (size_t k = 0; k < w->site_count; k++) {
+            if (w->sites[k].buffer != buffer || !mw_counts_as_useful(&w->sites[k]))
+                continue;
+            useful += p->sites[k].useful_bytes;
+            moved += p->sites[k].level_bytes[MW_LEVEL_DRAM] + p->sites[k].level_bytes[MW_LEVEL_HOST];
+        }
+        cached += fmax(useful - moved, 0);
+        all += useful;
+    }
+    return all > 0 ? cached / all : 0;
 }
 
-static void print_headline(const mw_prediction *p, FILE *out)
+/* Useful bytes over time says how well the bus is used only if most of them cross it. */
+static void print_headline(const mw_workload *workload, const mw_prediction *p, FILE *out)
 {
     const double gbps = p->useful_bytes / p->seconds / 1e9, moved = p->dram_read_bytes + p->dram_write_bytes,
                  spread = p->high_seconds / p->low_seconds;
     const mw_short_text time = mw_seconds_text(p->seconds), useful = mw_bytes_text(p->useful_bytes),
                         interval = mw_interval_text(p->low_seconds, " to ", p->high_seconds);
-    if (is_about_the_bus(p)) {
+    const double cached = cached_share(workload, p);
+    if (cached < MUCH_CACHED && gbps <= p->peak_gbps) {
         fprintf(out, "%s GB/s predicted: %s of useful data in %s (90%% interval: %s).\n", figure(gbps).text,
                 useful.text, time.text, interval.text);
         fprintf(out,
@@ -69,11 +83,9 @@ static void print_headline(const mw_prediction *p, FILE *out)
     } else {
         fprintf(out, "%s predicted (90%% interval: %s), for %s of useful data at %s GB/s.\n", time.text,
                 interval.text, useful.text, figure(gbps).text);
-        fprintf(out, "%s, so DRAM moves only %s, at %s%% of the %s GB/s bus peak.\n",
-                p->level_bytes[MW_LEVEL_HOST] > moved ? "The data is in the host"
-                                                      : "The caches serve much of it",
-                mw_bytes_text(moved).text, figure(100 * moved / p->seconds / 1e9 / p->peak_gbps).text,
-                figure(p->peak_gbps).text);
+        fprintf(out, "The caches serve %.0f%% of that. DRAM moves %s, at %s%% of the %s GB/s bus peak.\n",
+                100 * cached, mw_bytes_text(moved).text,
+                figure(100 * moved / p->seconds / 1e9 / p->peak_gbps).text, figure(p->peak_gbps).text);
     }
     if (spread >= ROUGH_SPREAD)
         fprintf(out, "The interval spans a factor of %.*f, so take every figure here as rough.\n",
@@ -92,7 +104,7 @@ static void print_limiter(mw_dialect dialect, const mw_prediction *prediction, F
 
 void mw_explain_summary(const mw_workload *workload, const mw_prediction *prediction, FILE *out)
 {
-    print_headline(prediction, out);
+    print_headline(workload, prediction, out);
     print_limiter(mw_dialect_of(workload), prediction, out);
     print_waterfall(prediction, out);
 }

@@ -92,20 +92,22 @@ mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, con
     return why;
 }
 
-/* The fixes from `first` on, which were not worth their two lines. */
-static void print_others(const mw_advice *advice, size_t first, double seconds, mw_dialect dialect, FILE *out)
+/* The fixes that were not worth their lines. */
+static void print_others(const mw_advice *advice, const bool *is_shown, double seconds, mw_dialect dialect,
+                         FILE *out)
 {
-    char text[40 * (MW_ISSUE_COUNT + 1)] = "";
-    for (size_t k = first, used = 0; k < advice->count; k++, used = strlen(text)) {
+    char text[48 * (MW_ISSUE_COUNT + 1)] = "";
+    for (size_t k = 0, used = 0; k < advice->count; k++, used = strlen(text)) {
         const double gain = seconds / advice->fixes[k].seconds;
         char outcome[16] = "no gain";
         if (gain >= MW_WORTHWHILE_GAIN)
             snprintf(outcome, sizeof outcome, "%.*f times", mw_gain_decimals(gain), gain);
-        snprintf(text + used, sizeof text - used, "%s%.39s (%s)%s",
-                 k == first ? "Also tried mending: " : ", ",
-                 mw_reword(dialect, mw_issue_name(advice->fixes[k].issue)).text, outcome,
-                 k + 1 == advice->count ? "." : "");
+        if (!is_shown[k])
+            snprintf(text + used, sizeof text - used, "%s%.39s (%s)", used ? ", " : "Also tried mending: ",
+                     mw_reword(dialect, mw_issue_name(advice->fixes[k].issue)).text, outcome);
     }
+    if (*text)
+        snprintf(text + strlen(text), sizeof text - strlen(text), ".");
     mw_print_wrapped(2, 2, text, out);
 }
 
@@ -131,15 +133,17 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
     const bool combine_well =
         advice->together_seconds > 0 && best / advice->together_seconds >= MW_WORTHWHILE_GAIN;
     size_t shown = 0;
-    for (; shown < advice->count && shown < MOST_FIXES; shown++) {
-        const double gain = seconds / advice->fixes[shown].seconds;
-        if (gain < MW_WORTHWHILE_GAIN && !combine_well) /* one issue can hide another */
-            break;
-        print_fix(workload, &advice->fixes[shown], shown + 1, gain, out);
+    bool is_shown[MW_ISSUE_COUNT] = {0};
+    for (size_t k = 0; k < advice->count && shown < MOST_FIXES; k++) {
+        const double gain = seconds / advice->fixes[k].seconds;
+        /* One issue can hide another. */
+        is_shown[k] = !advice->fixes[k].is_outdone && (gain >= MW_WORTHWHILE_GAIN || combine_well);
+        if (is_shown[k])
+            print_fix(workload, &advice->fixes[k], ++shown, gain, out);
     }
     if (!shown)
         mw_print_wrapped(2, 2, mw_verdict(workload, advice, prediction).text, out);
-    print_others(advice, shown, seconds, mw_dialect_of(workload), out);
+    print_others(advice, is_shown, seconds, mw_dialect_of(workload), out);
     if (combine_well) {
         const double gain = seconds / advice->together_seconds;
         fprintf(out, "  Together: %.*f times faster.\n", mw_gain_decimals(gain), gain);

@@ -55,8 +55,28 @@ static double saving_of(const mw_program_launch *launch)
     return launch->fix.seconds > 0 ? total_of(launch) * (1 - launch->fix.seconds / launch->seconds) : 0;
 }
 
+void mw_find_fusions(mw_program_launch *launches, size_t count)
+{
+    for (mw_program_launch *second = launches + 1; second < launches + count; second++) {
+        mw_program_launch *first = second - 1;
+        const double share =
+            mw_fused_seconds(&first->fusion, &second->fusion) / (first->seconds + second->seconds);
+        if (first->producer || first->launches != second->launches || !(share > 0) ||
+            share * MW_WORTHWHILE_GAIN > 1 ||
+            (1 - share) * (total_of(first) + total_of(second)) <= saving_of(first) + saving_of(second))
+            continue;
+        for (mw_program_launch *l = first; l <= second; l++) {
+            l->fix = second->fusion.fix;
+            l->fix.seconds = share * l->seconds;
+            l->producer = first->name;
+        }
+    }
+}
+
 static bool shares_fix(const mw_program_launch *a, const mw_program_launch *b)
 {
+    if (a->producer || b->producer)
+        return a->producer == b->producer;
     return a->fix.seconds > 0 && b->fix.seconds > 0 && a->fix.issue == b->fix.issue &&
            strcmp(a->entry, b->entry) == 0;
 }
@@ -140,7 +160,7 @@ static size_t next_fix(const mw_program_launch *launches, size_t count, double t
     double most = LEAST_GAIN;
     for (size_t k = 0; k < count; k++) {
         const double gain = program_gain(launches, count, k, total);
-        if (gain > most && gain < above) {
+        if (gain > most && gain < above && launches[k].producer != launches[k].name) {
             best = k;
             most = gain;
         }
@@ -158,9 +178,11 @@ static void print_fixes(const mw_program_launch *launches, size_t count, double 
         char text[1024];
         gain = program_gain(launches, count, k, total);
         snprintf(text, sizeof text,
-                 "%zu. %.200s: %s. %s. That makes it %.*f times as fast, and all the launches together %.2f "
-                 "times.",
-                 shown + 1, l->name, l->fix.evidence, l->fix.remedy, mw_gain_decimals(own), own, gain);
+                 "%zu. %.100s%s%.100s: %s. %s. That makes %s %.*f times as fast, and all the launches "
+                 "together %.2f times.",
+                 shown + 1, l->name, l->producer ? ", after " : "", l->producer ? l->producer : "",
+                 l->fix.evidence, l->fix.remedy, l->producer ? "the two" : "it", mw_gain_decimals(own), own,
+                 gain);
         fputs(shown ? "" : "\nWhat to change\n", out);
         mw_print_wrapped(2, 5, text, out);
         mw_print_example(&l->fix, out);

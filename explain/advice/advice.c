@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/parallel.h"
 #include "explain/advice/issues/finders.h"
+#include "explain/advice/price.h"
 
 #include <stdlib.h>
 
@@ -86,8 +87,7 @@ const char *mw_issue_name(mw_issue issue)
 
 typedef struct {
     mw_change change;
-    mw_fix
-        fix; /* its time stays 0 if the change cannot run, as when padding no longer fits in local memory */
+    mw_fix fix;
 } trial;
 
 typedef struct {
@@ -96,51 +96,14 @@ typedef struct {
     size_t count;
 } trials;
 
-static void report_trial(void *context, const char *activity, double share)
-{
-    const mw_predict_options *options = context;
-    (void)activity;
-    if (options->progress)
-        options->progress(options->progress_context, "trying a fix", share);
-}
-
-static double global_bytes(const mw_workload *workload, const mw_prediction *prediction)
-{
-    double bytes = 0;
-    for (size_t k = 0; k < workload->site_count; k++)
-        bytes += mw_counts_as_useful(&workload->sites[k]) ? prediction->sites[k].useful_bytes : 0;
-    return bytes;
-}
-
-/* Lays the changes over one another. Only the first may have a launch of its own. */
-static void price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count, mw_fix *fix)
-{
-    mw_error impossible;
-    const mw_launch *launch = &changes[0]->launch;
-    mw_workload *workload = launch->case_name ? kernel->open_launch(kernel->source, launch, &impossible)
-                                              : kernel->open(kernel->source, &impossible);
-    for (size_t k = 0; k < count; k++)
-        workload = mw_changed_workload(workload, changes[k], &impossible);
-    mw_prediction prediction = {0};
-    mw_predict_options original = kernel->options, options = original;
-    options.useful_bytes = 0;
-    options.progress = report_trial;
-    options.progress_context = &original;
-    if (workload && mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
-        const double undone =
-            global_bytes(kernel->workload, kernel->prediction) / global_bytes(workload, &prediction);
-        fix->seconds = prediction.seconds * (changes[0]->leaves_work && undone > 1 ? undone : 1);
-        fix->limiter = prediction.limiter;
-    }
-    mw_prediction_free(&prediction);
-    mw_workload_close(workload);
-}
-
 static bool run_trial(void *context, size_t index, mw_error *error)
 {
     (void)error;
     trials *t = context;
-    price(t->kernel, (const mw_change *[]){&t->all[index].change}, 1, &t->all[index].fix);
+    trial *one = &t->all[index];
+    const mw_price_of_fix price = mw_price(t->kernel, (const mw_change *[]){&one->change}, 1);
+    one->fix.seconds = price.seconds;
+    one->fix.limiter = price.limiter;
     return true;
 }
 
@@ -176,17 +139,27 @@ static bool shares_out_anew(const mw_change *c)
     return c->widening || c->folding || c->parts || c->merging || c->band || c->launch.case_name;
 }
 
-/* Edited source has other sites, and local memory is laid out for one change alone. */
-static bool clash(const mw_change *a, const mw_change *b)
+static bool share_sites(const mw_change *a, const mw_change *b)
 {
-    if (a->source || b->source || a->leaves_work || b->leaves_work ||
-        (shares_out_anew(a) && shares_out_anew(b)) || (a->staged_count && b->staged_count))
-        return true;
     for (size_t k = 0; k < a->site_count; k++)
-        if ((a->sites[k].kind != MW_KEEP || a->widening) && (b->sites[k].kind != MW_KEEP || b->widening) &&
-            (a->sites[k].kind != MW_KEEP || b->sites[k].kind != MW_KEEP))
+        if (a->sites[k].kind != MW_KEEP && b->sites[k].kind != MW_KEEP)
             return true;
     return false;
+}
+
+/* Edited source has other sites, and the sites that staging adds are numbered for one change alone. */
+static bool clash(const mw_change *a, const mw_change *b)
+{
+    return a->source || b->source || a->leaves_work || b->leaves_work ||
+           (shares_out_anew(a) && shares_out_anew(b)) || (a->staged_count && b->staged_count) ||
+           share_sites(a, b);
+}
+
+static bool outdoes(const trial *earlier, const trial *later)
+{
+    return earlier->fix.seconds < MW_WORTHWHILE_GAIN * later->fix.seconds &&
+           (share_sites(&earlier->change, &later->change) ||
+            (earlier->change.source && earlier->fix.line == later->fix.line));
 }
 
 /* Groups are merged last, and otherwise shared out first. A fix that loses is left out. */
@@ -205,10 +178,7 @@ static double price_together(const mw_advice_request *kernel, const trial *const
         for (size_t k = 0; k < chosen_count; k++)
             if (place == (chosen[k]->merging ? 2 : !shares_out_anew(chosen[k])))
                 layers[layer_count++] = chosen[k];
-    mw_fix all = {0};
-    if (layer_count > 1)
-        price(kernel, layers, layer_count, &all);
-    return all.seconds;
+    return layer_count > 1 ? mw_price(kernel, layers, layer_count).seconds : 0;
 }
 
 static void rank(const trials *t, mw_advice *advice)
@@ -218,7 +188,10 @@ static void rank(const trials *t, mw_advice *advice)
     bool is_fixed[MW_ISSUE_COUNT] = {0};
     for (const trial *next; (next = choose(t, is_fixed)); is_fixed[next->fix.issue] = true) {
         ranked[advice->count] = next;
-        advice->fixes[advice->count++] = next->fix;
+        advice->fixes[advice->count] = next->fix;
+        for (size_t k = 0; k < advice->count; k++)
+            advice->fixes[advice->count].is_outdone |= outdoes(ranked[k], next);
+        advice->count++;
     }
     advice->together_seconds = price_together(kernel, ranked, advice->count);
     const bool has_fix =

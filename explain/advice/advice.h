@@ -56,6 +56,7 @@ typedef struct {
     char example[768];  /* a few lines of what to write */
     double seconds;     /* predicted, after the fix */
     const char *limiter;
+    bool is_outdone; /* by an earlier fix of the same accesses */
 } mw_fix;
 
 /* A smaller gain is within the model's error. */

@@ -28,6 +28,8 @@ static const char *const triton_patterns[MW_ISSUE_COUNT] = {
     [MW_ISSUE_UNSORTED_INDICES] = "indices, order = torch.sort(indices)  # result k belongs at order[k]",
     [MW_ISSUE_LAST_WAVE] = "kernel[(programs,)](...)  # a whole number of waves",
     [MW_ISSUE_CHANNEL_CAMPING] = "$array = torch.empty(rows, width + padding)[:, :width]",
+    [MW_ISSUE_UNFUSED_KERNELS] =
+        "x = ...  # what the first kernel stores to $array; use it here, with no tl.load",
     [MW_ISSUE_GROUP_ORDER] = "m, n = tl.swizzle2d(m, n, rows, cols, BAND)"};
 
 void mw_show(const mw_advice_request *kernel, size_t site, mw_fix *fix, const char *format, ...)

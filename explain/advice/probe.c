@@ -104,3 +104,27 @@ bool mw_runs_differently(const mw_advice_request *kernel, const mw_launch *varia
     mw_workload_close(other);
     return differs;
 }
+
+typedef struct {
+    size_t site, events_left;
+    mw_event *request;
+} search;
+
+static bool take_first(void *context, unsigned warp, const mw_event *event, bool *stop, mw_error *error)
+{
+    (void)warp, (void)error;
+    search *s = context;
+    if (event->kind == MW_REQUEST && event->site == s->site)
+        *s->request = *event;
+    *stop = s->request->mask || --s->events_left == 0;
+    return true;
+}
+
+bool mw_first_request(const mw_advice_request *kernel, uint64_t group, size_t site, mw_event *request)
+{
+    mw_error error;
+    request->mask = 0;
+    return mw_walk_group(kernel->workload, group, take_first, &(search){site, FIRST_EVENTS, request},
+                         &error) &&
+           request->mask;
+}

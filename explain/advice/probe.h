@@ -10,6 +10,9 @@ typedef void (*mw_request_visitor)(void *context, uint64_t group, unsigned warp,
 bool mw_probe(const mw_advice_request *kernel, uint64_t groups, uint64_t events, mw_request_visitor visit,
               void *context);
 
+/* Fails if the group makes none at that site, or only late. */
+bool mw_first_request(const mw_advice_request *kernel, uint64_t group, size_t site, mw_event *request);
+
 /* Whether the work-items with ids below extent[d] make the same global accesses in both launches, whichever
  * of them makes each. It is false if that cannot be shown. For `variant`, x and y change places if `swaps`.
  */

@@ -7,6 +7,11 @@
 #include "case/launch.h"
 #include "trace/workload.h"
 
+static inline uint64_t mw_first_address(const mw_event *request)
+{
+    return mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask));
+}
+
 /* In each, `offset` is the address less `base`. */
 typedef enum {
     MW_KEEP,
@@ -78,6 +83,7 @@ typedef struct {
     unsigned slot_count;
     uint64_t extra_local_bytes;
     unsigned extra_registers;
+    bool reschedules;            /* so that no instruction waits for another */
     unsigned final_instructions; /* that each warp runs before it ends, each waiting for the last */
 
     uint64_t widening;      /* a work-item does the work of this many, so there are fewer groups */

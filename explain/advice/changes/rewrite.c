@@ -190,6 +190,7 @@ static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *err
         add_work(change, how, event, weight, kept, work);
         own->requests += is_request && kept > 0;
         steps += event->sampling.steps;
+
         if (event->kind == MW_WORK && change->folding)
             kept = 0;
         if (kept == 0 && drops >= MOST_DROPS) {
@@ -204,6 +205,8 @@ static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *err
         if (event->kind == MW_WARP_END && change->staged_count)
             end_warp(group, event);
     }
+    if (change->reschedules)
+        work[MW_PIPE_DELAY] = fmin(work[MW_PIPE_DELAY], work[MW_PIPE_ISSUE]);
     for (mw_pipe pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         event->work[pipe] = (uint32_t)fmin(round(work[pipe] / kept), UINT32_MAX);
     event->sampling.skipped = (float)(kept - 1);

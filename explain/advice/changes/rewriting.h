@@ -48,11 +48,6 @@ static inline uint64_t mw_first_lanes(uint64_t count)
     return count < MW_MAX_LANES ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
 
-static inline uint64_t mw_first_address(const mw_event *request)
-{
-    return mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask));
-}
-
 /* A request stands for `weight` like it. These return how many the rewritten one does: 0 drops it. */
 double mw_move_lanes(mw_rewriting *r, const mw_site_change *how, mw_event *request, double weight);
 double mw_thin_request(mw_rewriting *r, const mw_site_change *how, mw_event *request, double weight);

@@ -88,7 +88,9 @@ bool mw_find_histogram(const mw_advice_request *kernel, mw_change *change, mw_fi
         return false;
     const uint64_t bins = change->sites[found.worst].bytes / w->sites[found.worst].width_bytes;
     fold_groups(kernel, updates, (double)bins, change);
-    mw_say(kernel, fix->evidence, "%.3g updates of %" PRIu64 " bins take turns in the L2", updates, bins);
+    mw_say(kernel, fix->evidence,
+           "each of %" PRIu64 " bins gets about %.0f updates, which take turns in the L2", bins,
+           updates / (double)bins);
     char loop[64] = "";
     if (change->folding)
         mw_say(kernel, loop, ", and let %" PRIu64 " groups loop over the input",
@@ -110,7 +112,7 @@ bool mw_find_histogram(const mw_advice_request *kernel, mw_change *change, mw_fi
 static void describe_counter(const mw_advice_request *kernel, const mw_culprits *found, mw_fix *fix)
 {
     const mw_site *site = &kernel->workload->sites[found->worst];
-    mw_say(kernel, fix->evidence, "%.3g requests take turns at one address",
+    mw_say(kernel, fix->evidence, "%.0f requests take turns at one address",
            kernel->prediction->sites[found->worst].requests);
     if (site->result_used) {
         mw_say(kernel, fix->remedy,
@@ -122,7 +124,7 @@ static void describe_counter(const mw_advice_request *kernel, const mw_culprits 
                 "$type own = wanted ? $add(&taken, 1) : 0;\n"
                 "$barrier;\n"
                 "if ($me == 0) first = $add($array, taken);\n"
-                "$barrier; /* every thread must get here; the position is first + own */");
+                "$barrier; /* all must get here; the position is first + own */");
         return;
     }
     mw_say(kernel, fix->remedy, "Reduce within each group, and update %s once for it", found->names);

@@ -17,8 +17,7 @@ static uint64_t pitch_of(const mw_advice_request *kernel, size_t site, uint64_t 
     uint64_t pitch = 0, start = 0;
     for (unsigned k = 0; k < seen->count; k++) {
         const mw_event *request = &seen->requests[k];
-        const uint64_t block =
-            mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask)) / block_bytes;
+        const uint64_t block = mw_first_address(request) / block_bytes;
         start = k ? start : block;
         if (k && seen->group_of[k] != seen->group_of[k - 1])
             pitch = mw_common_divisor(pitch, block > start ? block - start : start - block);
@@ -32,11 +31,14 @@ bool mw_find_camping(const mw_advice_request *kernel, mw_change *change, mw_fix 
 {
     const mw_hardware *h = mw_profile_hardware(kernel->profile);
     const mw_prediction *p = kernel->prediction;
-    const bool is_dram = p->channel_skew >= LEAST_SKEW;
+    const bool is_dram =
+        p->channel_skew >= LEAST_SKEW &&
+        fmax(mw_busy_share(kernel, MW_RESOURCE_DRAM_BUS), mw_busy_share(kernel, MW_RESOURCE_DRAM_ROWS)) > 0.5;
+    if (!is_dram && !(p->slice_skew >= LEAST_SKEW && mw_busy_share(kernel, MW_RESOURCE_L2) > 0.5))
+        return false;
     const uint64_t block_bytes = (uint64_t)(is_dram ? h->dram.interleave_bytes : h->l2.interleave_bytes);
     mw_culprits found = {0};
-    for (size_t k = 0; fmax(p->channel_skew, p->slice_skew) >= LEAST_SKEW && k < kernel->workload->site_count;
-         k++) {
+    for (size_t k = 0; k < kernel->workload->site_count; k++) {
         const mw_buffer array = mw_array_of(kernel, k);
         if (!mw_is_seen(kernel, k, MW_GLOBAL) || kernel->workload->sites[k].lineage.is_gathered ||
             !array.bytes)

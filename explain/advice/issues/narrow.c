@@ -2,6 +2,8 @@
  * work-items, or those of a loop's next trips. */
 #include "explain/advice/issues/culprits.h"
 
+#include "explain/advice/probe.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -9,8 +11,7 @@ enum { LOOP_INSTRUCTIONS = 4 }; /* an access, its address, and the loop's counte
 
 static uint64_t first_address(const mw_advice_request *kernel, size_t site)
 {
-    const mw_event *request = kernel->specimens->sites[site].requests;
-    return mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask));
+    return mw_first_address(kernel->specimens->sites[site].requests);
 }
 
 /* The largest power of two, up to a vector, that divides every lane's address less `skip`. */
@@ -111,7 +112,8 @@ bool mw_find_pieces(const mw_advice_request *kernel, mw_change *change, mw_fix *
                 alignment_of(kernel, k, first_address(kernel, k) % bytes) >= bytes)
                 join_pieces(kernel, k, first_address(kernel, k) % bytes, bytes, change);
     unsigned bytes = 0;
-    for (size_t k = 0; k < w->site_count; k++) {
+    for (size_t k = w->site_count;
+         k-- > 0;) { /* backwards, so that of equals a store is blamed: they cost more */
         if (change->sites[k].kind != MW_KEEP)
             mw_accuse(kernel, k, &found);
         bytes = change->sites[k].width_bytes > bytes ? change->sites[k].width_bytes : bytes;
@@ -122,8 +124,7 @@ bool mw_find_pieces(const mw_advice_request *kernel, mw_change *change, mw_fix *
     mw_say(kernel, fix->evidence,
            "a work-item %ss neighbouring bytes %u at a time, and each request touches the same sectors again",
            mw_access_names[worst->access], worst->width_bytes);
-    mw_say(kernel, fix->remedy, "%s %s in one access of %u B", worst->access == MW_STORE ? "Store" : "Load",
-           found.names, bytes);
+    mw_say(kernel, fix->remedy, "Move each work-item's part of %s as one vector of %u B", found.names, bytes);
     show_vector(kernel, found.worst, "", bytes, fix);
     return true;
 }
@@ -161,6 +162,28 @@ static unsigned join_elements(const mw_advice_request *kernel, mw_change *change
     return most;
 }
 
+/* The array stretches from where the first work-item is. A run that starts anywhere, or has gaps, is still
+ * loaded in pieces; it would gain nothing to store it so. */
+static bool widen_site(const mw_advice_request *kernel, size_t site, unsigned factor, mw_site_change *how)
+{
+    const mw_site_specimens *seen = &kernel->specimens->sites[site];
+    const mw_site *s = &kernel->workload->sites[site];
+    mw_event first;
+    if (mw_first_request(kernel, 0, site, &first) && first.mask & 1 &&
+        first.address[0] - how->skip - how->base < how->bytes) {
+        how->bytes -= first.address[0] - how->skip - how->base;
+        how->base = first.address[0] - how->skip;
+    }
+    how->count = factor;
+    if (!how->width_bytes)
+        return true;
+    const unsigned all = how->width_bytes * factor;
+    const bool is_aligned = seen->stride_share == 1 && (first_address(kernel, site) - how->skip) % all == 0;
+    how->width_bytes = is_aligned ? all : s->width_bytes;
+    how->pitch = all / how->width_bytes;
+    return is_aligned || s->access == MW_LOAD;
+}
+
 /* Only where each work-item handles one element of each array, so that it could as well handle several. */
 bool mw_find_narrow_items(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
@@ -171,18 +194,9 @@ bool mw_find_narrow_items(const mw_advice_request *kernel, mw_change *change, mw
     if (factor < 2 || w->has_barriers || w->has_shuffles || mw_is_saturated(kernel) ||
         (double)w->group_count < (double)factor * mw_wave_groups(kernel))
         return false;
-    for (size_t k = 0; k < w->site_count; k++) {
-        mw_site_change *how = &change->sites[k];
-        how->count = factor;
-        if (how->kind != MW_WIDEN || !how->width_bytes)
-            continue;
-        /* A run that starts anywhere, or has gaps, is still read in pieces. */
-        const unsigned all = how->width_bytes * factor;
-        const bool is_aligned = kernel->specimens->sites[k].stride_share == 1 &&
-                                (first_address(kernel, k) - how->skip) % all == 0;
-        how->width_bytes = is_aligned ? all : w->sites[k].width_bytes;
-        how->pitch = all / how->width_bytes;
-    }
+    for (size_t k = 0; k < w->site_count; k++)
+        if (change->sites[k].kind == MW_WIDEN && !widen_site(kernel, k, factor, &change->sites[k]))
+            return false;
     change->widening = factor;
     fix->file = w->sites[widest].file;
     fix->line = w->sites[widest].line;

@@ -56,7 +56,8 @@ bool mw_find_partial_writes(const mw_advice_request *kernel, mw_change *change, 
                                             .base = array.base,
                                             .bytes = array.bytes,
                                             .pitch = (uint64_t)sector_bytes,
-                                            .count = growth};
+                                            .count = growth,
+                                            .width_bytes = (unsigned)sector_bytes};
         mw_accuse(kernel, k, &found);
     }
     if (!mw_culprits_matter(kernel, &found, fix))

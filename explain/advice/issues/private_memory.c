@@ -3,11 +3,14 @@
 
 #include "base/text.h"
 #include "explain/accesses.h"
+#include "explain/advice/source.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 enum { REGISTER_BYTES = 4 };
+
+static const mw_site_change in_register = {.kind = MW_DROP, .saved = 1};
 
 /* The spills, or all the other private sites. */
 typedef struct {
@@ -61,7 +64,9 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
     if (!spills.high || !mw_culprits_matter(kernel, &spills.found, fix))
         return false;
     fix->line = 0;
-    change_part(w, true, (mw_site_change){.kind = MW_DROP, .saved = 1}, change);
+    change_part(w, true, in_register, change);
+    /* Short of registers, a compiler takes the values one by one. With room, it interleaves them. */
+    change->reschedules = true;
     const unsigned lacking = (unsigned)((spills.high - spills.low + REGISTER_BYTES - 1) / REGISTER_BYTES);
     if (w->item_registers + lacking <= register_limit(kernel)) {
         change->extra_registers = lacking;
@@ -91,10 +96,16 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
            "not counted",
            w->item_registers + lacking, w->group_items, register_limit(kernel));
     const double passes = ceil((w->item_registers + lacking) / (0.9 * register_limit(kernel)));
+    regmatch_t parts[4];
+    const char *source = mw_source_of(kernel->launch);
+    const bool has_array =
+        source &&
+        mw_match(source, "\n[ \t]+(" MW_IDENTIFIER " " MW_IDENTIFIER ")\\[([^]]*)\\]( *=[^;]*)?;", parts, 4);
     mw_show(kernel, spills.found.worst, fix,
             "#pragma unroll 1\nfor (int pass = 0; pass < %.0f; pass++) {\n"
-            "    $type $array[N / %.0f]; /* only this pass's values are live */\n    ...\n}",
-            passes, passes);
+            "    %s[(%s) / %.0f]; /* only this pass's values are live */\n    ...\n}",
+            passes, has_array ? mw_snippet_of(source, parts[1]).text : "float values",
+            has_array ? mw_snippet_of(source, parts[2]).text : "N", passes);
     return true;
 }
 
@@ -129,7 +140,7 @@ bool mw_find_private_arrays(const mw_advice_request *kernel, mw_change *change, 
     const mw_short_text size = mw_bytes_text((double)how.bytes);
     const double registers = ceil((double)how.bytes / REGISTER_BYTES);
     if (!arrays.lanes_differ && w->item_registers + registers <= register_limit(kernel)) {
-        change_part(w, false, (mw_site_change){.kind = MW_DROP, .saved = 1}, change);
+        change_part(w, false, in_register, change);
         change->extra_registers = (unsigned)registers;
         mw_say(kernel, fix->remedy, "If #pragma unroll can make every index a constant, keep %s in registers",
                arrays.found.names);

@@ -3,7 +3,6 @@
 #include "explain/advice/issues/culprits.h"
 
 #include "explain/advice/probe.h"
-#include "trace/walk.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -55,7 +54,7 @@ static void note_reading(void *context, uint64_t group, unsigned warp, const mw_
     }
     if (warp > 0)
         return;
-    const uint64_t address = mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask));
+    const uint64_t address = mw_first_address(request);
     r->first_warp_requests++;
     r->uniform += mw_stride_of(c->kernel, request->site) == 0;
     r->consecutive += address == r->last_address + site->width_bytes;
@@ -130,21 +129,6 @@ bool mw_find_reuse(const mw_advice_request *kernel, mw_change *change, mw_fix *f
     return true;
 }
 
-typedef struct {
-    size_t site;
-    uint64_t address;
-    bool is_seen;
-} first_request;
-
-static bool take_first(void *context, unsigned warp, const mw_event *event, bool *stop, mw_error *error)
-{
-    (void)warp, (void)error;
-    first_request *first = context;
-    *stop = first->is_seen = event->kind == MW_REQUEST && event->site == first->site;
-    first->address = *stop ? mw_lane_address(event, (unsigned)__builtin_ctzll(event->mask)) : 0;
-    return true;
-}
-
 /* The groups in a row of tiles: the launch's own, or else how soon the site starts at the same address again.
  */
 static uint64_t row_of_groups(const mw_advice_request *kernel, size_t site)
@@ -153,14 +137,13 @@ static uint64_t row_of_groups(const mw_advice_request *kernel, size_t site)
     if (launch && launch->global[1] > launch->local[1])
         return launch->global[0] / launch->local[0];
     uint64_t start = 0;
-    mw_error error;
     for (uint64_t group = 0; group <= LONGEST_ROW && group < kernel->workload->group_count; group++) {
-        first_request first = {.site = site};
-        if (!mw_walk_group(kernel->workload, group, take_first, &first, &error) || !first.is_seen)
+        mw_event first;
+        if (!mw_first_request(kernel, group, site, &first))
             return 0;
-        if (group && first.address == start)
+        if (group && mw_first_address(&first) == start)
             return group;
-        start = group ? start : first.address;
+        start = group ? start : mw_first_address(&first);
     }
     return 0;
 }

@@ -89,7 +89,8 @@ bool mw_find_unsorted_indices(const mw_advice_request *kernel, mw_change *change
     mw_culprits found = {0};
     for (size_t k = 0; k < w->site_count; k++) {
         const uint32_t list = w->sites[k].lineage.index_site;
-        if (list && w->sites[k].buffer >= 0 && is_scattered(kernel, k) && is_sortable_list(kernel, list - 1))
+        if (list && (double)mw_array_of(kernel, k).bytes > mw_profile_hardware(kernel->profile)->l1.bytes &&
+            w->sites[k].buffer >= 0 && is_scattered(kernel, k) && is_sortable_list(kernel, list - 1))
             mw_accuse(kernel, k, &found);
     }
     if (!mw_culprits_matter(kernel, &found, fix))

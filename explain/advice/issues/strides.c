@@ -10,11 +10,6 @@
 
 enum { MOST_UNROLLING = 16, USUAL_STRUCT_BYTES = 128, MOST_PACKED_ARRAYS = 4 };
 
-static uint64_t first_address(const mw_site_specimens *seen)
-{
-    return mw_lane_address(seen->requests, (unsigned)__builtin_ctzll(seen->requests->mask));
-}
-
 /* Unrolled copies of one access, or its pieces. */
 static bool are_one_in_source(const mw_site *a, const mw_site *b)
 {
@@ -33,7 +28,8 @@ mw_issue mw_kind_of_stride(const mw_advice_request *kernel, size_t site)
     bool has_copies = false, has_fields = false;
     for (size_t k = 0; k < w->site_count; k++) {
         if (!mw_share_an_array(kernel, site, k) || mw_stride_of(kernel, k) != stride ||
-            first_address(&kernel->specimens->sites[k]) % stride == first_address(seen) % stride)
+            mw_first_address(kernel->specimens->sites[k].requests) % stride ==
+                mw_first_address(seen->requests) % stride)
             continue;
         /* PTX gives all the fields in a statement one column. */
         const bool is_copy = loops_within || (are_one_in_source(&w->sites[site], &w->sites[k]) &&

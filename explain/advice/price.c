@@ -1,0 +1,42 @@
+#include "explain/advice/price.h"
+
+static void report_trial(void *context, const char *activity, double share)
+{
+    const mw_predict_options *options = context;
+    (void)activity;
+    if (options->progress)
+        options->progress(options->progress_context, "trying a fix", share);
+}
+
+static double global_bytes(const mw_workload *workload, const mw_prediction *prediction)
+{
+    double bytes = 0;
+    for (size_t k = 0; k < workload->site_count; k++)
+        bytes += mw_counts_as_useful(&workload->sites[k]) ? prediction->sites[k].useful_bytes : 0;
+    return bytes;
+}
+
+mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count)
+{
+    mw_price_of_fix outcome = {0, ""};
+    mw_error impossible;
+    const mw_launch *launch = &changes[0]->launch;
+    mw_workload *workload = launch->case_name ? kernel->open_launch(kernel->source, launch, &impossible)
+                                              : kernel->open(kernel->source, &impossible);
+    for (size_t k = 0; k < count; k++)
+        workload = mw_changed_workload(workload, changes[k], &impossible);
+    mw_prediction prediction = {0};
+    mw_predict_options original = kernel->options, options = original;
+    options.useful_bytes = 0;
+    options.progress = report_trial;
+    options.progress_context = &original;
+    if (workload && mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
+        const double undone =
+            global_bytes(kernel->workload, kernel->prediction) / global_bytes(workload, &prediction);
+        outcome.seconds = prediction.seconds * (changes[0]->leaves_work && undone > 1 ? undone : 1);
+        outcome.limiter = prediction.limiter;
+    }
+    mw_prediction_free(&prediction);
+    mw_workload_close(workload);
+    return outcome;
+}
