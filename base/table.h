@@ -31,6 +31,13 @@ void mw_table_set_value(mw_table *table, const char *column, const char *text);
 /* A number that every format shows with just this many decimals. */
 void mw_table_set_rounded(mw_table *table, const char *column, double value, int decimals);
 
+/* The column's name is that of its group, `group_length` bytes long, then a space and its own. LaTeX sets a
+ * group's name once, over all its neighbouring columns. */
+void mw_table_group_column(mw_table *table, const char *column, size_t group_length);
+
+/* A line under the table, in the formats that people read. */
+void mw_table_set_note(mw_table *table, const char *note);
+
 /* Gives each parameter in the `params` column a column of its own, unless it has one. */
 bool mw_table_spread_params(mw_table *table, mw_error *error);
 

@@ -9,11 +9,28 @@
 #include <stdlib.h>
 
 const mw_option mw_option_chart = {
-    "chart", 0, "KINDS", "sweep, scatter, waterfall, heatmap, errors, working-set, traffic, all or none"};
+    "chart", 0, "KINDS",
+    "sweep, scatter, waterfall, heatmap, errors, working-set, traffic, roofline, all or none"};
 const mw_option mw_option_chart_format = {"chart-format", 0, "FORMATS",
                                           "pdf, png, svg, latex or terminal (default: pdf,png)"};
 const mw_option mw_option_columns = {"columns", 0, "N",
                                      "charts are 1 (the default) or 2 columns of a paper wide"};
+const mw_option mw_option_quantity = {"quantity", 0, "WHAT",
+                                      "show bandwidth (the default), percent of the peak, or time"};
+const mw_option mw_option_title = {"title", 0, "TEXT", "replace the charts' titles; '' leaves them out"};
+const mw_option mw_option_x_title = {"x-title", 0, "TEXT", "what the x axis is called"};
+const mw_option mw_option_y_title = {"y-title", 0, "TEXT", "what the y axis is called"};
+
+static bool read_quantity(const mw_arguments *arguments, mw_quantity *quantity, mw_error *error)
+{
+    static const mw_choice quantities[] = {
+        {"bandwidth", MW_SHOW_BANDWIDTH}, {"percent", MW_SHOW_PERCENT}, {"time", MW_SHOW_TIME}, {NULL, 0}};
+    unsigned chosen = 0;
+    if (!mw_cli_choices(arguments, &mw_option_quantity, quantities, &chosen, error))
+        return false;
+    *quantity = (mw_quantity)chosen;
+    return (chosen & (chosen - 1)) == 0 || mw_fail_usage(error, "give one --quantity");
+}
 
 bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format_alias,
                           mw_chart_options *options, mw_error *error)
@@ -25,6 +42,7 @@ bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format
                                       {"errors", MW_CHART_ERRORS},
                                       {"working-set", MW_CHART_WORKING_SET},
                                       {"traffic", MW_CHART_TRAFFIC},
+                                      {"roofline", MW_CHART_ROOFLINE},
                                       {"all", MW_CHART_EVERY_KIND},
                                       {"none", 0},
                                       {NULL, 0}};
@@ -32,13 +50,17 @@ bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format
                                         {"svg", MW_CHART_SVG},           {"latex", MW_CHART_LATEX},
                                         {"terminal", MW_CHART_TERMINAL}, {NULL, 0}};
     const bool is_selection = !mw_argument(arguments, &mw_option_chart);
-    *options =
-        (mw_chart_options){.kinds = is_selection ? MW_CHART_EVERY_KIND : 0, .is_selection = is_selection};
+    *options = (mw_chart_options){.kinds = is_selection ? MW_CHART_EVERY_KIND : 0,
+                                  .is_selection = is_selection,
+                                  .title = mw_argument(arguments, &mw_option_title),
+                                  .x_title = mw_argument(arguments, &mw_option_x_title),
+                                  .y_title = mw_argument(arguments, &mw_option_y_title)};
     unsigned long long columns = 1;
     const bool ok = mw_cli_choices(arguments, &mw_option_chart, kinds, &options->kinds, error) &&
                     mw_cli_choices(arguments, &mw_option_chart_format, formats, &options->formats, error) &&
                     mw_cli_choices(arguments, format_alias, formats, &options->formats, error) &&
-                    mw_argument_integer(arguments, &mw_option_columns, 1, 2, &columns, error);
+                    mw_argument_integer(arguments, &mw_option_columns, 1, 2, &columns, error) &&
+                    read_quantity(arguments, &options->quantity, error);
     options->columns = (unsigned)columns;
     if (!options->formats)
         options->formats = MW_CHART_PDF | MW_CHART_PNG;
@@ -47,7 +69,6 @@ bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format
 
 bool mw_cli_draw(const mw_arguments *arguments, mw_gallery *gallery, mw_error *error)
 {
-
     if (mw_gallery_count(gallery) > 0 && !mw_gnuplot_is_installed()) {
         fputs("The charts' scripts and data are written, but not drawn: " MW_GNUPLOT_ADVICE ".\n", stderr);
         return true;
@@ -89,7 +110,6 @@ bool mw_cli_publish(const mw_arguments *arguments, const mw_chart_options *optio
     bool ok = charts && mw_manifest_read(source, &manifest, error) &&
               (facts = mw_manifest_facts(manifest, error)) &&
               (summary = mw_accuracy_summary(results, error)) && mw_make_directory(directory, error) &&
-
               (gallery = mw_gallery_new(charts, &with_pictures, error)) &&
               mw_gallery_add_results(gallery, results, error);
     if (ok) {

@@ -5,9 +5,12 @@
 #include "cli/command.h"
 #include "plots/plots.h"
 
-extern const mw_option mw_option_chart, mw_option_chart_format, mw_option_columns;
+extern const mw_option mw_option_chart, mw_option_chart_format, mw_option_columns, mw_option_quantity,
+    mw_option_title, mw_option_x_title, mw_option_y_title;
 
-#define MW_CHART_OPTIONS &mw_option_chart, &mw_option_chart_format, &mw_option_columns
+#define MW_CHART_OPTIONS                                                                                  \
+    &mw_option_chart, &mw_option_chart_format, &mw_option_columns, &mw_option_quantity, &mw_option_title, \
+        &mw_option_x_title, &mw_option_y_title
 
 /* Also reads an option that stands for --chart-format, unless `format_alias` is NULL. */
 bool mw_cli_chart_options(const mw_arguments *arguments, const mw_option *format_alias,

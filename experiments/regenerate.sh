@@ -148,9 +148,13 @@ part_accuracy() {
         draw "$out/$card/not-fitted.csv" errors "${card^^}: points that were not fitted" $card-errors
     done
     "$memwall" run footprint-gather double-gather --profile h100 --observed "$results/h100/patterns.csv" \
-        -o "$out/examples" --chart none >/dev/null
+        -o "$out/examples" --chart none --advice 0 >/dev/null
     draw "$out/examples" working-set "Random 4-byte reads, H100" working-set --where case=footprint-gather
     draw "$out/examples" waterfall "The double gather, H100" waterfall --where case=double-gather
+    "$memwall" run "$root/examples/figures/gather.ini" -p h100 -p a100 -p rx5700xt --predict-only \
+        -o "$out/cards" --chart none --advice 0 >/dev/null
+    draw "$out/cards" sweep "Random gathers" cards --x-title "table size"
+    draw "$out/cards" sweep "Random gathers" cards-percent --x-title "table size" --quantity percent
 }
 
 part_driver() {

@@ -6,7 +6,6 @@
 #include "base/process.h"
 #include "plots/figure/script.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,28 +39,25 @@ size_t mw_gallery_count(const mw_gallery *gallery)
     return gallery->count;
 }
 
-static bool claim_name(mw_gallery *gallery, const char *wanted, mw_label *name, mw_error *error)
+/* The axes of a selection's charts show different things, which one pair of titles cannot all fit. */
+static void retitle(const mw_chart_options *options, unsigned titled_axes, mw_figure *figure)
 {
-    const mw_label stem = mw_label_file_name(wanted);
-    for (unsigned copy = 1;; copy++) {
-        *name = copy == 1 ? stem : mw_label_of("%s-%u", stem.text, copy);
-        mw_label folded = *name;
-        for (char *at = folded.text; *at; at++)
-            *at = (char)tolower((unsigned char)*at);
-        if (!mw_names_find(&gallery->names, folded.text, NULL))
-            return mw_names_add(&gallery->names, folded.text, NULL, error);
-    }
+    if (options->title)
+        figure->title = mw_label_of("%s", options->title);
+    if (options->x_title && (!options->is_selection || (titled_axes & MW_X_AXIS)))
+        figure->x.title = mw_label_of("%s", options->x_title);
+    if (options->y_title && (!options->is_selection || (titled_axes & MW_Y_AXIS)))
+        figure->y.title = mw_label_of("%s", options->y_title);
 }
 
-bool mw_gallery_add(mw_gallery *gallery, mw_figure *figure, const char *name, const char *case_name,
-                    mw_error *error)
+bool mw_gallery_add(mw_gallery *gallery, mw_figure *figure, const char *name, mw_topic topic, mw_error *error)
 {
     bool ok = figure && !figure->failed;
     if (ok && figure->datum_count > 0) {
-        mw_chart chart = {.title = figure->title, .case_name = case_name};
-        if (gallery->options.title)
-            figure->title = mw_label_of("%s", gallery->options.title);
-        ok = claim_name(gallery, name, &chart.name, error) && mw_make_directory(gallery->directory, error) &&
+        mw_chart chart = {.title = figure->title, .topic = topic};
+        retitle(&gallery->options, topic.titled_axes, figure);
+        ok = mw_label_claim_file_name(&gallery->names, name, &chart.name, error) &&
+             mw_make_directory(gallery->directory, error) &&
              mw_script_save(figure, &gallery->options, gallery->directory, chart.name.text, error) &&
              mw_grow(gallery->charts, gallery->capacity, gallery->count, error);
         if (ok)

@@ -1,4 +1,4 @@
-/* Charts and the report, drawn from CSV alone. See docs/charts.md. */
+/* Charts and the report, drawn from CSV alone. See docs/charts.md and docs/report.md. */
 #ifndef MEMWALL_PLOTS_PLOTS_H
 #define MEMWALL_PLOTS_PLOTS_H
 
@@ -15,15 +15,21 @@ enum {
     MW_CHART_ERRORS = 16,
     MW_CHART_WORKING_SET = 32,
     MW_CHART_TRAFFIC = 64,
-    MW_CHART_EVERY_KIND = 127
+    MW_CHART_ROOFLINE = 128,
+    MW_CHART_EVERY_KIND = 255
 };
+
+/* What stands for a time. Where the results cannot give it, the next that they can is shown. */
+typedef enum { MW_SHOW_PERCENT = 1, MW_SHOW_BANDWIDTH = 2, MW_SHOW_TIME = 4 } mw_quantity;
 
 typedef struct {
     unsigned kinds;
     bool is_selection; /* where a kind would make many charts, draw only the most telling */
     unsigned formats;
-    unsigned columns;  /* 1 or 2, of a two-column paper */
-    const char *title; /* NULL: the chart's own; "": none */
+    unsigned columns;              /* 1 or 2, of a two-column paper */
+    const char *title;             /* NULL: the chart's own; "": none */
+    const char *x_title, *y_title; /* likewise */
+    mw_quantity quantity;          /* or 0 if the user named none */
 } mw_chart_options;
 
 /* The charts of one folder. Adding a chart writes its script and data; drawing runs gnuplot on them all. */
@@ -46,8 +52,7 @@ typedef struct {
     const char *x;
     const char *const *y; /* a series for each */
     size_t y_count;
-    const char *series;            /* NULL, or a column with a series for each of its values */
-    const char *x_title, *y_title; /* NULL: from the columns' names */
+    const char *series; /* NULL, or a column with a series for each of its values */
     bool log_x, log_y;
 } mw_plain_chart;
 

@@ -19,6 +19,8 @@ bool mw_is_among_costliest(const mw_results *results, const mw_result *row, size
 
 typedef enum { MW_FURTHEST_BELOW_PEAK, MW_LARGEST_ERROR } mw_badness;
 
+enum { MW_WORST_POINTS = 10 }; /* that a reader is shown */
+
 /* The worst first. Where no peak is known, the first kind goes by bandwidth. */
 size_t mw_worst_points(mw_result_list list, mw_badness by, const mw_result **found, size_t most);
 

@@ -345,6 +345,14 @@ bool mw_result_has_interval(const mw_result *result)
     return result->predicted_seconds > 0 && result->predicted_low_seconds <= result->predicted_high_seconds;
 }
 
+bool mw_is_swept(mw_result_list rows)
+{
+    for (size_t k = 1; k < rows.count; k++)
+        if (strcmp(rows.rows[k].params, rows.rows->params) != 0)
+            return true;
+    return false;
+}
+
 static bool owns(const mw_result *result, const mw_table *details, size_t row)
 {
     return strcmp(mw_table_text(details, row, "case"), result->case_name) == 0 &&

@@ -97,6 +97,9 @@ double mw_result_error(const mw_result *result);
 
 bool mw_result_has_interval(const mw_result *result); /* around its prediction */
 
+/* Whether a case's rows are of more than one point. */
+bool mw_is_swept(mw_result_list rows);
+
 /* Rows of a table, up to but not including `end`. */
 typedef struct {
     size_t first, end;

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct {
     char *name;
-    mw_cell *cells; /* rows from `capacity` on are empty */
+    size_t group_length; /* 0 if it is in no group */
+    mw_cell *cells;      /* rows from `capacity` on are empty */
     size_t capacity;
 } mw_column;
 
@@ -22,6 +23,7 @@ struct mw_table {
     mw_column *columns;
     size_t column_count, column_capacity;
     size_t row_count;
+    char *note; /* or NULL */
     bool out_of_memory;
 
     /* For a table that was read: */

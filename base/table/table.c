@@ -29,6 +29,7 @@ void mw_table_free(mw_table *table)
         free(table->columns[c].name);
     }
     free(table->columns);
+    free(table->note);
     free(table->lines);
     free(table->path);
     free(table);
@@ -132,6 +133,20 @@ void mw_table_set_rounded(mw_table *table, const char *column, double value, int
     mw_short_text shown;
     snprintf(shown.text, sizeof shown.text, "%.*f", decimals, value);
     set_named_cell(table, column, shown.text, value, true);
+}
+
+void mw_table_group_column(mw_table *table, const char *column, size_t group_length)
+{
+    const size_t index = find_column(table, column);
+    if (index < table->column_count && group_length < strlen(column))
+        table->columns[index].group_length = group_length;
+}
+
+void mw_table_set_note(mw_table *table, const char *note)
+{
+    free(table->note);
+    table->note = *note ? strdup(note) : NULL;
+    table->out_of_memory |= *note && !table->note;
 }
 
 /* Columns before `first_new` are left as they are. */

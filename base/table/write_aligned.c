@@ -16,6 +16,7 @@ typedef struct {
 } row_style;
 
 typedef struct {
+    const char *heading;
     size_t width;
     bool is_numeric, is_in_tenths;
 } column_layout;
@@ -108,7 +109,7 @@ static const char *shown_text(const mw_table *table, size_t line, size_t column,
                               mw_short_text *room)
 {
     if (line == 0)
-        return table->columns[column].name;
+        return layout->heading;
     const mw_cell *cell = mw_table_cell(table, line - 1, column);
     if (!cell->is_number || cell->is_rounded || !isfinite(cell->number))
         return cell->text ? cell->text : "";
@@ -121,7 +122,10 @@ static const char *shown_text(const mw_table *table, size_t line, size_t column,
 
 static column_layout lay_out(const mw_table *table, size_t column, const row_style *style)
 {
-    column_layout layout = {style == &styles[MW_FORMAT_MARKDOWN] ? 3 : 0, false, is_in_tenths(table, column)};
+    const mw_column *c = &table->columns[column];
+    const bool is_grouped = style == &styles[MW_FORMAT_LATEX] && c->group_length > 0;
+    column_layout layout = {c->name + (is_grouped ? c->group_length + 1 : 0),
+                            style == &styles[MW_FORMAT_MARKDOWN] ? 3 : 0, false, is_in_tenths(table, column)};
     for (size_t line = 0; line <= table->row_count; line++) {
         mw_short_text room;
         const size_t width = put_text(shown_text(table, line, column, &layout, &room), style, NULL);
@@ -162,6 +166,62 @@ static void put_markdown_rule(const column_layout *layouts, size_t count, FILE *
     fputs("|\n", out);
 }
 
+static size_t end_of_group(const mw_table *table, size_t first)
+{
+    const mw_column *columns = table->columns;
+    const size_t length = columns[first].group_length;
+    size_t end = first + 1;
+    while (length && end < table->column_count && columns[end].group_length == length &&
+           strncmp(columns[end].name, columns[first].name, length) == 0)
+        end++;
+    return end;
+}
+
+static bool put_latex_groups(const mw_table *table, FILE *out, mw_error *error)
+{
+    for (size_t c = 0, end; c < table->column_count; c = end) {
+        end = end_of_group(table, c);
+        char *name = mw_format(error, "%.*s", (int)table->columns[c].group_length, table->columns[c].name);
+        if (!name)
+            return false;
+        fprintf(out, "%s\\multicolumn{%zu}{c}{", c ? " & " : "", end - c);
+        put_text(name, &styles[MW_FORMAT_LATEX], out);
+        fputc('}', out);
+        free(name);
+    }
+    fputs(" \\\\\n", out);
+    for (size_t c = 0; c < table->column_count; c = end_of_group(table, c))
+        if (table->columns[c].group_length)
+            fprintf(out, "\\cmidrule(lr){%zu-%zu}", c + 1, end_of_group(table, c));
+    fputc('\n', out);
+    return true;
+}
+
+/* The rules are those of the package booktabs. A document without it gets plain ones. */
+static bool begin_latex(const mw_table *table, const column_layout *layouts, FILE *out, mw_error *error)
+{
+    bool has_groups = false;
+    fputs("\\ifdefined\\toprule\\else\\def\\toprule{\\hline}\\def\\midrule{\\hline}\\def\\bottomrule{\\hline}"
+          "\\def\\cmidrule(#1){\\cline}\\fi\n\\begin{tabular}{",
+          out);
+    for (size_t c = 0; c < table->column_count; c++) {
+        fputc(layouts[c].is_numeric ? 'r' : 'l', out);
+        has_groups |= table->columns[c].group_length > 0;
+    }
+    fputs("}\n\\toprule\n", out);
+    return !has_groups || put_latex_groups(table, out, error);
+}
+
+static void put_note(const mw_table *table, mw_format_kind format, FILE *out)
+{
+    if (format == MW_FORMAT_LATEX)
+        fprintf(out, "\\multicolumn{%zu}{l}{\\footnotesize ", table->column_count);
+    else
+        fputc('\n', out);
+    put_text(table->note, &styles[format], out);
+    fputs(format == MW_FORMAT_LATEX ? "} \\\\\n" : "\n", out);
+}
+
 bool mw_table_write_aligned(const mw_table *table, mw_format_kind format, FILE *out, mw_error *error)
 {
     if (table->column_count == 0)
@@ -173,21 +233,20 @@ bool mw_table_write_aligned(const mw_table *table, mw_format_kind format, FILE *
     for (size_t c = 0; c < table->column_count; c++)
         layouts[c] = lay_out(table, c, style);
 
-    if (format == MW_FORMAT_LATEX) {
-        fputs("\\begin{tabular}{", out);
-        for (size_t c = 0; c < table->column_count; c++)
-            fputc(layouts[c].is_numeric ? 'r' : 'l', out);
-        fputs("}\n\\hline\n", out);
-    }
+    const bool ok = format != MW_FORMAT_LATEX || begin_latex(table, layouts, out, error);
     put_line(table, 0, layouts, style, out);
     if (format == MW_FORMAT_MARKDOWN)
         put_markdown_rule(layouts, table->column_count, out);
     if (format == MW_FORMAT_LATEX)
-        fputs("\\hline\n", out);
+        fputs("\\midrule\n", out);
     for (size_t line = 1; line <= table->row_count; line++)
         put_line(table, line, layouts, style, out);
     if (format == MW_FORMAT_LATEX)
-        fputs("\\hline\n\\end{tabular}\n", out);
+        fputs("\\bottomrule\n", out);
+    if (table->note)
+        put_note(table, format, out);
+    if (format == MW_FORMAT_LATEX)
+        fputs("\\end{tabular}\n", out);
     free(layouts);
-    return true;
+    return ok;
 }

@@ -5,6 +5,7 @@
 #include "cli/publish.h"
 #include "plots/figure/label.h"
 #include "plots/report/brief.h"
+#include "plots/report/pivot.h"
 #include "results/accuracy.h"
 
 #include <stdlib.h>
@@ -13,9 +14,8 @@
 static const mw_option option_format = {"format", 'f', "FORMATS", "the same as --chart-format"};
 static const mw_option option_where = {"where", 0, "COLUMN=VALUE",
                                        "use only these rows; values of one column are alternatives"};
-static const mw_option option_title = {"title", 0, "TEXT", "replace the charts' titles; '' leaves them out"};
 static const mw_option option_tables = {"tables", 0, "FORMATS",
-                                        "export the points and the summary: latex or markdown"};
+                                        "export the points, by card too, and the summary: latex or markdown"};
 static const mw_option option_x = {"x", 'x', "COLUMN", "draw a plain chart of any CSV, along this column"};
 static const mw_option option_y = {"y", 'y', "COLUMN",
                                    "plain chart: the values; repeat it for several series"};
@@ -23,8 +23,6 @@ static const mw_option option_series = {"series", 0, "COLUMN",
                                         "plain chart: a series for each value of this column"};
 static const mw_option option_style = {"style", 0, "STYLE", "plain chart: line (the default), bar or points"};
 static const mw_option option_log = {"log", 0, "AXES", "plain chart: logarithmic x, y or x,y"};
-static const mw_option option_x_title = {"x-title", 0, "TEXT", "plain chart: what x is called"};
-static const mw_option option_y_title = {"y-title", 0, "TEXT", "plain chart: what y is called"};
 static const mw_option option_name = {"name", 0, "NAME",
                                       "plain chart: the name of its files (default: the CSV's, and -chart)"};
 
@@ -68,10 +66,40 @@ static bool export_table(const request *r, mw_table *table, const char *name, mw
     return ok;
 }
 
+/* A table for each case that is swept, and one for all the others. */
+static bool export_pivots(const request *r, const mw_results *results, mw_error *error)
+{
+    mw_result *others = mw_alloc(results->all.count, sizeof *others, error);
+    size_t count = 0;
+    mw_names taken = {0};
+    bool ok = others != NULL;
+    for (const mw_result_list *rows = results->cases; ok && rows < results->cases + results->case_count;
+         rows++) {
+        mw_label name;
+        if (mw_is_swept(*rows)) {
+            ok = mw_label_claim_file_name(&taken, mw_label_of("pivot-%s", rows->rows->case_name).text, &name,
+                                          error) &&
+                 export_table(r, mw_pivot(*rows, &results->cards, r->charts.quantity, error), name.text,
+                              error);
+        } else {
+            memcpy(others + count, rows->rows, rows->count * sizeof *others);
+            count += rows->count;
+        }
+    }
+    ok = ok && (count == 0 ||
+                export_table(
+                    r, mw_pivot((mw_result_list){others, count}, &results->cards, r->charts.quantity, error),
+                    "cases", error));
+    mw_names_free(&taken);
+    free(others);
+    return ok;
+}
+
 static bool export_tables(const request *r, const mw_results *results, mw_error *error)
 {
     mw_table *summary = mw_accuracy_summary(results, error);
     const bool ok = summary && export_table(r, mw_brief_points(results, error), "points", error) &&
+                    export_pivots(r, results, error) &&
                     export_table(r, mw_brief_summary(summary, error), "summary", error);
     mw_table_free(summary);
     return ok;
@@ -130,8 +158,6 @@ static bool describe_plain_chart(const mw_arguments *arguments, mw_plain_chart *
     chart->style = (mw_plain_style)style;
     chart->x = mw_argument(arguments, &option_x);
     chart->series = mw_argument(arguments, &option_series);
-    chart->x_title = mw_argument(arguments, &option_x_title);
-    chart->y_title = mw_argument(arguments, &option_y_title);
     chart->log_x = log & LOG_X;
     chart->log_y = log & LOG_Y;
     while (chart->y[chart->y_count])
@@ -180,8 +206,8 @@ static bool plot_plain(const request *r, mw_error *error)
 
 static bool asks_for_plain_chart(const mw_arguments *arguments)
 {
-    const mw_option *const options[] = {&option_x,   &option_y,       &option_series,  &option_style,
-                                        &option_log, &option_x_title, &option_y_title, &option_name};
+    const mw_option *const options[] = {&option_x,     &option_y,   &option_series,
+                                        &option_style, &option_log, &option_name};
     for (size_t k = 0; k < MW_COUNT(options); k++)
         if (mw_argument(arguments, options[k]))
             return true;
@@ -196,9 +222,9 @@ static bool run(const mw_arguments *arguments, mw_error *error)
         !mw_cli_choices(arguments, &option_tables, tables, &r.tables, error))
         return false;
     const bool is_plain = asks_for_plain_chart(arguments);
-    if (is_plain && (r.tables || !r.charts.is_selection))
-        return mw_fail_usage(error, "--chart and --tables are for results, not for a plain chart");
-    r.charts.title = mw_argument(arguments, &option_title);
+    if (is_plain && (r.tables || !r.charts.is_selection || r.charts.quantity))
+        return mw_fail_usage(error,
+                             "--chart, --quantity and --tables are for results, not for a plain chart");
     r.directory = directory_for(mw_argument(arguments, &mw_option_output), r.input, error);
     r.conditions = mw_argument_list(arguments, &option_where, NULL, error);
     const bool ok =
@@ -210,6 +236,5 @@ static bool run(const mw_arguments *arguments, mw_error *error)
 
 MW_COMMAND(plot, "DIR|CSV", 1, 1,
            "draw charts, tables and the report from saved results, or a chart of any CSV", &mw_option_output,
-           MW_CHART_OPTIONS, &option_format, &option_where, &option_title, &option_tables, &option_x,
-           &option_y, &option_series, &option_style, &option_log, &option_x_title, &option_y_title,
-           &option_name, &mw_option_jobs);
+           MW_CHART_OPTIONS, &option_format, &option_where, &option_tables, &option_x, &option_y,
+           &option_series, &option_style, &option_log, &option_name, &mw_option_jobs);

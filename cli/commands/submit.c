@@ -58,8 +58,10 @@ static bool divide_option(division *d, const mw_given_option *given, mw_error *e
     }
     if (option == &mw_option_output || option == &option_shards || option == &option_dry_run)
         return true;
-    const bool is_for_charts =
-        option == &mw_option_chart || option == &mw_option_chart_format || option == &mw_option_columns;
+    const mw_option *const chart_options[] = {MW_CHART_OPTIONS};
+    bool is_for_charts = false;
+    for (size_t k = 0; k < MW_COUNT(chart_options); k++)
+        is_for_charts |= option == chart_options[k];
     return pass_on(d, is_for_charts ? &d->merge : &d->run, given, error);
 }
 

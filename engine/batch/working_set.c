@@ -131,12 +131,12 @@ double mw_working_set_bytes(mw_workload *workload)
     double all = 0, reused = 0, most_sectors = 0;
     for (size_t k = 0; samples && k < workload->buffer_count; k++)
         most_sectors = fmax(most_sectors, w.buffers[k].sectors);
-    for (size_t k = 0; most_sectors > 0 && k < workload->buffer_count; k++) {
+    for (size_t k = 0; samples && k < workload->buffer_count; k++) {
         const usage *u = &w.buffers[k];
         const double span = (double)(u->high - u->low), whole = (double)workload->buffers[k].bytes;
         const double bytes = span >= NEARLY_ALL * whole ? whole : span;
         all += bytes;
-        if (u->sectors >= TELLING_SHARE * most_sectors &&
+        if (span > 0 && u->sectors >= TELLING_SHARE * most_sectors &&
             !is_streamed(u, bytes, (double)workload->group_count / (double)samples))
             reused += bytes;
     }

@@ -11,6 +11,7 @@
 
 typedef struct {
     mw_result_list all;
+    const mw_cards *cards;
     size_t count; /* of rows with both times */
     const mw_result *first;
     bool shows_time, has_one_pairing, has_one_kind, has_subsets;
@@ -19,7 +20,8 @@ typedef struct {
 
 static comparison compare(const mw_results *results)
 {
-    comparison c = {.all = results->all, .has_one_pairing = true, .has_one_kind = true};
+    comparison c = {
+        .all = results->all, .cards = &results->cards, .has_one_pairing = true, .has_one_kind = true};
     for (const mw_result *row = c.all.rows; row < c.all.rows + c.all.count; row++) {
         if (isnan(mw_result_error(row)))
             continue;
@@ -38,9 +40,10 @@ static const char *observed_kind(const comparison *c)
     return c->has_one_kind ? c->first->observed_kind : "observed";
 }
 
-static mw_label pairing_of(const mw_result *row)
+static mw_label pairing_of(const comparison *c, const mw_result *row)
 {
-    return mw_label_of("%s against %s", *row->profile ? row->profile : "model",
+    return mw_label_of("%s against %s",
+                       *row->profile ? mw_profile_mark(c->cards, row->profile).text : "model",
                        *row->device ? row->device : row->observed_kind);
 }
 
@@ -50,7 +53,7 @@ static mw_label title_of(const comparison *c, division by)
 {
     return mw_label_of("%zu point%s%s%s%s", c->count, c->count == 1 ? "" : "s",
                        by == BY_LIMITER ? " by limiter" : "", c->has_one_pairing ? ": " : "",
-                       c->has_one_pairing ? pairing_of(c->first).text : "");
+                       c->has_one_pairing ? pairing_of(c, c->first).text : "");
 }
 
 static mw_label group_of(const comparison *c, division by, const mw_result *row)
@@ -58,16 +61,17 @@ static mw_label group_of(const comparison *c, division by, const mw_result *row)
     const char *const names[] = {
         [BY_SUBSET] = row->subset, [BY_CASE] = row->case_name, [BY_LIMITER] = row->limiter};
     if (by == BY_NOTHING || by == BY_PAIRING)
-        return by == BY_PAIRING ? pairing_of(row) : mw_label_of("%s", "");
+        return by == BY_PAIRING ? pairing_of(c, row) : mw_label_of("%s", "");
     return mw_label_of("%s%s%s", *names[by] ? names[by] : "other", c->has_one_pairing ? "" : ", ",
-                       c->has_one_pairing ? "" : pairing_of(row).text);
+                       c->has_one_pairing ? "" : pairing_of(c, row).text);
 }
 
 /* The rows with both times, divided among at most as many groups as there are looks. */
 typedef struct {
     size_t count;
     mw_label names[MW_LOOK_COUNT];
-    size_t *of_row; /* SIZE_MAX for a row without both times */
+    unsigned tints[MW_LOOK_COUNT]; /* as in mw_series */
+    size_t *of_row;                /* SIZE_MAX for a row without both times */
 } grouping;
 
 /* Gives each name its group. Subsets keep their order where all fit, so that their looks do not depend on
@@ -91,6 +95,19 @@ static void rank_groups(const mw_names *names, division by, size_t *sizes, size_
     }
 }
 
+/* A group that is all of one profile, among several cards, has that card's colour. */
+static void tint_groups(const comparison *c, grouping *groups)
+{
+    for (size_t group = 0; mw_colour_is_for_cards(c->cards) && group < groups->count; group++) {
+        unsigned *tint = &groups->tints[group];
+        for (size_t k = 0; k < c->all.count; k++) {
+            const unsigned own = mw_profile_look(c->cards, c->all.rows[k].profile) + 1;
+            if (groups->of_row[k] == group)
+                *tint = *tint == 0 || *tint == own ? own : MW_LOOK_BLACK + 1;
+        }
+    }
+}
+
 /* The caller frees `of_row`. */
 static bool group_rows(const comparison *c, division by, grouping *groups, mw_error *error)
 {
@@ -109,6 +126,7 @@ static bool group_rows(const comparison *c, division by, grouping *groups, mw_er
         rank_groups(&names, by, sizes, group_of_name, groups);
         for (size_t k = 0; k < c->all.count; k++)
             of_row[k] = of_row[k] == SIZE_MAX ? SIZE_MAX : group_of_name[of_row[k]];
+        tint_groups(c, groups);
     }
     mw_names_free(&names);
     free(sizes);
@@ -142,6 +160,7 @@ static void add_groups(mw_figure *figure, const comparison *c, const grouping *g
         mw_figure_add_series(figure, groups->names[group].text, MW_MARK_HOLLOW_POINT,
                              group == MW_LOOK_COUNT - 1 ? MW_LOOK_BLACK : group);
         mw_figure_set_interval_kind(figure, MW_INTERVAL_HAIRLINES);
+        figure->series[figure->series_count - 1].tint = groups->tints[group];
         for (size_t k = 0; k < c->all.count; k++)
             if (groups->of_row[k] == group)
                 add_scattered(figure, c, &c->all.rows[k]);
@@ -167,10 +186,14 @@ static void add_agreement(mw_figure *figure, const comparison *c)
         c->shows_time ? (mw_extent){1 - BAND, 1 + BAND} : (mw_extent){1 / (1 + BAND), 1 / (1 - BAND)};
     const double ends[] = {figure->x.low, figure->x.high};
     mw_figure_add_series(figure, "", MW_MARK_BAND, 0);
-    for (size_t k = 0; k < 2; k++) {
-        const mw_extent band = c->shows_error ? (mw_extent){-BAND, BAND}
-                                              : (mw_extent){ratio.low * ends[k], ratio.high * ends[k]};
-        mw_figure_add_interval(figure, ends[k], c->shows_error ? 0 : ends[k], band, "");
+    /* gnuplot 5.4 distorts a band that it has to clip, so this one bends where it meets the frame. */
+    const double bends[] = {ends[0], fmin(ends[0] / ratio.low, ends[1] / ratio.high),
+                            fmax(ends[0] / ratio.low, ends[1] / ratio.high), ends[1]};
+    for (const double *x = bends; x < bends + MW_COUNT(bends); x++) {
+        const mw_extent band =
+            c->shows_error ? (mw_extent){-BAND, BAND}
+                           : (mw_extent){fmax(ratio.low * *x, ends[0]), fmin(ratio.high * *x, ends[1])};
+        mw_figure_add_interval(figure, *x, c->shows_error ? 0 : *x, band, "");
     }
     mw_figure_add_series(figure, "", MW_MARK_GUIDE, 0);
     for (size_t k = 0; k < 2; k++)
@@ -190,6 +213,7 @@ static mw_figure *draw_scatter(const comparison *c, const mw_results *results, m
         const char *quantity = c->shows_time ? "time" : "bandwidth (GB/s)";
         const mw_extent values = extent_of_values(c);
         figure->title = title_of(c, by);
+        figure->footnote = mw_stars_note(c->cards, c->all);
         figure->x.unit = c->shows_time ? MW_UNIT_SECONDS : MW_UNIT_PLAIN;
         mw_axis_cover(&figure->x, (mw_extent){values.low / (1 + BAND), values.high * (1 + BAND)}, true);
         add_agreement(figure, c);
@@ -214,13 +238,13 @@ bool mw_add_scatter(mw_gallery *gallery, const mw_results *results, mw_error *er
     comparison c = compare(results);
     if (c.count == 0)
         return true;
-    if (!mw_gallery_add(gallery, draw_scatter(&c, results, error), "scatter", NULL, error))
+    if (!mw_gallery_add(gallery, draw_scatter(&c, results, error), "scatter", (mw_topic){0}, error))
         return false;
     /* Over many decades the band is a sliver, and the errors need a chart of their own. */
     const mw_extent values = extent_of_values(&c);
     c.shows_error = values.high > 1000 * values.low;
     return !c.shows_error ||
-           mw_gallery_add(gallery, draw_scatter(&c, results, error), "scatter-error", NULL, error);
+           mw_gallery_add(gallery, draw_scatter(&c, results, error), "scatter-error", (mw_topic){0}, error);
 }
 
 /* The histogram reaches from -reach to +reach, with one bar more on each side for all that lies beyond. */
@@ -249,7 +273,13 @@ static void stack_bars(mw_figure *figure, const comparison *c, const grouping *g
         if (groups->of_row[k] == group)
             counts[(size_t)fmin(fmax(floor((mw_result_error(&c->all.rows[k]) + reach) / width) + 1, 0),
                                 BINS + 1)]++;
-    mw_figure_add_series(figure, groups->names[group].text, MW_MARK_BOX, group);
+    /* Bars have no shape to tell two of one colour apart. */
+    bool is_tinted = groups->tints[group] > 0;
+    for (size_t k = 0; k < groups->count; k++)
+        for (size_t other = 0; other < k; other++)
+            is_tinted &= groups->tints[k] != groups->tints[other];
+    mw_figure_add_series(figure, groups->names[group].text, MW_MARK_BOX,
+                         is_tinted ? groups->tints[group] - 1 : group);
     for (size_t bin = 0; bin < BINS + 2; bin++) {
         const double from = ((double)bin - 1) * width - reach;
         if (counts[bin] > 0)
@@ -288,8 +318,9 @@ bool mw_add_errors(mw_gallery *gallery, const mw_results *results, mw_error *err
     mw_figure *figure = group_rows(&c, by, &groups, error) ? mw_figure_new(error) : NULL;
     if (figure) {
         figure->title = title_of(&c, by);
+        figure->footnote = mw_stars_note(c.cards, c.all);
         draw_histogram(figure, &c, &groups);
     }
     free(groups.of_row);
-    return mw_gallery_add(gallery, figure, "errors", NULL, error);
+    return mw_gallery_add(gallery, figure, "errors", (mw_topic){0}, error);
 }

@@ -36,8 +36,11 @@ static bool add_map(mw_gallery *gallery, const mw_sweep_space *space, const mw_s
     mw_figure *figure = mw_figure_new(error);
     if (!figure)
         return false;
-    figure->title =
-        mw_label_of("%s%s%s: %s", case_name, *slice ? " " : "", slice, mw_source_name(source).text);
+    figure->title = mw_label_of("%s%s%s: %s", case_name, *slice ? " " : "", mw_params_for_readers(slice).text,
+                                mw_source_name(space, source).text);
+    if (source->is_predicted)
+        figure->footnote =
+            mw_stars_note(space->cards, (mw_result_list){mw_source_first_row(space, source), 1});
     figure->has_colour_bar = true;
     mw_dimension_as_categories(&space->dimensions[0], &figure->x);
     mw_dimension_as_categories(&space->dimensions[1], &figure->y);
@@ -57,7 +60,7 @@ static bool add_map(mw_gallery *gallery, const mw_sweep_space *space, const mw_s
     }
     mw_names_free(&drawn);
     return mw_gallery_add(gallery, figure, mw_label_of("heatmap-%s-%s", case_name, source->kind).text,
-                          case_name, error);
+                          (mw_topic){.case_name = case_name}, error);
 }
 
 bool mw_add_heatmaps(mw_gallery *gallery, const mw_sweep_space *space, mw_error *error)

@@ -11,6 +11,7 @@ enum { MOST_SERIES = MW_LOOK_COUNT + 1, MOST_POINTS_MARKED = 40 };
 typedef struct {
     const mw_table *table;
     const mw_plain_chart *chart;
+    const mw_chart_options *options;
     mw_dimension x, groups;
     size_t series_count;
     bool bars_lie_down; /* names read better down the side than along the bottom */
@@ -69,13 +70,12 @@ static void make_axes(plain *p, mw_extent amounts)
     else
         mw_dimension_as_scale(&p->x, chart->log_x, &p->positions);
     p->bars_lie_down = chart->style == MW_PLAIN_BAR && !mw_dimension_is_numeric(&p->x);
-    if (chart->x_title || p->bars_lie_down)
-        p->positions.title = mw_label_of("%s", chart->x_title ? chart->x_title : "");
+    const char *x_title = p->options->x_title, *y_title = p->options->y_title;
+    if (x_title || p->bars_lie_down)
+        p->positions.title = mw_label_of("%s", x_title ? x_title : "");
 
     p->amounts.unit = mw_dimension_unit(&(mw_dimension){.name = mw_label_of("%s", chart->y[0])});
-    p->amounts.title = mw_label_of("%s", chart->y_title        ? chart->y_title
-                                         : chart->y_count == 1 ? chart->y[0]
-                                                               : "");
+    p->amounts.title = mw_label_of("%s", y_title ? y_title : chart->y_count == 1 ? chart->y[0] : "");
     if (chart->style == MW_PLAIN_BAR && chart->log_y)
         amounts.low /= 2; /* so that the shortest bar has some length */
     mw_axis_cover_amounts(&p->amounts, amounts, chart->log_y);
@@ -199,9 +199,9 @@ static mw_figure *draw(const plain *p, mw_error *error)
 bool mw_gallery_add_plain(mw_gallery *gallery, const mw_table *table, const mw_plain_chart *chart,
                           mw_error *error)
 {
-    plain p = {.table = table, .chart = chart};
+    plain p = {.table = table, .chart = chart, .options = &gallery->options};
     const bool ok =
-        read_table(&p, error) && mw_gallery_add(gallery, draw(&p, error), chart->name, NULL, error);
+        read_table(&p, error) && mw_gallery_add(gallery, draw(&p, error), chart->name, (mw_topic){0}, error);
     mw_names_free(&p.x.values);
     mw_names_free(&p.groups.values);
     return ok;

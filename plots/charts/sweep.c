@@ -1,6 +1,6 @@
 /* Bandwidth along a swept parameter, or along the working set that it changes. Predictions are lines in a
- * band, and observations are points with error bars. Further parameters make a group of series for each of
- * their values. */
+ * band, and observations are points with error bars. Each value of the further parameters is a group. The
+ * groups have a colour each if the key stays short, and a panel each if not or if colour is for cards. */
 #include "plots/charts/charts.h"
 
 #include "base/alloc.h"
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_POINTS_MARKED = 32 };
+enum { MOST_POINTS_MARKED = 32, MOST_POINTS_MARKED_IN_A_PANEL = 16 };
 
 typedef struct {
     double x;
@@ -22,7 +22,8 @@ typedef struct {
     mw_axis x;
     mw_names groups;
     placed_row *rows; /* by group, then by x */
-    size_t looks_per_group;
+    bool has_panels;
+    size_t first_group, end_group; /* of the chart being drawn */
 } sweep;
 
 static int by_group_and_x(const void *first, const void *second)
@@ -77,16 +78,6 @@ static bool place_rows(sweep *s, mw_error *error)
     return s->rows != NULL;
 }
 
-static mw_extent interval_of(const mw_sweep_space *space, const mw_source *source, const mw_result *row)
-{
-    if (source->is_predicted && !mw_result_has_interval(row))
-        return (mw_extent){NAN, NAN};
-    const double low = source->is_predicted ? row->predicted_low_seconds : row->observed_low_seconds,
-                 high = source->is_predicted ? row->predicted_high_seconds : row->observed_high_seconds;
-    const double a = mw_sweep_space_value(space, row, low), b = mw_sweep_space_value(space, row, high);
-    return a < b ? (mw_extent){a, b} : (mw_extent){b, a};
-}
-
 /* With several profiles and devices, each time is in several rows. It is drawn once. */
 static void add_points(mw_figure *figure, const sweep *s, size_t group, const mw_source *source,
                        bool only_noisy)
@@ -99,7 +90,7 @@ static void add_points(mw_figure *figure, const sweep *s, size_t group, const mw
             continue;
         last_params = at->row->params;
         const mw_extent interval =
-            only_noisy ? (mw_extent){NAN, NAN} : interval_of(s->space, source, at->row);
+            only_noisy ? (mw_extent){NAN, NAN} : mw_source_interval(s->space, source, at->row);
         mw_figure_add_interval(figure, at->x, mw_sweep_space_value(s->space, at->row, seconds), interval,
                                at->row->params);
     }
@@ -109,200 +100,228 @@ static mw_mark mark_for(const sweep *s, const mw_source *source)
 {
     if (!source->is_predicted)
         return s->space->predicted_count ? MW_MARK_POINT : MW_MARK_SOLID_LINE;
-    return s->space->dimensions[0].values.count > MOST_POINTS_MARKED ? MW_MARK_BARE_LINE : MW_MARK_LINE;
+    const size_t most = s->has_panels ? MOST_POINTS_MARKED_IN_A_PANEL : MOST_POINTS_MARKED;
+    return s->space->dimensions[0].values.count > most ? MW_MARK_BARE_LINE : MW_MARK_LINE;
 }
 
-/* With one source of each kind, the title names the hardware, and the key is short. */
-static mw_label name_in_key(const sweep *s, const mw_source *source)
+static void add_series(mw_figure *figure, const sweep *s, const mw_source *source, const char *name,
+                       unsigned look)
 {
-    return s->looks_per_group == 1 ? mw_label_of("%s", source->kind) : mw_source_name(source);
+    mw_figure_add_series(figure, name, mark_for(s, source), look);
+    if (source->is_predicted)
+        mw_figure_set_interval_kind(figure, s->x.is_categories ? MW_INTERVAL_STRIPS : MW_INTERVAL_RIBBON);
 }
 
-static mw_label title_of(const sweep *s)
+static void add_all_groups(mw_figure *figure, const sweep *s, const mw_source *source, bool only_noisy)
 {
-    mw_label title = mw_label_of("%s", s->space->results.rows->case_name);
-    const char *joint = ": ";
-    for (size_t k = 0; s->looks_per_group == 1 && k < s->space->source_count; k++) {
-        if (!*s->space->sources[k].hardware)
-            continue;
-        title = mw_label_of("%s%s%s", title.text, joint, s->space->sources[k].hardware);
-        joint = " against ";
+    for (size_t group = s->first_group; group < s->end_group; group++) {
+        figure->panel = s->has_panels ? group - s->first_group : 0;
+        add_points(figure, s, group, source, only_noisy);
     }
-    return title;
 }
 
-/* Where a group has one look, the key names the groups and the sources apart, and so stays short. */
-static void add_group(mw_figure *figure, const sweep *s, size_t group, size_t first_look)
+/* Black samples of a prediction and an observation, for a key whose other entries explain only colours. */
+static void name_kinds(mw_figure *figure, const sweep *s)
+{
+    const mw_source *sources = s->space->sources;
+    for (size_t k = 0; k < s->space->source_count; k++) {
+        size_t first = 0;
+        while (strcmp(sources[first].kind, sources[k].kind) != 0)
+            first++;
+        if (first == k)
+            mw_figure_add_series(figure, sources[k].kind, mark_for(s, &sources[k]), MW_LOOK_BLACK);
+    }
+}
+
+static void colour_groups(mw_figure *figure, const sweep *s)
+{
+    for (size_t group = s->first_group; group < s->end_group; group++) {
+        for (size_t k = 0; k < s->space->source_count; k++) {
+            add_series(figure, s, &s->space->sources[k],
+                       k ? "" : mw_params_for_readers(s->groups.names[group]).text,
+                       (unsigned)(group - s->first_group));
+            add_points(figure, s, group, &s->space->sources[k], false);
+        }
+    }
+    if (s->space->source_count > 1)
+        name_kinds(figure, s);
+}
+
+static bool is_a_profiles_card(const mw_sweep_space *space, const mw_source *observed)
+{
+    for (size_t k = 0; k < space->predicted_count; k++)
+        if (mw_source_look(space, &space->sources[k]) == mw_source_look(space, observed))
+            return true;
+    return false;
+}
+
+static void colour_sources(mw_figure *figure, const sweep *s)
 {
     const mw_sweep_space *space = s->space;
-    for (size_t k = 0; k < space->source_count; k++) {
-        const mw_source *source = &space->sources[k];
-        const size_t among_its_kind = source->is_predicted ? k : k - space->predicted_count;
-        mw_label name = name_in_key(s, source);
-        unsigned look = (unsigned)((first_look + among_its_kind) % MW_LOOK_COUNT);
-        if (s->groups.count == 1)
-            look = k == space->predicted_count ? MW_LOOK_BLACK
-                                               : (unsigned)(k - (k > space->predicted_count)) % MW_LOOK_COUNT;
-        else if (s->looks_per_group == 1)
-            name = mw_label_of("%s", k == 0 ? s->groups.names[group] : "");
-        else
-            name = mw_label_of("%s, %s", s->groups.names[group], name.text);
-        mw_figure_add_series(figure, name.text, mark_for(s, source), look);
-        if (source->is_predicted)
-            mw_figure_set_interval_kind(figure, s->x.is_categories ? MW_INTERVAL_STRIPS : MW_INTERVAL_RIBBON);
-        add_points(figure, s, group, source, false);
+    bool are_paired = true; /* each device is the card of a profile, whose name in the key serves both */
+    for (size_t k = space->predicted_count; k < space->source_count; k++)
+        are_paired &= is_a_profiles_card(space, &space->sources[k]);
+    for (const mw_source *source = space->sources; source < space->sources + space->source_count; source++) {
+        mw_label name =
+            space->compares_cards ? mw_source_name(space, source) : mw_label_of("%s", source->kind);
+        if (space->compares_cards && are_paired)
+            name = source->is_predicted ? mw_profile_mark(space->cards, source->hardware) : (mw_label){""};
+        add_series(figure, s, source, name.text, mw_source_look(space, source));
+        add_all_groups(figure, s, source, false);
     }
+    if (space->compares_cards && are_paired && space->source_count > space->predicted_count)
+        name_kinds(figure, s);
 }
 
-static void add_noise_rings(mw_figure *figure, const sweep *s, size_t first_group, size_t end_group)
+static void add_noise_rings(mw_figure *figure, const sweep *s)
 {
-    const size_t before = figure->datum_count;
     mw_figure_add_series(figure, "noisy", MW_MARK_RING, 0);
-    for (size_t group = first_group; group < end_group; group++)
-        for (size_t k = s->space->predicted_count; k < s->space->source_count; k++)
-            add_points(figure, s, group, &s->space->sources[k], true);
-    if (figure->datum_count == before)
-        figure->series_count--;
+    for (size_t k = s->space->predicted_count; k < s->space->source_count; k++)
+        add_all_groups(figure, s, &s->space->sources[k], true);
+    mw_figure_drop_empty_series(figure);
 }
 
-/* A quantity of the profile that every row agrees on, or NaN. */
-static double common_value(const mw_sweep_space *space, size_t member_offset)
+/* A straight line of the newest series, in every panel. */
+static void add_line(mw_figure *figure, mw_extent x, mw_extent y, const char *about)
 {
-    mw_extent extent = MW_NO_EXTENT;
-    for (size_t k = 0; k < space->results.count; k++)
-        mw_extent_add(&extent,
-                      *(const double *)(const void *)((const char *)&space->results.rows[k] + member_offset));
-    return extent.low == extent.high ? extent.low : NAN;
-}
-
-static void add_guides(mw_figure *figure, const sweep *s)
-{
-    const double peak = common_value(s->space, offsetof(mw_result, peak_gbps));
-    const mw_extent values = mw_figure_y_extent(figure);
-    if (!s->space->shows_time && peak < 2 * values.high && peak > values.low / 2) {
-        mw_figure_add_series(figure, "DRAM peak", MW_MARK_GUIDE, 1);
-        mw_figure_add_point(figure, s->x.low, peak, "");
-        mw_figure_add_point(figure, s->x.high, peak, "");
-    }
-    for (size_t level = 0; s->by_working_set && level < MW_CACHE_LEVELS; level++) {
-        const double bytes =
-            common_value(s->space, offsetof(mw_result, cache_bytes) + level * sizeof(double));
-        if (bytes > s->x.low && bytes < s->x.high)
-            mw_figure_add_note(
-                figure, MW_NOTE_RULE, bytes, 0,
-                mw_label_of("L%zu %s", level + 1, mw_label_number(bytes, MW_UNIT_BYTES).text).text);
+    for (size_t panel = 0; panel == 0 || panel < figure->panel_count; panel++) {
+        figure->panel = panel;
+        mw_figure_add_point(figure, x.low, y.low, about);
+        mw_figure_add_point(figure, x.high, y.high, about);
     }
 }
 
-static mw_figure *draw_groups(const sweep *s, size_t first_group, size_t end_group, mw_error *error)
+static void add_peaks(mw_figure *figure, const sweep *s)
+{
+    const mw_sweep_space *space = s->space;
+    const bool one_each = space->compares_cards && space->quantity == MW_SHOW_BANDWIDTH;
+    const size_t before = figure->datum_count;
+    for (size_t k = 0; k < space->predicted_count && (k == 0 || one_each); k++) {
+        const mw_source *source = &space->sources[k];
+        const double peak = mw_source_peak(space, source);
+        mw_figure_add_series(figure, one_each ? "" : MW_PEAK_NAME, one_each ? MW_MARK_PEAK : MW_MARK_GUIDE,
+                             one_each ? mw_source_look(space, source) : 1);
+        add_line(figure, (mw_extent){s->x.low, s->x.high}, (mw_extent){peak, peak},
+                 one_each ? mw_label_of("%s's peak", source->hardware).text : "");
+        mw_figure_drop_empty_series(figure);
+    }
+    if (one_each && figure->datum_count > before)
+        mw_figure_add_series(figure, MW_PEAK_NAME, MW_MARK_PEAK, MW_LOOK_BLACK);
+}
+
+/* One card's caches are named above the plot. Those of several, or in panels, would not fit there. */
+static void add_cache_sizes(mw_figure *figure, const sweep *s)
+{
+    const mw_sweep_space *space = s->space;
+    mw_label levels = {""};
+    for (size_t level = 0; level < MW_CACHE_LEVELS; level++) {
+        const size_t before = figure->datum_count;
+        for (const mw_source *source = space->sources; source < space->sources + space->predicted_count;
+             source++) {
+            const double bytes =
+                mw_source_constant(space, source, offsetof(mw_result, cache_bytes) + level * sizeof(double));
+            const mw_label name =
+                mw_label_of("L%zu %s", level + 1, mw_label_number(bytes, MW_UNIT_BYTES).text);
+            if (!(bytes > s->x.low && bytes < s->x.high))
+                continue;
+            if (!space->compares_cards && !s->has_panels) {
+                mw_figure_add_note(figure, MW_NOTE_RULE, bytes, 0, name.text);
+                continue;
+            }
+            mw_figure_add_series(figure, "", MW_MARK_RULE, mw_source_look(space, source));
+            add_line(figure, (mw_extent){bytes, bytes}, (mw_extent){figure->y.low, figure->y.high},
+                     name.text);
+        }
+        if (figure->datum_count > before)
+            levels = mw_label_of("%s%sL%zu", levels.text, *levels.text ? ", " : "", level + 1);
+    }
+    if (*levels.text)
+        mw_figure_add_series(figure, mw_label_of("%s size", levels.text).text, MW_MARK_RULE, MW_LOOK_BLACK);
+}
+
+static mw_figure *draw_groups(const sweep *s, mw_error *error)
 {
     const mw_sweep_space *space = s->space;
     mw_figure *figure = mw_figure_new(error);
     if (!figure)
         return NULL;
-    figure->title = title_of(s);
+    figure->title = mw_sweep_space_title(space, space->results.rows->case_name);
+    figure->footnote = mw_stars_note(space->cards, space->results);
     figure->x = s->x;
-    for (size_t group = first_group; group < end_group; group++)
-        add_group(figure, s, group, (group - first_group) * s->looks_per_group);
-    for (size_t k = 0; s->groups.count > 1 && s->looks_per_group == 1 && k < space->source_count; k++)
-        mw_figure_add_series(figure, space->sources[k].kind, mark_for(s, &space->sources[k]), MW_LOOK_BLACK);
-    mw_figure_name_intervals(figure, MW_INTERVAL_NAME);
-    add_noise_rings(figure, s, first_group, end_group);
-    add_guides(figure, s);
-    /* One very wide interval must not flatten the curves. */
-    const bool log = mw_extent_is_wide(mw_figure_y_extent(figure));
+    for (size_t group = s->first_group; s->has_panels && group < s->end_group; group++)
+        figure->panels[figure->panel_count++] = mw_params_for_readers(s->groups.names[group]);
+    (s->groups.count > 1 && !s->has_panels ? colour_groups : colour_sources)(figure, s);
+    const bool is_plain = s->has_panels && space->predicted_count == space->source_count;
+    mw_figure_name_intervals(figure, is_plain ? "90% interval" : MW_INTERVAL_NAME);
+    add_noise_rings(figure, s);
+    /* Neither a distant peak nor one very wide interval may flatten the curves. */
+    const double highest = mw_figure_y_extent(figure).high;
+    if (figure->datum_count > 0)
+        add_peaks(figure, s);
+    const mw_extent values = mw_figure_y_extent(figure);
+    const bool log = mw_extent_is_wide(values) || values.high > 4 * highest;
     mw_sweep_space_title_axis(space, &figure->y);
     mw_axis_cover_amounts(&figure->y, mw_figure_y_reach(figure, log ? 4 : 1.5), log);
+    if (s->by_working_set)
+        add_cache_sizes(figure, s);
     return figure;
 }
 
-/* More groups than there are looks go on further charts. */
-static bool add_charts(mw_gallery *gallery, sweep *s, const char *kind, mw_error *error)
+/* Whether the groups' names would take more than about three lines of the key. */
+static bool key_would_be_long(const sweep *s, unsigned columns)
 {
-    const size_t observed_count = s->space->source_count - s->space->predicted_count;
-    s->looks_per_group =
-        observed_count > s->space->predicted_count ? observed_count : s->space->predicted_count;
+    enum { SAMPLE_WIDTH = 28, LINE_WIDTH = 220 };
+    double widest = 0;
+    for (size_t k = 0; k < s->groups.count; k++)
+        widest = fmax(widest, mw_text_width(mw_params_for_readers(s->groups.names[k]).text, MW_MEDIUM_IMAGE));
+    const double in_a_line = fmax(floor(columns * LINE_WIDTH / (SAMPLE_WIDTH + widest)), 1);
+    return s->groups.count > MW_LOOK_COUNT || (double)s->groups.count > 3 * in_a_line;
+}
+
+/* Groups that one chart has no room for are shared evenly among several. */
+static bool add_charts(mw_gallery *gallery, sweep *s, const char *name, mw_topic topic, mw_error *error)
+{
+    const mw_sweep_space *space = s->space;
     bool ok = place_rows(s, error);
-    const size_t per_chart =
-        s->looks_per_group && s->looks_per_group < MW_LOOK_COUNT ? MW_LOOK_COUNT / s->looks_per_group : 1;
-    const size_t most = gallery->options.is_selection ? MW_MOST_SELECTED_CHARTS * per_chart : s->groups.count;
-    const char *case_name = s->space->results.rows->case_name;
-    for (size_t first = 0; ok && first < s->groups.count && first < most; first += per_chart) {
-        const size_t end = first + per_chart < s->groups.count ? first + per_chart : s->groups.count;
-        ok = mw_gallery_add(gallery, draw_groups(s, first, end, error),
-                            mw_label_of("%s-%s", kind, case_name).text, case_name, error);
+    const size_t count = s->groups.count, room = gallery->options.columns > 1 ? MW_MAX_PANELS : 8;
+    s->has_panels = count > 1 && (space->compares_cards || mw_colour_is_for_cards(space->cards) ||
+                                  key_would_be_long(s, gallery->options.columns));
+    const size_t charts = (count + room - 1) / room;
+    for (size_t k = 0; ok && k < charts && (!gallery->options.is_selection || k < MW_MOST_SELECTED_CHARTS);
+         k++) {
+        s->first_group = k * count / charts;
+        s->end_group = (k + 1) * count / charts;
+        ok = mw_gallery_add(gallery, draw_groups(s, error), name, topic, error);
     }
     free(s->rows);
     mw_names_free(&s->groups);
     return ok;
 }
 
-static const mw_result *first_row_of(const mw_sweep_space *space, const mw_source *source)
+static bool add_sweep(mw_gallery *gallery, const mw_sweep_space *space, const char *kind,
+                      unsigned titled_axes, mw_error *error)
 {
-    const mw_result *row = space->results.rows, *end = row + space->results.count;
-    while (row + 1 < end && isnan(mw_source_seconds(source, row)))
-        row++;
-    return row;
-}
-
-static void add_bar(mw_figure *figure, const mw_sweep_space *space, size_t index)
-{
-    const mw_source *source = &space->sources[index];
-    const mw_result *row = first_row_of(space, source);
-    const double value = mw_sweep_space_value(space, row, mw_source_seconds(source, row)), y = (double)index;
-    const mw_extent interval = source->is_predicted ? interval_of(space, source, row) : (mw_extent){NAN, NAN};
-    const mw_unit unit = figure->x.unit;
-    mw_label note = mw_label_rounded(value, unit);
-    if (!isnan(interval.low))
-        note = mw_label_of("%s (%s to %s)", note.text, mw_label_rounded(interval.low, unit).text,
-                           mw_label_rounded(interval.high, unit).text);
-    mw_figure_add_series(figure, mw_source_name(source).text, MW_MARK_BOX,
-                         (unsigned)(2 * index + index / 3) % MW_LOOK_COUNT);
-    mw_figure_add_box(figure, (mw_extent){0, value}, (mw_extent){y - 0.32, y + 0.32}, value, row->params);
-    mw_figure_add_note(figure, MW_NOTE_AFTER, fmax(value, interval.high), y, note.text);
-}
-
-static void add_whiskers(mw_figure *figure, const mw_sweep_space *space)
-{
-    const size_t before = figure->datum_count;
-    mw_figure_add_series(figure, MW_INTERVAL_NAME, MW_MARK_WHISKER, MW_LOOK_BLACK);
-    for (size_t k = 0; k < space->predicted_count; k++) {
-        const mw_result *row = first_row_of(space, &space->sources[k]);
-        mw_figure_add_box(figure, interval_of(space, &space->sources[k], row),
-                          (mw_extent){(double)k, (double)k}, NAN, row->params);
-    }
-    if (figure->datum_count == before)
-        figure->series_count--;
-}
-
-/* A case with one point has nothing to sweep along: its sources become bars. */
-static bool add_single_point(mw_gallery *gallery, const mw_sweep_space *space, mw_error *error)
-{
-    const mw_result *first = space->results.rows;
-    mw_figure *figure = mw_figure_new(error);
-    if (!figure)
-        return false;
-    figure->title = mw_label_of("%s %s", first->case_name, first->params);
-    mw_sweep_space_title_axis(space, &figure->x);
-    for (size_t k = 0; k < space->source_count; k++)
-        add_bar(figure, space, k);
-    add_whiskers(figure, space);
-    const char *kinds[MW_MAX_SOURCES];
-    for (size_t k = 0; k < space->source_count; k++)
-        kinds[k] = space->sources[k].kind;
-    mw_figure_set_rows(figure, kinds, space->source_count);
-    mw_axis_cover_amounts(&figure->x, mw_figure_x_extent(figure), false);
-    return mw_gallery_add(gallery, figure, mw_label_of("sweep-%s", first->case_name).text, first->case_name,
-                          error);
+    const mw_topic topic = {.case_name = space->results.rows->case_name, .titled_axes = titled_axes};
+    const mw_label name = mw_label_of("%s-%s", kind, topic.case_name);
+    if (space->varying_count == 0)
+        return mw_add_bars(gallery, space, name.text, topic, error);
+    sweep s = {.space = space};
+    choose_parameter_axis(&space->dimensions[0], &s.x);
+    return add_charts(gallery, &s, name.text, topic, error);
 }
 
 bool mw_add_sweeps(mw_gallery *gallery, const mw_sweep_space *space, mw_error *error)
 {
-    if (space->varying_count == 0)
-        return add_single_point(gallery, space, error);
-    sweep s = {.space = space};
-    choose_parameter_axis(&space->dimensions[0], &s.x);
-    return add_charts(gallery, &s, "sweep", error);
+    /* Cards with different peaks compare fairly only by their shares of them. */
+    const bool adds_percent = gallery->options.is_selection && !gallery->options.quantity &&
+                              space->predicted_count > 1 && (space->known & MW_SHOW_PERCENT);
+    if (!add_sweep(gallery, space, "sweep", MW_X_AXIS | MW_Y_AXIS, error))
+        return false;
+    if (!adds_percent)
+        return true;
+    mw_sweep_space in_percent = *space;
+    in_percent.quantity = MW_SHOW_PERCENT;
+    return add_sweep(gallery, &in_percent, "percent", space->varying_count ? MW_X_AXIS : 0, error);
 }
 
 /* A selection has the curve only where it has some length, and crosses the size of a cache. */
@@ -317,14 +336,45 @@ static bool crosses_a_cache(const mw_sweep_space *space, mw_extent sizes)
     return crosses && space->dimensions[0].values.count > 3;
 }
 
+/* The factor by which the first dimension changes the working set, while the others stay as in `base`. */
+static double stretch_of(const mw_sweep_space *space, const mw_result *base)
+{
+    const mw_label others = mw_other_params(space, base, 1);
+    mw_extent sizes = MW_NO_EXTENT;
+    for (const mw_result *row = space->results.rows; row < space->results.rows + space->results.count; row++)
+        if (strcmp(mw_other_params(space, row, 1).text, others.text) == 0)
+            mw_extent_add(&sizes, row->working_set_bytes);
+    return sizes.high / sizes.low;
+}
+
+/* A view of the space, which borrows its values, with the parameter that sets the working set first. */
+static mw_sweep_space led_by_working_set(const mw_sweep_space *space)
+{
+    const mw_result *base = space->results.rows;
+    while (isnan(base->working_set_bytes))
+        base++;
+    mw_sweep_space best = *space;
+    for (size_t k = 1; k < space->varying_count; k++) {
+        mw_sweep_space view = *space;
+        view.dimensions[0] = space->dimensions[k];
+        view.dimensions[k] = space->dimensions[0];
+        if (stretch_of(&view, base) > 1.1 * stretch_of(&best, base))
+            best = view;
+    }
+    return best;
+}
+
 bool mw_add_working_sets(mw_gallery *gallery, const mw_sweep_space *space, mw_error *error)
 {
     const mw_extent sizes = working_set_extent(space);
-    if (space->varying_count == 0 || sizes.low >= sizes.high ||
-        (gallery->options.is_selection && !crosses_a_cache(space, sizes)))
+    if (space->varying_count == 0 || sizes.low >= sizes.high)
+        return true;
+    const mw_sweep_space view = led_by_working_set(space);
+    if (gallery->options.is_selection && !crosses_a_cache(&view, sizes))
         return true;
     sweep s = {
-        .space = space, .by_working_set = true, .x = {.title = {"working set"}, .unit = MW_UNIT_BYTES}};
+        .space = &view, .by_working_set = true, .x = {.title = {"working set"}, .unit = MW_UNIT_BYTES}};
     mw_axis_cover(&s.x, sizes, true);
-    return add_charts(gallery, &s, "working-set", error);
+    const mw_topic topic = {.case_name = space->results.rows->case_name, .titled_axes = MW_Y_AXIS};
+    return add_charts(gallery, &s, mw_label_of("working-set-%s", topic.case_name).text, topic, error);
 }

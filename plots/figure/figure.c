@@ -35,6 +35,12 @@ void mw_figure_set_interval_kind(mw_figure *figure, mw_interval_kind kind)
     figure->series[figure->series_count - 1].interval_kind = kind;
 }
 
+void mw_figure_drop_empty_series(mw_figure *figure)
+{
+    if (figure->series[figure->series_count - 1].datum_count == 0)
+        figure->series_count--;
+}
+
 void mw_figure_name_intervals(mw_figure *figure, const char *name)
 {
     const mw_series *example = NULL;
@@ -59,6 +65,7 @@ static void add_datum(mw_figure *figure, mw_datum datum, const char *about)
     if (figure->failed)
         return;
     datum.series = figure->series_count - 1;
+    datum.panel = figure->panel;
     datum.about = mw_label_of("%s", about);
     figure->data[figure->datum_count++] = datum;
     figure->series[datum.series].datum_count++;

@@ -12,10 +12,13 @@ typedef enum {
     MW_MARK_SOLID_LINE, /* a line through filled points */
     MW_MARK_BARE_LINE,  /* a line alone */
     MW_MARK_GUIDE,      /* a thin grey line to read the data against */
+    MW_MARK_PEAK,       /* the same in a card's colour */
+    MW_MARK_RULE,       /* and upright */
     MW_MARK_POINT,      /* filled */
     MW_MARK_HOLLOW_POINT,
     MW_MARK_RING, /* drawn around a point of another series */
     MW_MARK_BOX,
+    MW_MARK_TRACK,   /* a pale box to read a bar against */
     MW_MARK_CELL,    /* a box coloured by its value */
     MW_MARK_BAND,    /* shading from y_low to y_high */
     MW_MARK_WHISKER, /* an error bar from x_low to x_high, across a box */
@@ -32,14 +35,21 @@ typedef enum {
 } mw_interval_kind;
 
 /* A look is a colour with its own point shape and dashes; plots/assets/style.gp defines them. */
-enum { MW_LOOK_COUNT = 6, MW_LOOK_BLACK = MW_LOOK_COUNT };
+enum {
+    MW_LOOK_COUNT = 6,
+    MW_LOOK_BLACK = MW_LOOK_COUNT,
+    MW_CARD_LOOKS = 9, /* three more follow black, for cards alone */
+    MW_LOOK_GREY,      /* these two are for bars that are no card's */
+    MW_LOOK_PALE
+};
 
-#define MW_MAX_SERIES 64
+enum { MW_MAX_SERIES = 64, MW_MAX_PANELS = 12 };
 
 typedef struct {
     mw_label name; /* "" keeps it out of the key */
     mw_mark mark;
     unsigned look;
+    unsigned tint;      /* 0, or one more than the look whose colour it borrows */
     size_t datum_count; /* with none, it is in the key alone */
     bool has_intervals;
     mw_interval_kind interval_kind;
@@ -47,7 +57,7 @@ typedef struct {
 
 /* A box spans the lows and highs. On a point, y_low and y_high are its error bar. Unused members are NaN. */
 typedef struct {
-    size_t series;
+    size_t series, panel;
     double x, y, x_low, x_high, y_low, y_high, value;
     mw_label about; /* for whoever reads the data file */
 } mw_datum;
@@ -66,10 +76,15 @@ typedef struct {
 } mw_note;
 
 typedef struct {
-    mw_label title;
+    mw_label title, footnote;
     mw_axis x, y, colour;
     bool is_square, has_colour_bar;
     double row_height; /* if set, the plot is this tall for each category of y */
+
+    /* Small multiples share their axes, series and key, and have no notes. */
+    mw_label panels[MW_MAX_PANELS]; /* their titles */
+    size_t panel_count;             /* 0: a single plot */
+    size_t panel;                   /* which new data go into */
 
     mw_series series[MW_MAX_SERIES];
     size_t series_count;
@@ -94,6 +109,7 @@ void mw_figure_add_note(mw_figure *figure, mw_note_kind kind, double x, double y
 
 /* Of the newest series. */
 void mw_figure_set_interval_kind(mw_figure *figure, mw_interval_kind kind);
+void mw_figure_drop_empty_series(mw_figure *figure);
 
 /* Adds an entry to the key for the translucent intervals so far, if there are any. */
 void mw_figure_name_intervals(mw_figure *figure, const char *name);

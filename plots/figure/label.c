@@ -61,6 +61,13 @@ mw_label mw_label_rounded(double value, mw_unit unit)
     return number_text(value, unit, 3);
 }
 
+mw_label mw_label_rate(double gbps)
+{
+    const bool is_vast = gbps >= 9999.5;
+    return mw_label_of("%s %s", mw_label_rounded(is_vast ? gbps / 1000 : gbps, MW_UNIT_PLAIN).text,
+                       is_vast ? "TB/s" : "GB/s");
+}
+
 /* In ems, after DejaVu Sans, the widest of the usual fonts. */
 static double character_width(char first_byte)
 {
@@ -139,6 +146,19 @@ mw_label mw_label_file_name(const char *text)
     if (length > 0 && name.text[length - 1] == '-')
         name.text[--length] = '\0';
     return length ? name : mw_label_of("chart");
+}
+
+bool mw_label_claim_file_name(mw_names *taken, const char *wanted, mw_label *name, mw_error *error)
+{
+    const mw_label stem = mw_label_file_name(wanted);
+    for (unsigned copy = 1;; copy++) {
+        *name = copy == 1 ? stem : mw_label_of("%s-%u", stem.text, copy);
+        mw_label folded = *name;
+        for (char *at = folded.text; *at; at++)
+            *at = (char)tolower((unsigned char)*at);
+        if (!mw_names_find(taken, folded.text, NULL))
+            return mw_names_add(taken, folded.text, NULL, error);
+    }
 }
 
 /* Double quotes are used because gnuplot misreads a single-quoted string that starts with a quote. Within

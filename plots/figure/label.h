@@ -2,7 +2,7 @@
 #ifndef MEMWALL_PLOTS_FIGURE_LABEL_H
 #define MEMWALL_PLOTS_FIGURE_LABEL_H
 
-#include "base/error.h"
+#include "base/names.h"
 
 #include <stdio.h>
 
@@ -33,6 +33,9 @@ mw_label mw_label_number(double value, mw_unit unit);
 /* Rounded to three digits, or to a whole number if it has more. */
 mw_label mw_label_rounded(double value, mw_unit unit);
 
+/* "448 GB/s" or "34.1 TB/s". */
+mw_label mw_label_rate(double gbps);
+
 /* Errs on the wide side, whichever sans-serif font is installed. */
 double mw_text_width(const char *text, mw_medium medium);
 
@@ -44,6 +47,9 @@ mw_label mw_label_take_line(const char **text, double width, mw_medium medium);
 
 /* Letters, digits and dashes alone: a file name that every shell, gnuplot and LaTeX take as it is. */
 mw_label mw_label_file_name(const char *text);
+
+/* The same, with a number if it is taken. `taken` is in lower case, as some file systems ignore case. */
+bool mw_label_claim_file_name(mw_names *taken, const char *wanted, mw_label *name, mw_error *error);
 
 /* Writes a gnuplot string that shows exactly `text`. A tic's label is also a format, and so `is_format`. */
 void mw_write_gnuplot_string(FILE *out, const char *text, mw_medium medium, bool is_format);

@@ -9,8 +9,9 @@ enum { COLUMN_WIDTH = 240, PAGE_WIDTH = 504, EDGE = 3, TICK_GAP = 7, KEY_SAMPLE 
 
 bool mw_mark_shows_in(mw_mark mark, mw_medium medium)
 {
-    return medium != MW_MEDIUM_TERMINAL || (mark != MW_MARK_BAND && mark != MW_MARK_CELL &&
-                                            mark != MW_MARK_WHISKER && mark != MW_MARK_INTERVAL);
+    return medium != MW_MEDIUM_TERMINAL ||
+           (mark != MW_MARK_BAND && mark != MW_MARK_CELL && mark != MW_MARK_TRACK &&
+            mark != MW_MARK_WHISKER && mark != MW_MARK_INTERVAL);
 }
 
 static void shorten_ticks(mw_axis *axis, double width, mw_medium medium)
@@ -19,6 +20,35 @@ static void shorten_ticks(mw_axis *axis, double width, mw_medium medium)
         axis->ticks[k].label = mw_label_shorten(axis->ticks[k].label.text, width, medium);
 }
 
+/* Between two rows of panels, for the lower one's titles. */
+static double row_gap(const mw_layout *layout)
+{
+    return layout->medium == MW_MEDIUM_TERMINAL ? 3 * MW_LINE_HEIGHT : MW_LINE_HEIGHT + 7;
+}
+
+static double panel_width(const mw_layout *layout)
+{
+    return (layout->right - layout->left + layout->panel_gap) / (double)layout->across - layout->panel_gap;
+}
+
+mw_frame mw_layout_frame(const mw_layout *layout, size_t panel)
+{
+    const size_t row = panel / layout->across, column = panel % layout->across;
+    const double pitch = (layout->top - layout->bottom + row_gap(layout)) / (double)layout->down;
+    const double left = layout->left + (double)column * (panel_width(layout) + layout->panel_gap),
+                 top = layout->top - (double)row * pitch;
+    return (mw_frame){left, left + panel_width(layout), top - pitch + row_gap(layout), top};
+}
+
+static void arrange_panels(size_t count, mw_layout *layout)
+{
+    const size_t most_across = layout->width >= PAGE_WIDTH ? 4 : 2;
+    layout->down = count ? (count + most_across - 1) / most_across : 1;
+    layout->across = count ? (count + layout->down - 1) / layout->down : 1;
+    layout->panel_gap = 2 * MW_CELL_WIDTH;
+}
+
+/* Of one panel. */
 static double plot_height(const mw_figure *figure, const mw_layout *layout)
 {
     const bool is_terminal = layout->medium == MW_MEDIUM_TERMINAL;
@@ -28,12 +58,14 @@ static double plot_height(const mw_figure *figure, const mw_layout *layout)
             is_terminal ? MW_LINE_HEIGHT * ceil(figure->row_height / MW_LINE_HEIGHT) : figure->row_height;
         return fmin(rows * row, 1400);
     }
+    if (layout->down > 1)
+        return is_terminal ? 10 * MW_LINE_HEIGHT : 76;
     if (is_terminal)
         return MW_LINE_HEIGHT *
                (figure->has_colour_bar ? fmin(2 * fabs(figure->y.high - figure->y.low), 60) : 18);
     if (figure->is_square)
         return fmin(layout->width - 48, 300);
-    return layout->width > COLUMN_WIDTH ? 160 : 118;
+    return layout->width > COLUMN_WIDTH && layout->across == 1 ? 160 : 118;
 }
 
 /* Stretches the x axis so that notes after the bars stay inside the plot. */
@@ -73,6 +105,18 @@ static void place_sides(const mw_figure *figure, mw_layout *layout, double heigh
     }
 }
 
+/* How far the label of the axis's first or last tick reaches past that end of a panel. */
+static double overhang(const mw_layout *layout, bool is_last)
+{
+    const mw_axis *x = &layout->x;
+    if (x->tick_count == 0 || x->is_categories)
+        return 0;
+    const mw_tick *tick = &x->ticks[is_last ? x->tick_count - 1 : 0];
+    const double share = mw_axis_share(x, tick->at);
+    return mw_text_width(tick->label.text, layout->medium) / 2 -
+           (is_last ? 1 - share : share) * panel_width(layout);
+}
+
 static void place_bottom(const mw_figure *figure, mw_layout *layout)
 {
     const mw_medium medium = layout->medium;
@@ -80,14 +124,11 @@ static void place_bottom(const mw_figure *figure, mw_layout *layout)
     make_room_for_notes(figure, layout);
     shorten_ticks(x, 70, medium);
     if (!x->is_categories)
-        mw_axis_fit_ticks(x, layout->right - layout->left, true, medium);
-    if (x->tick_count > 0 && !x->is_categories) {
-        const mw_tick *last = &x->ticks[x->tick_count - 1];
-        const double end = layout->left + mw_axis_share(x, last->at) * (layout->right - layout->left) +
-                           mw_text_width(last->label.text, medium) / 2;
-        layout->right -= fmax(end - (layout->width - 1), 0);
-    }
-    const double length = layout->right - layout->left;
+        mw_axis_fit_ticks(x, panel_width(layout), true, medium);
+    layout->right -= fmax(layout->right + overhang(layout, true) - (layout->width - 1), 0);
+    if (layout->across > 1)
+        layout->panel_gap = fmax(layout->panel_gap, overhang(layout, false) + overhang(layout, true) + 5);
+    const double length = panel_width(layout);
     layout->x_labels_upright =
         x->is_categories && medium != MW_MEDIUM_TERMINAL && !mw_axis_ticks_fit(x, length, true, medium);
     mw_axis_fit_ticks(x, length, !layout->x_labels_upright, medium);
@@ -95,6 +136,9 @@ static void place_bottom(const mw_figure *figure, mw_layout *layout)
         EDGE + 3 + (layout->x_labels_upright ? mw_axis_widest_label(x, medium) + 3 : MW_LINE_HEIGHT);
     if (*x->title.text)
         layout->bottom += MW_LINE_HEIGHT + 1;
+    layout->footnote = mw_label_shorten(figure->footnote.text, layout->width - 2 * EDGE, medium);
+    if (*layout->footnote.text)
+        layout->bottom += MW_LINE_HEIGHT;
 }
 
 static void wrap_title(const mw_figure *figure, mw_layout *layout)
@@ -150,10 +194,11 @@ static void place_top(const mw_figure *figure, mw_layout *layout)
     bool needs_row = is_terminal && *figure->y.title.text; /* a terminal cannot turn text on its side */
     for (size_t k = 0; k < figure->note_count; k++)
         needs_row |= figure->notes[k].kind == MW_NOTE_RULE;
+    const unsigned rows_between = (unsigned)needs_row + (figure->panel_count > 0);
     wrap_title(figure, layout);
     const unsigned key_rows = flow_key(figure, layout);
     const double key_top =
-        layout->top + (is_terminal ? 2 * MW_LINE_HEIGHT : EDGE) + MW_LINE_HEIGHT * (key_rows + needs_row);
+        layout->top + (is_terminal ? 2 * MW_LINE_HEIGHT : EDGE) + MW_LINE_HEIGHT * (key_rows + rows_between);
     for (size_t k = 0; k < figure->series_count; k++)
         layout->key[k].y = key_top - MW_LINE_HEIGHT * (layout->key[k].y + 0.5);
     layout->height = key_top + MW_LINE_HEIGHT * (double)layout->title_lines + (is_terminal ? 0 : EDGE);
@@ -184,15 +229,18 @@ mw_layout *mw_layout_new(const mw_figure *figure, unsigned columns, mw_medium me
     layout->y = figure->y;
     layout->colour = figure->colour;
 
+    arrange_panels(figure->panel_count, layout);
     const double height = plot_height(figure, layout);
     place_sides(figure, layout, height);
     place_bottom(figure, layout);
     if (medium == MW_MEDIUM_TERMINAL)
         layout->bottom = MW_LINE_HEIGHT * floor(layout->bottom / MW_LINE_HEIGHT);
-    layout->top = layout->bottom + height;
+    layout->top = layout->bottom + (height + row_gap(layout)) * (double)layout->down - row_gap(layout);
     place_top(figure, layout);
-    layout->x.title = mw_label_shorten(figure->x.title.text, layout->right - layout->left, medium);
-    layout->y.title = mw_label_shorten(figure->y.title.text, height + 2 * MW_LINE_HEIGHT, medium);
+    layout->x.title = mw_label_shorten(figure->x.title.text,
+                                       2 * (layout->width - 1) - layout->right - layout->left, medium);
+    layout->y.title =
+        mw_label_shorten(figure->y.title.text, layout->top - layout->bottom + 2 * MW_LINE_HEIGHT, medium);
     layout->cell_font_size = cell_font_size(figure, layout);
     return layout;
 }

@@ -15,14 +15,24 @@ typedef struct {
 typedef struct {
     mw_medium medium;
     double width, height;
-    double left, right, bottom, top; /* of the plot */
+    double left, right, bottom, top; /* of the plot, or of all its panels together */
+    size_t across, down;             /* panels */
+    double panel_gap;                /* between two side by side */
     mw_axis x, y, colour;            /* the figure's, with their ticks */
     bool x_labels_upright;
     double cell_font_size; /* 0: the cells are too small for their values */
     mw_label title[MW_MAX_TITLE_LINES];
     size_t title_lines;
+    mw_label footnote;
     mw_key_entry key[MW_MAX_SERIES]; /* parallel to the series */
 } mw_layout;
+
+typedef struct {
+    double left, right, bottom, top;
+} mw_frame;
+
+/* Panels fill the rows from the top left. A single plot is panel 0. */
+mw_frame mw_layout_frame(const mw_layout *layout, size_t panel);
 
 /* A terminal cannot shade, and has no room for error bars. */
 bool mw_mark_shows_in(mw_mark mark, mw_medium medium);

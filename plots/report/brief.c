@@ -7,8 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Three significant digits, but all of those before the point. */
-static void set_amount(mw_table *table, const char *column, double value)
+void mw_brief_amount(mw_table *table, const char *column, double value)
 {
     const double decimals = value > 0 ? 2 - floor(log10(value * 1.0005)) : 0;
     mw_table_set_rounded(table, column, value, (int)fmin(fmax(decimals, 0), 12));
@@ -30,7 +29,7 @@ static bool varies(const mw_table *table, const char *column)
 
 typedef struct {
     const char *observed_kind; /* NULL if nothing was observed */
-    bool predicted, subset, profile, device, time, note, code;
+    bool predicted, subset, profile, device, time, note, code, peak;
 } point_columns;
 
 static const char *note_on(const mw_result *row)
@@ -47,6 +46,7 @@ static point_columns columns_for(const mw_results *results)
         const bool is_observed = !isnan(row->observed_seconds);
         has.predicted |= !isnan(row->predicted_seconds);
         has.time |= is_observed && isnan(row->useful_bytes);
+        has.peak |= !isnan(mw_result_percent_of_peak(row, row->predicted_seconds));
         has.code |= *row->code != '\0';
         has.note |= strlen(note_on(row)) > 0;
         if (is_observed)
@@ -60,7 +60,7 @@ static point_columns columns_for(const mw_results *results)
 static void set_result(mw_table *table, const char *kind, const mw_result *row, double seconds, bool as_time)
 {
     const double value = as_time ? 1e6 * seconds : mw_result_gbps(row, seconds);
-    set_amount(table, mw_label_of("%s %s", kind, as_time ? "µs" : "GB/s").text, value);
+    mw_brief_amount(table, mw_label_of("%s %s", kind, as_time ? "µs" : "GB/s").text, value);
 }
 
 mw_table *mw_brief_points(const mw_results *results, mw_error *error)
@@ -92,6 +92,9 @@ mw_table *mw_brief_points(const mw_results *results, mw_error *error)
             mw_table_set_text(table, "note", note_on(row));
         if (has.code)
             mw_table_set_text(table, "code", row->code);
+        if (has.peak)
+            mw_brief_amount(table, "predicted % of peak",
+                            mw_result_percent_of_peak(row, row->predicted_seconds));
     }
     return table;
 }

@@ -4,6 +4,9 @@
 
 #include "results/results.h"
 
+/* Three significant digits, but all of those before the point. */
+void mw_brief_amount(mw_table *table, const char *column, double value);
+
 mw_table *mw_brief_points(const mw_results *results, mw_error *error);
 
 /* From a table with the columns of summary.csv. */

@@ -60,6 +60,17 @@ void mw_html_share_cell(FILE *out, double share, bool is_signed)
     mw_html_element(out, "td", "class=\"number\"", isnan(share) ? "" : text.text);
 }
 
+void mw_html_bar_cell(FILE *out, double share)
+{
+    fprintf(out, "<td class=\"number share\" style=\"--share: %.0f%%\">%.1f%%</td>", 100 * share,
+            100 * share);
+}
+
+mw_label mw_html_joined(const char *first, const char *second)
+{
+    return mw_label_of("%s%s%s", first, *first && *second ? ", " : "", second);
+}
+
 static void write_base64(FILE *out, const unsigned char *data, size_t bytes)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -81,27 +92,39 @@ static bool write_picture(FILE *out, const mw_gallery *gallery, const mw_chart *
     free(path);
     if (!picture)
         return false;
-    fprintf(out, "<img title=\"charts/%s\" alt=\"", chart->name.text);
+    fprintf(out, "<figure><img title=\"charts/%s\" alt=\"", chart->name.text);
     mw_html_text(out, chart->title.text);
     fprintf(out, "\" src=\"data:image/%s;base64,", is_png ? "png" : "svg+xml");
     write_base64(out, (const unsigned char *)picture, bytes);
-    fputs("\">\n", out);
+    fputs("\">", out);
+    if (gallery->options.title) /* the user's title does not tell the charts apart */
+        mw_html_element(out, "figcaption", "", chart->title.text);
+    fputs("</figure>\n", out);
     free(picture);
     return true;
 }
 
-bool mw_html_charts(FILE *out, const mw_gallery *gallery, const char *case_name, mw_error *error)
+void mw_html_begin_charts(FILE *out, const mw_gallery *gallery)
 {
-    if (!gallery->is_drawn || !(gallery->options.formats & (MW_CHART_PNG | MW_CHART_SVG)))
-        return true;
-    fprintf(out, "\n<div class=\"charts%s\">\n", gallery->options.columns > 1 ? " wide" : "");
-    for (size_t k = 0; k < gallery->count; k++) {
-        const mw_chart *chart = &gallery->charts[k];
-        const bool belongs = case_name && chart->case_name ? strcmp(chart->case_name, case_name) == 0
-                                                           : chart->case_name == case_name;
-        if (belongs && !write_picture(out, gallery, chart, error))
+    fprintf(out, "\n<div class=\"charts%s\">", gallery->options.columns > 1 ? " wide" : "");
+}
+
+static bool is_about(const mw_topic *own, const mw_topic *wanted)
+{
+    if (own->is_among_worst || wanted->is_among_worst)
+        return own->is_among_worst == wanted->is_among_worst;
+    if (!own->case_name || !wanted->case_name)
+        return own->case_name == wanted->case_name;
+    return own->point == wanted->point && strcmp(own->case_name, wanted->case_name) == 0;
+}
+
+bool mw_html_end_charts(FILE *out, const mw_gallery *gallery, mw_topic topic, mw_error *error)
+{
+    const bool has_pictures = gallery->is_drawn && (gallery->options.formats & (MW_CHART_PNG | MW_CHART_SVG));
+    for (size_t k = 0; has_pictures && k < gallery->count; k++)
+        if (is_about(&gallery->charts[k].topic, &topic) &&
+            !write_picture(out, gallery, &gallery->charts[k], error))
             return false;
-    }
     fputs("</div>\n", out);
     return true;
 }

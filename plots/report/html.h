@@ -18,10 +18,14 @@ void mw_html_text_cell(FILE *out, const char *text);
 void mw_html_number_cell(FILE *out, double value, mw_unit unit);
 void mw_html_share_cell(FILE *out, double share, bool is_signed);
 
-/* The gallery's pictures of one case, or with NULL those of every case, each inside the page. */
-bool mw_html_charts(FILE *out, const mw_gallery *gallery, const char *case_name, mw_error *error);
+/* A share, on a bar of that length. */
+void mw_html_bar_cell(FILE *out, double share);
 
-/* The kernel's source, with what each line costs at this point. */
-void mw_html_annotated_source(FILE *out, const mw_results *results, const mw_result *point);
+/* Two texts with a comma between, unless one is empty. */
+mw_label mw_html_joined(const char *first, const char *second);
+
+/* A row of pictures. It ends with the gallery's on that topic, each inside the page. */
+void mw_html_begin_charts(FILE *out, const mw_gallery *gallery);
+bool mw_html_end_charts(FILE *out, const mw_gallery *gallery, mw_topic topic, mw_error *error);
 
 #endif

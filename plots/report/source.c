@@ -1,8 +1,9 @@
 /* A kernel's source, with each memory access listed under its line. */
-#include "plots/report/html.h"
+#include "plots/report/sections.h"
 
 #include "base/alloc.h"
 #include "base/dialect.h"
+#include "plots/charts/sweep_space.h"
 
 #include <string.h>
 
@@ -50,6 +51,14 @@ static bool begins_a_row(const listing *l, size_t access)
     return true;
 }
 
+/* "global load of table" */
+static mw_label access_name(const listing *l, size_t access)
+{
+    const char *name = mw_table_text(l->accesses, access, "name");
+    return mw_label_of("%s %s%s%s", mw_space_word(l->is_cuda, mw_table_text(l->accesses, access, "space")),
+                       mw_table_text(l->accesses, access, "access"), *name ? " of " : "", name);
+}
+
 static void write_access(const listing *l, size_t first)
 {
     enum { REQUESTS, SECTORS, USEFUL_BYTES, DRAM_BYTES, SHARE, SUMS };
@@ -67,10 +76,7 @@ static void write_access(const listing *l, size_t first)
             mw_table_number_or_nan(accesses, busiest, "useful_bytes"))
             busiest = row;
     }
-    const char *name = mw_table_text(accesses, first, "name");
-    const mw_label what = mw_label_of("%s %s%s%s, %s B a lane",
-                                      mw_space_word(l->is_cuda, mw_table_text(accesses, first, "space")),
-                                      mw_table_text(accesses, first, "access"), *name ? " of " : "", name,
+    const mw_label what = mw_label_of("%s, %s B a lane", access_name(l, first).text,
                                       mw_table_text(accesses, busiest, "width_bytes"));
     fputs("<tr class=\"costly\"><td></td>", l->out);
     mw_html_element(l->out, "td", "class=\"access\"", what.text);
@@ -78,8 +84,8 @@ static void write_access(const listing *l, size_t first)
     mw_html_number_cell(l->out, sums[USEFUL_BYTES], MW_UNIT_BYTES);
     mw_html_number_cell(l->out, sums[DRAM_BYTES], MW_UNIT_BYTES);
     mw_html_text_cell(l->out, mw_space_word(l->is_cuda, mw_table_text(accesses, busiest, "served_by")));
-    fprintf(l->out, "<td class=\"number share\" style=\"--share: %.0f%%\">%.1f%%</td></tr>\n",
-            100 * sums[SHARE], 100 * sums[SHARE]);
+    mw_html_bar_cell(l->out, sums[SHARE]);
+    fputs("</tr>\n", l->out);
 }
 
 static void write_code(const listing *l, const char *line, const char *text, bool is_costly)
@@ -176,7 +182,8 @@ void mw_html_annotated_source(FILE *out, const mw_results *results, const mw_res
 
     l.file = first < end ? mw_table_text(sources, first, "file") : "";
     const mw_label heading =
-        mw_label_of("Predicted cost on %s%s%s", point->profile, *point->params ? " at " : "", point->params);
+        mw_label_of("Predicted cost on %s%s%s", mw_profile_mark(&results->cards, point->profile).text,
+                    *point->params ? " at " : "", mw_params_for_readers(point->params).text);
     mw_html_element(out, "h3", "", l.first < l.end ? heading.text : "Source");
     write_code_note(out, point);
     const char *const headings[] = {
@@ -185,4 +192,32 @@ void mw_html_annotated_source(FILE *out, const mw_results *results, const mw_res
     write_lines(&l, sources, first, end);
     write_others(&l);
     mw_html_end_table(out);
+}
+
+void mw_html_costliest_access(FILE *out, const mw_results *results, const mw_result *point)
+{
+    const double least_share = 0.2; /* below it, no one access is the cause */
+    const mw_rows own = mw_result_details(point, results->accesses);
+    const listing l = {out, results->accesses, own.first, own.end, .is_cuda = point->is_cuda};
+    size_t costliest = 0;
+    double most = 0;
+    for (size_t first = l.first; first < l.end; first++) {
+        double share = 0;
+        for (size_t row = begins_a_row(&l, first) ? first : l.end; row < l.end; row++)
+            share += share_a_row(&l, first, row) ? mw_table_number_or_nan(l.accesses, row, "time_share") : 0;
+        costliest = share > most ? first : costliest;
+        most = fmax(most, share);
+    }
+    if (most < least_share)
+        return;
+    const bool has_line =
+        !is_spill(&l, costliest) && mw_table_number_or_nan(l.accesses, costliest, "line") > 0;
+    const mw_label place = mw_label_of(", at %s:%s", mw_table_text(l.accesses, costliest, "file"),
+                                       mw_table_text(l.accesses, costliest, "line"));
+    mw_html_element(out, "p", "",
+                    mw_label_of("%.0f%% of the time goes to the %s%s.", 100 * fmin(most, 1),
+                                access_name(&l, costliest).text, has_line ? place.text : "")
+                        .text);
+    if (!is_spill(&l, costliest) && *mw_table_text(l.accesses, costliest, "text"))
+        mw_html_element(out, "pre", "", mw_table_text(l.accesses, costliest, "text"));
 }

@@ -21,7 +21,7 @@ expect_text tables/summary.tex "all cases"
 printf '%s\n' case,params,subset,predicted_seconds,observed_seconds a,n=1,old,1.03,1 a,n=2,new,2.06,2 \
     a,n=3,new,3.09,3 a,n=4,new,0.4,4 >subsets.csv
 PATH=/nowhere succeed plot subsets.csv --chart scatter,errors --tables markdown -o subsets
-expect_column subsets/scatter.csv series_name "||||old (1)|new (3)|new (3)|new (3)"
+expect_column subsets/scatter.csv series_name "||||||old (1)|new (3)|new (3)|new (3)"
 expect_column subsets/errors.csv y_high "1|1|3"
 grep -Eq 'all cases \| new +\| +3 \| +32\.0 \| +90\.0 \| +66\.7 \| +-28\.0 \|' subsets/summary.md || fail "$(cat subsets/summary.md)"
 
@@ -47,7 +47,7 @@ command -v gnuplot >/dev/null || exit 77
 
 succeed plot "$sample" -o all
 charts=(scatter errors {sweep,waterfall,traffic,working-set}-fill {sweep,waterfall,traffic}-strided
-    heatmap-strided-{predicted,recorded})
+    heatmap-strided-{predicted,recorded} worst-{fill,fill-2,strided})
 for chart in "${charts[@]}"; do
     for ending in gp csv pdf png; do
         [ -s "all/charts/$chart.$ending" ] || fail "no $chart.$ending among: $(ls all/charts)"
@@ -117,7 +117,7 @@ if command -v pdftotext >/dev/null; then
 
     if command -v pdflatex >/dev/null; then
         printf '%s\n' '\documentclass{article}\usepackage{graphicx,color}\begin{document}' \
-            "\\input{$stem-latex}" '' '\input{points}' '' '\input{summary}\end{document}' >"$awkward/paper.tex"
+            "\\input{$stem-latex}" '' '\input{points}' '' "\\input{pivot-${stem#sweep-}}" '' '\input{summary}\end{document}' >"$awkward/paper.tex"
         (cd "$awkward" && TEXMFVAR=$scratch/fonts pdflatex -halt-on-error -no-shell-escape paper.tex &>../log) ||
             fail "$(tail -n 20 log)"
         [[ $(text_of "$awkward/paper.pdf") == *"\$(touchran)<i>%j&@x\\"* ]] || fail "LaTeX shows $(text_of "$awkward/paper.pdf")"

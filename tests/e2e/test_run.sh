@@ -1,5 +1,6 @@
 #!/bin/bash
 # run with recorded times: its results, resuming, changed inputs and failing points.
+profiles=$PWD/model/profiles
 # shellcheck source=tests/e2e/batch.sh
 source tests/e2e/batch.sh
 
@@ -35,6 +36,22 @@ expect_text whole/report.html "global load of a, 16 B a lane"
 
 succeed "${run[@]}" -o parallel --jobs 3
 expect_same_results whole parallel
+
+expect_value 'select count(*), round(max(abs(percent_of_peak / predicted_gbps * 33.52 - 1)), 6), min(calibrated),
+    round(min(observed_percent_of_peak), 4) from rows' $'10\t0\tyes\t0.0815' whole/results.csv
+succeed predict fill.ini --profile h100 --format csv
+expect_value 'select round(avg(100 * gbps / percent_of_peak)) from rows' 3352 stdout
+
+# The costliest point of a case gets the advice that `explain` gives it.
+point=(strided.ini --set T=float --set n=2Mi --profile h100)
+succeed run "${point[@]}" --set stride=1,64 --predict-only --chart none -o advised
+expect_column advised/advice.csv params "T=float stride=64"
+succeed explain "${point[@]}" --set stride=64 --fixes --format csv
+first='select fix, gain, example from rows limit 1'
+expect_value "$first" "$("$memwall" query --bare "$first" rows=stdout)" advised/fixes.csv
+expect_text advised/report.html "times faster"
+succeed run "${point[@]}" --set stride=1,64 --predict-only --chart none -o advised
+expect_text stderr "Seeking fixes for 0 points (1 already done)"
 
 # Subsets are never pooled.
 awk '{ print $0 "," (/^case/ ? "subset" : /^fill/ ? "seen" : "new") }' times.csv >subsets.csv
@@ -74,6 +91,10 @@ succeed "${run[@]}" -o torn --set stride=1,2
 expect_text stderr "Predicting 2 points (6 already done)"
 succeed run fill.ini --profile h100 --profile rx5700xt --predict-only --chart none -o torn
 expect_text stderr "Predicting 4 points (4 already done)"
+expect_value 'select distinct profile, calibrated from rows' $'h100\tyes\nrx5700xt\tno' torn/results.csv
+sed 's/^name = h100/name = a100/' "$profiles/h100.ini" >renamed.ini
+succeed run fill.ini --set bytes=1Ki --profile renamed.ini --predict-only --advice 0 --chart none -o renamed
+expect_value 'select profile, calibrated from rows' $'a100\tyes' renamed/results.csv
 succeed run fill.ini --profile h100 --set l2.bytes=25Mi --predict-only --chart none -o torn
 expect_text stderr "Predicting 4 points"
 expect_column torn/results.csv l2_capacity_bytes "26214400|26214400|26214400|26214400"
