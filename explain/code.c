@@ -31,11 +31,11 @@ void mw_tabulate_code(const mw_workload *workload, mw_table *table)
     mw_table_set_number(table, "spill_bytes", code.spill_bytes);
 }
 
-/* Nothing in PTX says that Triton made it, but the lines of source do. */
+/* Nothing in PTX says that Triton made it, but the lines of source do; or else their file's name. */
 mw_dialect mw_dialect_of(const mw_workload *w)
 {
     for (const mw_site *site = w->sites; w->is_cuda && site < w->sites + w->site_count; site++)
-        if (mw_ends_with(site->file, ".py") && strstr(site->text, "tl."))
+        if (mw_ends_with(site->file, ".py") && (!*site->text || strstr(site->text, "tl.")))
             return MW_TRITON_TERMS;
     return w->is_cuda ? MW_CUDA_TERMS : MW_OPENCL_TERMS;
 }

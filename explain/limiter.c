@@ -9,7 +9,7 @@
 #define BUSY_SHARE 0.5
 
 /* One that is busy for this much leaves little to gain by anything else. */
-#define SATURATED_SHARE 0.75
+#define SATURATED_SHARE 0.8
 
 typedef struct {
     const char *name, *meaning;

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { NOTABLE_REUSE = 4 };
+
 typedef struct {
     const mw_workload *workload;
     const mw_hardware *hardware;
@@ -100,10 +102,13 @@ static void charge_flow(ledger *l, const mw_site *site, mw_level level, const fl
     } else {
         charge(l, unused / all, "Only %.0f%% of what %s moves for %.40s is used.", 100 * f->useful / f->moved,
                places[level], name_of(site));
-        charge(l, again / all,
-               "Each byte of %.40s passes through %s about %.*f times: {keep more in registers or in a "
-               "local tile|keep more in registers or in a __shared__ tile|give each program larger blocks}.",
-               name_of(site), places[level], again < 9 * f->needed, 1 + again / f->needed);
+        const mw_sentence cure = mw_reword(
+            mw_dialect_of(l->workload),
+            site->lineage.is_gathered ? ""
+                                      : ": {keep more in registers or in a local tile|keep more in registers "
+                                        "or in a __shared__ tile|give each program larger blocks}");
+        charge(l, again / all, "Each byte of %.40s passes through %s about %.*f times%s.", name_of(site),
+               places[level], again < 9 * f->needed, 1 + again / f->needed, cure.text);
     }
 }
 
@@ -116,6 +121,20 @@ static void charge_level(ledger *l, mw_level level)
     for (size_t k = 0; k < l->workload->site_count; k++)
         if (take_flow(l, k, level, &f))
             charge_flow(l, &l->workload->sites[k], level, &f, all);
+}
+
+static void charge_local_rereads(ledger *l)
+{
+    double loaded = 0, stored = 0;
+    for (size_t k = 0; k < l->workload->site_count; k++)
+        if (l->workload->sites[k].space == MW_LOCAL)
+            *(l->workload->sites[k].access == MW_LOAD ? &loaded : &stored) +=
+                l->prediction->sites[k].useful_bytes;
+    if (stored > 0 && loaded > NOTABLE_REUSE * stored)
+        charge(l, (1 - l->waste.share) * (loaded - stored) / (loaded + stored),
+               "Each byte of local memory is read about %.0f times: a work-item with several results could "
+               "keep it in a register.",
+               loaded / stored);
 }
 
 static void charge_idle_lanes(ledger *l)
@@ -186,6 +205,8 @@ mw_waste mw_waste_of(const mw_workload *workload, const mw_profile *profile, con
             charge_skew(&l, p->slice_skew, "slice of the L2");
     } else if (is_limited_by(p, MW_RESOURCE_L1, MW_RESOURCE_LOCAL)) {
         charge_level(&l, is_limited_by(p, MW_RESOURCE_L1, MW_RESOURCE_L1) ? MW_LEVEL_L1 : MW_LEVEL_LOCAL);
+        if (is_limited_by(p, MW_RESOURCE_LOCAL, MW_RESOURCE_LOCAL))
+            charge_local_rereads(&l);
     } else if (is_limited_by(p, MW_RESOURCE_HOST, MW_RESOURCE_HOST)) {
         charge_level(&l, MW_LEVEL_HOST);
     } else {

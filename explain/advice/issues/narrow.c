@@ -3,10 +3,12 @@
 #include "explain/advice/issues/culprits.h"
 
 #include "explain/advice/probe.h"
+#include "explain/advice/source.h"
 
 #include <math.h>
 #include <stdio.h>
 
+enum { WORD_BYTES = 4 };
 enum { LOOP_INSTRUCTIONS = 4 }; /* an access, its address, and the loop's counter and branch */
 
 static uint64_t first_address(const mw_advice_request *kernel, size_t site)
@@ -89,16 +91,21 @@ static void show_vector(const mw_advice_request *kernel, size_t site, const char
                         mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
-    const char *vector = bytes == 16  ? "uint4"
-                         : bytes == 8 ? "uint2"
-                         : bytes == 4 ? "$uint"
+    const unsigned width = bytes & -bytes;
+    const char *vector = width == 16  ? "uint4"
+                         : width == 8 ? "uint2"
+                         : width == 4 ? "$uint"
                                       : "unsigned short",
                *space = w->is_cuda ? "" : "global ";
+    char whole[48];
+    snprintf(whole, sizeof whole, "struct { %s part[%u]; }", vector, bytes / width);
     const bool is_store = w->sites[site].access == MW_STORE;
     mw_show(kernel, site, fix,
-            "%sunion { %s all; $type each[%u / sizeof($type)]; } v;\n%s((%s%s%s *)$array)[i]%s", before,
-            vector, bytes, is_store ? "... /* fill v.each */\n" : "v.all = ", space, is_store ? "" : "const ",
-            vector, is_store ? " = v.all;" : "; /* then use v.each */");
+            "%s%s%s%sunion { %s all; $type each[%u / sizeof($type)]; } v;\n%s((%s%s%s *)$array)[i]%s", before,
+            width < bytes ? "typedef " : "", width < bytes ? whole : "", width < bytes ? " words;\n" : "",
+            width < bytes ? "words" : vector, bytes, is_store ? "... /* fill v.each */\n" : "v.all = ", space,
+            is_store ? "" : "const ", width < bytes ? "words" : vector,
+            is_store ? " = v.all;" : "; /* then use v.each */");
 }
 
 bool mw_find_pieces(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
@@ -144,6 +151,9 @@ static unsigned join_elements(const mw_advice_request *kernel, mw_change *change
     unsigned most = 0;
     for (size_t k = 0; k < w->site_count; k++) {
         const mw_site_specimens *seen = &kernel->specimens->sites[k];
+        if (!seen->count &&
+            kernel->prediction->sites[k].time_share > 0.01) /* some groups are unlike the rest */
+            return 0;
         if (!seen->count || change->sites[k].kind != MW_KEEP || w->sites[k].space == MW_CONSTANT)
             continue;
         if (!is_plain(kernel, k) || !mw_has_stride(seen) || mw_is_looped(kernel, k) || seen->stride < 0 ||
@@ -153,8 +163,10 @@ static unsigned join_elements(const mw_advice_request *kernel, mw_change *change
         const unsigned bytes = (unsigned)seen->stride;
         if (is_shared(kernel, k))
             change->sites[k] = (mw_site_change){.kind = MW_WIDEN, .base = array.base, .bytes = array.bytes};
-        else if (!bytes || bytes & (bytes - 1) ||
-                 !join_pieces(kernel, k, first_address(kernel, k) % bytes, bytes, change))
+        else if (!bytes ||
+                 !join_pieces(kernel, k,
+                              (first_address(kernel, k) - (bytes & (bytes - 1) ? array.base : 0)) % bytes,
+                              bytes, change))
             return 0;
         *widest = bytes > most ? k : *widest;
         most = bytes > most ? bytes : most;
@@ -177,11 +189,24 @@ static bool widen_site(const mw_advice_request *kernel, size_t site, unsigned fa
     how->count = factor;
     if (!how->width_bytes)
         return true;
-    const unsigned all = how->width_bytes * factor;
-    const bool is_aligned = seen->stride_share == 1 && (first_address(kernel, site) - how->skip) % all == 0;
-    how->width_bytes = is_aligned ? all : s->width_bytes;
+    const unsigned all = how->width_bytes * factor, vector = all & -all;
+    const bool is_aligned =
+        seen->stride_share == 1 && (first_address(kernel, site) - how->skip) % vector == 0;
+    how->width_bytes = is_aligned ? vector : s->width_bytes;
     how->pitch = all / how->width_bytes;
     return is_aligned || s->access == MW_LOAD;
+}
+
+/* A wider load needs a register for each further word. */
+static unsigned extra_registers(const mw_advice_request *kernel, const mw_change *change)
+{
+    uint64_t bytes = 0;
+    for (size_t k = 0; k < change->site_count; k++) {
+        const mw_site_change *how = &change->sites[k];
+        const unsigned width = how->width_bytes * (how->kind == MW_WIDEN ? (unsigned)how->pitch : 1);
+        bytes += kernel->workload->sites[k].access == MW_LOAD && width > WORD_BYTES ? width - WORD_BYTES : 0;
+    }
+    return (unsigned)fmin((double)bytes / WORD_BYTES, kernel->workload->item_registers);
 }
 
 /* Only where each work-item handles one element of each array, so that it could as well handle several. */
@@ -190,7 +215,7 @@ bool mw_find_narrow_items(const mw_advice_request *kernel, mw_change *change, mw
     const mw_workload *w = kernel->workload;
     size_t widest = 0;
     const unsigned bytes = join_elements(kernel, change, &widest),
-                   factor = bytes ? MW_VECTOR_BYTES / bytes : 0;
+                   factor = bytes ? 1U << (unsigned)log2((double)MW_VECTOR_BYTES / bytes) : 0;
     if (factor < 2 || w->has_barriers || w->has_shuffles || mw_is_saturated(kernel) ||
         (double)w->group_count < (double)factor * mw_wave_groups(kernel))
         return false;
@@ -198,17 +223,18 @@ bool mw_find_narrow_items(const mw_advice_request *kernel, mw_change *change, mw
         if (change->sites[k].kind == MW_WIDEN && !widen_site(kernel, k, factor, &change->sites[k]))
             return false;
     change->widening = factor;
+    change->extra_registers = extra_registers(kernel, change);
     fix->file = w->sites[widest].file;
     fix->line = w->sites[widest].line;
     mw_say(kernel, fix->evidence, "a work-item moves only %u B at a time, so few bytes are in flight", bytes);
     if (mw_dialect_of(w) == MW_TRITON_TERMS)
         mw_say(kernel, fix->remedy, "Make the block %u times as large, with the same num_warps", factor);
     else
-        mw_say(kernel, fix->remedy,
-               "Give each work-item %u times the elements, and move them as vectors of 16 B", factor);
+        mw_say(kernel, fix->remedy, "Give each work-item %u times the elements, and move them as vectors",
+               factor);
     char before[96];
     snprintf(before, sizeof before, "size_t i = $id; /* in a launch 1/%u the size */\n", factor);
-    show_vector(kernel, widest, before, MW_VECTOR_BYTES, fix);
+    show_vector(kernel, widest, before, bytes * factor, fix);
     return true;
 }
 
@@ -219,29 +245,39 @@ static bool streams_in_loop(const mw_advice_request *kernel, size_t site)
            seen->step >= (int64_t)kernel->workload->warp_lanes * seen->stride;
 }
 
-/* A loop cannot take its neighbours' elements if each work-item has a result of its own, as a column's sum
- * is. */
-static bool keeps_own_column(const mw_advice_request *kernel, size_t site)
+static bool has_own_result(const mw_advice_request *kernel, size_t site)
 {
-    const mw_site_cost *cost = &kernel->prediction->sites[site];
-    return mw_is_seen(kernel, site, MW_GLOBAL) && kernel->workload->sites[site].access == MW_STORE &&
-           mw_is_contiguous(kernel, site) && !streams_in_loop(kernel, site) &&
-           cost->useful_bytes / kernel->workload->sites[site].width_bytes >=
-               0.9 * (double)kernel->workload->group_count * kernel->workload->group_items &&
-           (!mw_is_looped(kernel, site) || !kernel->specimens->sites[site].step);
+    const mw_workload *w = kernel->workload;
+    return mw_is_contiguous(kernel, site) && w->sites[site].access == MW_STORE &&
+           !streams_in_loop(kernel, site) &&
+           kernel->prediction->sites[site].useful_bytes / w->sites[site].width_bytes >=
+               0.9 * (double)w->group_count * w->group_items;
 }
 
-/* A column's loop steps over a whole row of the launch, as a grid-stride loop does. Only the results tell. */
+/* A loop down a work-item's own column cannot take its neighbours' elements. Its addresses are those of a
+ * grid-stride loop with a partial sum for each work-item, but only the second asks for the launch's size. */
+static bool walks_own_column(const mw_advice_request *kernel, size_t site)
+{
+    const char *source = mw_source_of(kernel->launch);
+    const bool knows_launch =
+        source && mw_match(source, "get_global_size|get_num_groups|get_local_size|gridDim", NULL, 0);
+    if (mw_is_seen(kernel, site, MW_GLOBAL) && mw_is_looped(kernel, site))
+        return is_shared(kernel, site) ||
+               (has_own_result(kernel, site) && !kernel->specimens->sites[site].step);
+    return has_own_result(kernel, site) && !knows_launch;
+}
+
 bool mw_find_narrow_loops(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
     mw_culprits found = {0};
     unsigned widest = 0;
     double trips = 0;
+    bool has_results = false;
     for (size_t k = 0; k < w->site_count; k++) {
-        if (keeps_own_column(kernel, k) ||
-            (mw_is_seen(kernel, k, MW_GLOBAL) && mw_is_looped(kernel, k) && is_shared(kernel, k)))
+        if (walks_own_column(kernel, k))
             return false;
+        has_results |= has_own_result(kernel, k);
         if (!streams_in_loop(kernel, k) || w->sites[k].width_bytes >= MW_VECTOR_BYTES)
             continue;
         mw_accuse(kernel, k, &found);
@@ -272,7 +308,8 @@ bool mw_find_narrow_loops(const mw_advice_request *kernel, mw_change *change, mw
     const unsigned width = w->sites[found.worst].width_bytes;
     mw_say(kernel, fix->evidence,
            "each trip of the loop moves only %u B for a work-item, so few bytes are in flight", width);
-    mw_say(kernel, fix->remedy, "Take %u elements of %s in each trip, as one vector", factor, found.names);
+    mw_say(kernel, fix->remedy, "%s %u elements of %s in each trip, as one vector",
+           has_results ? "If the results are partial sums, take" : "Take", factor, found.names);
     char before[96];
     snprintf(before, sizeof before, "/* In the loop, whose i now counts to n / %u: */\n", factor);
     show_vector(kernel, found.worst, before, width * factor, fix);

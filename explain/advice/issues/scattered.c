@@ -93,7 +93,9 @@ bool mw_find_unsorted_indices(const mw_advice_request *kernel, mw_change *change
             w->sites[k].buffer >= 0 && is_scattered(kernel, k) && is_sortable_list(kernel, list - 1))
             mw_accuse(kernel, k, &found);
     }
-    if (!mw_culprits_matter(kernel, &found, fix))
+    /* Updates of one hot word take turns in any order. */
+    if (!mw_culprits_matter(kernel, &found, fix) ||
+        (w->sites[found.worst].access != MW_LOAD && kernel->prediction->slice_skew > 1.5))
         return false;
     const mw_site *worst = &w->sites[found.worst], *list = &w->sites[worst->lineage.index_site - 1];
     const uint64_t entry_bytes = take_quantiles(kernel, found.worst, change);

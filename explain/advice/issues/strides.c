@@ -176,5 +176,13 @@ bool mw_find_strides(const mw_advice_request *kernel, mw_change *change, mw_fix 
         return fix->issue == MW_ISSUE_CHUNKS && find_uneven_chunks(kernel, change, fix);
     describe_stride(kernel, &found, mw_stride_of(kernel, found.worst), fix);
     show_stride(kernel, found.worst, mw_stride_of(kernel, found.worst), fix);
+    if (fix->issue == MW_ISSUE_STRIDE && mw_stride_of(kernel, found.worst) > MW_LARGEST_STRUCT_BYTES &&
+        is_transposing(kernel, found.worst)) {
+        fix->effort = MW_EDIT_THE_KERNEL;
+        mw_say(
+            kernel, fix->remedy,
+            "Pass %s through {a local tile|a __shared__ tile|2-D blocks}, so that both sides run along rows",
+            found.names);
+    }
     return true;
 }
