@@ -96,13 +96,17 @@ mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, con
 static void print_others(const mw_advice *advice, const bool *is_shown, double seconds, mw_dialect dialect,
                          FILE *out)
 {
-    char text[48 * (MW_ISSUE_COUNT + 1)] = "";
+    char text[48 * (MW_MOST_FIXES + 1)] = "";
     for (size_t k = 0, used = 0; k < advice->count; k++, used = strlen(text)) {
         const double gain = seconds / advice->fixes[k].seconds;
         char outcome[16] = "no gain";
         if (gain >= MW_WORTHWHILE_GAIN)
             snprintf(outcome, sizeof outcome, "%.*f times", mw_gain_decimals(gain), gain);
-        if (!is_shown[k])
+        bool is_named = is_shown[k];
+        for (size_t other = 0; other < advice->count; other++)
+            is_named |=
+                advice->fixes[other].issue == advice->fixes[k].issue && (other < k || is_shown[other]);
+        if (!is_named)
             snprintf(text + used, sizeof text - used, "%s%.39s (%s)", used ? ", " : "Also tried mending: ",
                      mw_reword(dialect, mw_issue_name(advice->fixes[k].issue)).text, outcome);
     }
@@ -133,7 +137,7 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
     const bool combine_well =
         advice->together_seconds > 0 && best / advice->together_seconds >= MW_WORTHWHILE_GAIN;
     size_t shown = 0;
-    bool is_shown[MW_ISSUE_COUNT] = {0};
+    bool is_shown[MW_MOST_FIXES] = {0};
     for (size_t k = 0; k < advice->count && shown < MOST_FIXES; k++) {
         const double gain = seconds / advice->fixes[k].seconds;
         /* One issue can hide another. */
@@ -172,5 +176,6 @@ void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, con
         mw_table_set_text(table, "file", fix->line ? fix->file : "");
         mw_tabulate_interval_and_stalls(prediction, table);
         mw_table_set_text(table, "example", fix->example);
+        mw_table_set_text(table, "outdone", fix->is_outdone ? "yes" : "no");
     }
 }

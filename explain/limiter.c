@@ -11,6 +11,8 @@
 /* One that is busy for this much leaves little to gain by anything else. */
 #define SATURATED_SHARE 0.8
 
+#define FULL_SHARE 0.9 /* below it, more loads in flight may still help */
+
 typedef struct {
     const char *name, *meaning;
 } limiter;
@@ -61,6 +63,9 @@ const char *mw_limiter_meaning(const mw_prediction *prediction)
     const char *meaning = meaning_among(hardware, MW_COUNT(hardware), prediction);
     if (!*meaning)
         return meaning_among(waits, MW_COUNT(waits), prediction);
+    if (mw_limiter_is_busy_hardware(prediction) && mw_limiter_share(prediction) < FULL_SHARE &&
+        strcmp(prediction->limiter, "DRAM bandwidth") == 0)
+        return "The memory bus is the busiest resource, though it is not always full.";
     return mw_limiter_is_busy_hardware(prediction)
                ? meaning
                : "It is the busiest resource, but is idle for most of the time.";

@@ -102,11 +102,12 @@ static void charge_flow(ledger *l, const mw_site *site, mw_level level, const fl
     } else {
         charge(l, unused / all, "Only %.0f%% of what %s moves for %.40s is used.", 100 * f->useful / f->moved,
                places[level], name_of(site));
-        const mw_sentence cure = mw_reword(
-            mw_dialect_of(l->workload),
-            site->lineage.is_gathered ? ""
-                                      : ": {keep more in registers or in a local tile|keep more in registers "
-                                        "or in a __shared__ tile|give each program larger blocks}");
+        const mw_sentence cure =
+            mw_reword(mw_dialect_of(l->workload),
+                      site->lineage.is_gathered || site->access != MW_LOAD
+                          ? ""
+                          : ": {keep more in registers or in a local tile|keep more in registers "
+                            "or in a __shared__ tile|give each program larger blocks}");
         charge(l, again / all, "Each byte of %.40s passes through %s about %.*f times%s.", name_of(site),
                places[level], again < 9 * f->needed, 1 + again / f->needed, cure.text);
     }

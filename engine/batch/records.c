@@ -10,6 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 _Static_assert((int)MW_LEVEL_COUNT == (int)MW_TRAFFIC_LEVELS, "each level needs a column");
 
@@ -140,9 +141,10 @@ static json_t *fix_record(const mw_table *fixes, size_t row, bool combine_well)
     const double gain = mw_table_number_or_nan(fixes, row, "gain");
     json_t *record = json_object();
     mw_json_set_text(record, "worthwhile",
-                     gain >= MW_WORTHWHILE_GAIN ? "yes"
-                     : combine_well             ? "together"
-                                                : "no");
+                     strcmp(mw_table_text(fixes, row, "outdone"), "yes") == 0 ? "no"
+                     : gain >= MW_WORTHWHILE_GAIN                             ? "yes"
+                     : combine_well                                           ? "together"
+                                                                              : "no");
     for (size_t k = 0; k < MW_COUNT(numbers); k++)
         mw_json_set_number(record, numbers[k], mw_table_number_or_nan(fixes, row, numbers[k]));
     mw_json_set_text(record, "file", mw_file_name_of(mw_table_text(fixes, row, "file")));

@@ -80,7 +80,7 @@ collect() {
 
 # batch RUN ARGUMENT...: `memwall run` into $out/runs/RUN.
 batch() {
-    "$memwall" run "${@:2}" "${jobs[@]}" -o "$out/runs/$1" --chart none "${patience[@]}" >/dev/null
+    "$memwall" run "${@:2}" "${jobs[@]}" -o "$out/runs/$1" --chart none --advice 0 "${patience[@]}" >/dev/null
 }
 
 # predict RUN PROFILE INPUT...

@@ -79,6 +79,7 @@ static const struct {
                 {MW_ISSUE_UNSORTED_INDICES, MW_EDIT_THE_DATA, mw_find_unsorted_indices}};
 
 enum { MOST_TRIALS = MW_COUNT(remedies) };
+_Static_assert((int)MOST_TRIALS <= (int)MW_MOST_FIXES, "advice has room for every remedy");
 
 const char *mw_issue_name(mw_issue issue)
 {
@@ -114,18 +115,18 @@ static bool is_nearly_as_good(const mw_fix *fix, const mw_fix *best, double seco
            seconds - fix->seconds >= LEAST_SAVING * (seconds - best->seconds);
 }
 
-/* Of the trials whose issues have no fix yet, the smallest change that is nearly as good as the best. */
-static const trial *choose(const trials *t, const bool *is_fixed)
+/* Of the trials that are not yet ranked, the smallest change that is nearly as good as the best. */
+static const trial *choose(const trials *t, const bool *is_ranked)
 {
     const trial *best = NULL;
     for (const trial *one = t->all; one < t->all + t->count; one++)
-        if (one->fix.seconds > 0 && !is_fixed[one->fix.issue] &&
+        if (one->fix.seconds > 0 && !is_ranked[one - t->all] &&
             (!best || one->fix.seconds < best->fix.seconds))
             best = one;
     const trial *chosen = best;
     for (const trial *one = t->all; best && one < t->all + t->count; one++) {
         const mw_fix *fix = &one->fix;
-        if (fix->seconds > 0 && !is_fixed[fix->issue] &&
+        if (fix->seconds > 0 && !is_ranked[one - t->all] &&
             is_nearly_as_good(fix, &best->fix, t->kernel->prediction->seconds) &&
             (fix->effort != chosen->fix.effort ? fix->effort < chosen->fix.effort
                                                : fix->seconds < chosen->fix.seconds))
@@ -157,15 +158,16 @@ static bool clash(const mw_change *a, const mw_change *b)
 
 static bool outdoes(const trial *earlier, const trial *later)
 {
-    return earlier->fix.seconds < MW_WORTHWHILE_GAIN * later->fix.seconds &&
-           (share_sites(&earlier->change, &later->change) ||
-            (earlier->change.source && earlier->fix.line == later->fix.line));
+    const mw_fix *a = &earlier->fix, *b = &later->fix;
+    return a->seconds < MW_WORTHWHILE_GAIN * b->seconds && a->effort <= b->effort &&
+           (a->issue == b->issue || share_sites(&earlier->change, &later->change) ||
+            (earlier->change.source && a->line == b->line));
 }
 
 /* Groups are merged last, and otherwise shared out first. A fix that loses is left out. */
 static double price_together(const mw_advice_request *kernel, const trial *const *ranked, size_t count)
 {
-    const mw_change *chosen[MW_ISSUE_COUNT], *layers[MW_ISSUE_COUNT];
+    const mw_change *chosen[MOST_TRIALS], *layers[MOST_TRIALS];
     size_t chosen_count = 0, layer_count = 0;
     for (size_t k = 0; k < count; k++) {
         bool fits = ranked[k]->fix.seconds < MW_WORTHWHILE_GAIN * kernel->prediction->seconds;
@@ -184,9 +186,9 @@ static double price_together(const mw_advice_request *kernel, const trial *const
 static void rank(const trials *t, mw_advice *advice)
 {
     const mw_advice_request *kernel = t->kernel;
-    const trial *ranked[MW_ISSUE_COUNT];
-    bool is_fixed[MW_ISSUE_COUNT] = {0};
-    for (const trial *next; (next = choose(t, is_fixed)); is_fixed[next->fix.issue] = true) {
+    const trial *ranked[MOST_TRIALS];
+    bool is_ranked[MOST_TRIALS] = {0};
+    for (const trial *next; (next = choose(t, is_ranked)); is_ranked[next - t->all] = true) {
         ranked[advice->count] = next;
         advice->fixes[advice->count] = next->fix;
         for (size_t k = 0; k < advice->count; k++)

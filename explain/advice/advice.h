@@ -56,14 +56,16 @@ typedef struct {
     char example[768];  /* a few lines of what to write */
     double seconds;     /* predicted, after the fix */
     const char *limiter;
-    bool is_outdone; /* by an earlier fix of the same accesses */
+    bool is_outdone; /* by an earlier fix of the same accesses or issue, which asks no more */
 } mw_fix;
 
 /* A smaller gain is within the model's error. */
 #define MW_WORTHWHILE_GAIN 1.1
 
+enum { MW_MOST_FIXES = 32 };
+
 typedef struct {
-    mw_fix fixes[MW_ISSUE_COUNT]; /* the one to try first, down to those that gain nothing */
+    mw_fix fixes[MW_MOST_FIXES]; /* the one to try first, down to those that gain nothing */
     size_t count;
     double together_seconds; /* with all the fixes that can be combined, or 0 if fewer than two can */
 

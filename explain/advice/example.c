@@ -42,8 +42,7 @@ void mw_show(const mw_advice_request *kernel, size_t site, mw_fix *fix, const ch
     va_end(arguments);
     const mw_snippet array = mw_array_name(w, &w->sites[site], "data"),
                      index = mw_index_text(&w->sites[site], array.text),
-                     type =
-                         mw_declared_type(kernel->launch, array.text, w->sites[site].width_bytes, w->is_cuda);
+                     type = mw_declared_type(kernel->launch, array.text);
     char field[sizeof array.text + 2];
     snprintf(field, sizeof field, "%s_x", array.text);
 #define EITHER(opencl, cuda) (w->is_cuda ? (cuda) : (opencl))

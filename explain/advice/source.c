@@ -87,7 +87,7 @@ mw_snippet mw_index_text(const mw_site *site, const char *name)
     return snippet_from("i");
 }
 
-mw_snippet mw_declared_type(const mw_launch *launch, const char *name, unsigned bytes, bool is_cuda)
+mw_snippet mw_declared_type(const mw_launch *launch, const char *name)
 {
 #define SPACE "[ \t\r\n]"
 #define TYPE "((unsigned |signed )?(long )?" MW_IDENTIFIER ")"
@@ -107,9 +107,7 @@ mw_snippet mw_declared_type(const mw_launch *launch, const char *name, unsigned 
     const bool is_unsigned = is_declared && mw_snippet_of(source, parts[1]).text[0] == 'u';
     if (strcmp(type.text, "const") != 0 && strcmp(type.text, "return") != 0)
         return is_unsigned ? mw_snippet_of(source, (regmatch_t){parts[1].rm_so, parts[2].rm_eo}) : type;
-    if (bytes < 4)
-        return snippet_from(bytes == 2 ? "short" : is_cuda ? "unsigned char" : "uchar");
-    return snippet_from(bytes == 4 ? "float" : bytes == 8 ? "double" : "float4");
+    return snippet_from("T");
 }
 
 const char *mw_line_start(const char *text, int line)

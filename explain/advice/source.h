@@ -27,8 +27,8 @@ mw_snippet mw_array_name(const mw_workload *workload, const mw_site *site, const
 /* What stands in the first brackets after `name` on the site's line; else "i". */
 mw_snippet mw_index_text(const mw_site *site, const char *name);
 
-/* The type of its elements, as it is declared; else one of that many bytes. */
-mw_snippet mw_declared_type(const mw_launch *launch, const char *name, unsigned bytes, bool is_cuda);
+/* The type of its elements, as it is declared; else "T". */
+mw_snippet mw_declared_type(const mw_launch *launch, const char *name);
 
 /* Where a line starts, counting from 1; NULL if there is none. */
 const char *mw_line_start(const char *text, int line);

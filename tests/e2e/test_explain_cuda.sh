@@ -38,7 +38,7 @@ explain "$scratch/row_sums.ini" -f json
 expect_text "$out" '/helpers.cuh"'
 
 explain "$(flawed votes)"
-expect_text "$out" 'Move the array to 16 KiB of shared memory, as [k][threadIdx.x]'
+expect_text "$out" 'Move counts to 16 KiB of shared memory, as [k][threadIdx.x]'
 explain "$(flawed lookup)"
 expect_text "$out" 'Declare weights __device__ instead of __constant__'
 
@@ -62,4 +62,4 @@ expect_text "$out" 'times as many programs'
     -o "$scratch/results" >/dev/null 2>&1
 expect_text "$scratch/results/report.html" 'shared memory banks'
 expect_text "$scratch/results/report.html" 'The code is estimated'
-[ "$(grep -c 'shared load of tile' "$scratch/results/report.html")" = 1 ] || fail "unrolled copies do not share a row"
+[ "$(grep -c '>shared load of tile' "$scratch/results/report.html")" = 1 ] || fail "unrolled copies do not share a row"

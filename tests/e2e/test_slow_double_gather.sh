@@ -6,7 +6,7 @@ needs_tracer
 out=$scratch/out
 
 "$memwall" explain double-gather --profile h100 --set items=704000 >"$out"
-awk 'length > 100 || NR > 40 { exit 1 }' "$out" || fail "more than 40 lines of 100 columns: $(cat "$out")"
+awk 'length > 100 || NR > 45 { exit 1 }' "$out" || fail "more than 45 lines of 100 columns: $(cat "$out")"
 for words in 'GB/s bus peak' 'that a plain read sustains' 'Limited by DRAM' 'DRAM efficiency' 'fetched but unused' \
     'cache hits' 'latency and launch' '7 | const ulong near = links[k];' 'Private chunks, line 7' \
     'Scattered accesses to links and values'; do

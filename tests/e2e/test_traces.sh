@@ -51,8 +51,8 @@ needs_tracer
 for kernel in 'fixes/banks-before --set n=128' 'fixes/hot-address-before --set n=4Ki'; do
     read -ra kernel <<<"$kernel"
     "$memwall" trace "${kernel[@]}" "${paper[@]}" -o "$scratch/own.mwt"
-    "$memwall" explain "${kernel[@]}" "${paper[@]}" --exact | sed '1d; /^Why: /d' >"$out"
-    "$memwall" explain "$scratch/own.mwt" "${paper[@]}" --exact | sed '1d; /^Why: /d' | diff "$out" - ||
+    "$memwall" explain "${kernel[@]}" "${paper[@]}" --exact | sed '1d; /^Why: /d; /^       |/d' >"$out"
+    "$memwall" explain "$scratch/own.mwt" "${paper[@]}" --exact | sed '1d; /^Why: /d; /^       |/d' | diff "$out" - ||
         fail "${kernel[0]} differs"
 done
 "$memwall" trace fixes/stride-before --set n=1Ki -o "$scratch/own.csv"

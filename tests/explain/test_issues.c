@@ -37,8 +37,9 @@ static outcome advise(scripted_workload kernel, uint64_t table_bytes, const char
     outcome result = {0};
     REQUIRE(mw_predict(w, profile, &(mw_predict_options){0}, &prediction, &test_error));
     REQUIRE(mw_specimens_take(w, &specimens, &test_error));
-    REQUIRE(mw_advise(&(mw_advice_request){w, &specimens, profile, &prediction, {0}, open_again, w},
-                      &result.advice, &test_error));
+    REQUIRE(
+        mw_advise(&(mw_advice_request){w, &specimens, profile, &prediction, {0}, open_again, w, NULL, NULL},
+                  &result.advice, &test_error));
     result.seconds = prediction.seconds;
     FILE *out = fmemopen(result.text, sizeof result.text - 1, "w");
     REQUIRE(out);
@@ -176,7 +177,8 @@ static void random_reads_have_no_fix(void)
 {
     const outcome result = advise(scripted(probes, GROUPS / 8, WARPS), (4 << 24) + 4, "");
     CU_ASSERT_EQUAL(result.advice.count, 0);
-    check_says(&result, "at the hardware's limit");
+    CU_ASSERT_PTR_NULL(strstr(result.text, "hardware's limit"));
+    check_says(&result, "Only 12% of what DRAM moves for table is used");
     check_says(&result, "Scattered accesses to table");
 }
 
@@ -238,7 +240,8 @@ static void bank_conflicts(void)
     check_says(&result, "Pad tile from 32 to 33 elements a row");
 
     result = advise(kernel, 0, "local.wavefront_cycles=50 local.bytes=4Ki"); /* the padding would not fit */
-    CU_ASSERT_FALSE(has_issue(&result, MW_ISSUE_BANK_CONFLICTS));
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_BANK_CONFLICTS), 32, 0.05);
+    check_says(&result, "#define SWIZZLE(i) ((i) ^ ((i) / 32 & 31))");
 }
 
 static void one_counter(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -248,13 +251,22 @@ static void one_counter(uint64_t group, unsigned warp, unsigned step, mw_event *
         *event = (mw_event){.kind = MW_REQUEST, .site = ATOMIC_SITE, .mask = UINT32_MAX, .is_affine = true};
 }
 
-/* The copies spread one slice's work over all eight, though not quite evenly. */
+static double gain_of(const outcome *result, mw_issue issue)
+{
+    for (size_t k = 0; k < result->advice.count; k++)
+        if (result->advice.fixes[k].issue == issue)
+            return result->seconds / result->advice.fixes[k].seconds;
+    return 0;
+}
+
+/* Copies spread one slice's work over all eight, though not quite evenly. A group of four warps that adds up
+ * its own makes a quarter of the requests. */
 static void a_hot_address(void)
 {
     const outcome result = advise(scripted(one_counter, GROUPS, WARPS), 4, "l2.atomic_ns=100");
-    const double gain = best_gain(&result, MW_ISSUE_HOT_ADDRESS);
-    CU_ASSERT(gain > 3 && gain <= 8);
-    check_says(&result, "Keep 64 copies of table");
+    CU_ASSERT(gain_of(&result, MW_ISSUE_HOT_ADDRESS) > 3 && gain_of(&result, MW_ISSUE_HOT_ADDRESS) <= 8);
+    CHECK_NEAR(gain_of(&result, MW_ISSUE_UNAGGREGATED_ATOMICS), WARPS, 0.25);
+    check_says(&result, "Reduce within each group, and update table once for it");
 }
 
 static void long_loop(uint64_t group, unsigned warp, unsigned step, mw_event *event)
@@ -288,7 +300,36 @@ static void too_small_a_group(void)
     const outcome result =
         advise(scripted(one_warp_groups, GROUPS * WARPS, 1), 16 * ITEMS, "dispatch.group_ns=10000");
     CHECK_NEAR(best_gain(&result, MW_ISSUE_SMALL_GROUPS), 8, 0.05);
-    check_says(&result, "Use work-groups of 256 instead of 32");
+    check_says(&result, "If the code allows any size, use work-groups of 256 instead of 32");
+}
+
+static void no_larger_group_for_a_kernel_with_barriers(void)
+{
+    scripted_workload kernel = scripted(one_warp_groups, GROUPS * WARPS, 1);
+    kernel.workload.has_barriers = true;
+    const outcome result = advise(kernel, 16 * ITEMS, "dispatch.group_ns=10000");
+    CU_ASSERT_FALSE(has_issue(&result, MW_ISSUE_SMALL_GROUPS));
+}
+
+/* Each warp's line lies 1 KiB after the last one's, which is a multiple of all the channels. */
+static void one_line_of_each_row(uint64_t group, unsigned warp, unsigned step, mw_event *event)
+{
+    if (step == 0)
+        *event = strided_request(LOAD_SITE, 32 * first_item(group, warp), 4);
+}
+
+static void channel_camping(void)
+{
+    const char *channels = "l2.bytes=64Ki dram.peak_gbps=1 dram.channels=4 dram.interleave_bytes=256";
+    char settings[128];
+    snprintf(settings, sizeof settings, "%s dram.hashed=0", channels);
+    outcome result = advise(scripted(one_line_of_each_row, GROUPS, WARPS), 32 * ITEMS, settings);
+    CHECK_NEAR(best_gain(&result, MW_ISSUE_CHANNEL_CAMPING), 4, 0.15);
+    check_says(&result, "Pad each row of table by 256 B");
+
+    snprintf(settings, sizeof settings, "%s dram.hashed=1", channels);
+    result = advise(scripted(one_line_of_each_row, GROUPS, WARPS), 32 * ITEMS, settings);
+    CU_ASSERT_FALSE(has_issue(&result, MW_ISSUE_CHANNEL_CAMPING));
 }
 
 static void full_groups_that_wait_for_dispatch(void)
@@ -333,6 +374,8 @@ const mw_test mw_tests[] = {TEST(a_kernel_at_the_limit_is_told_so),
                             TEST(a_hot_address),
                             TEST(too_little_parallelism),
                             TEST(too_small_a_group),
+                            TEST(no_larger_group_for_a_kernel_with_barriers),
+                            TEST(channel_camping),
                             TEST(full_groups_that_wait_for_dispatch),
                             TEST(narrow_accesses),
                             {0}};

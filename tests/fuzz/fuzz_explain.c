@@ -19,7 +19,8 @@ static void explain(mw_trace *trace, mw_workload *workload, const mw_profile *pr
     mw_advice advice;
     mw_access_row *rows = NULL;
     size_t count;
-    const mw_advice_request request = {workload, &specimens, profile, &prediction, {0}, open_again, trace};
+    const mw_advice_request request = {workload,   &specimens, profile, &prediction, {0},
+                                       open_again, trace,      NULL,    NULL};
     if (mw_predict(workload, profile, &(mw_predict_options){0}, &prediction, &error) &&
         (rows = mw_access_rows(workload, profile, &prediction, &count, &error)) &&
         mw_specimens_take(workload, &specimens, &error) && mw_advise(&request, &advice, &error)) {

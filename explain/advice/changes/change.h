@@ -51,6 +51,7 @@ typedef struct {
     unsigned width_bytes; /* its new width, or 0 */
     unsigned slot;        /* the first of each warp's numbers that it may use */
     unsigned saved;       /* the instructions that go with each request that is not made */
+    unsigned simpler;     /* those that each request's address no longer needs */
     unsigned added;       /* and those that come with each that is */
 
     /* When the launch is split: how far each part's addresses are from the last's, within the array. */

@@ -112,6 +112,21 @@ static void add_work(const mw_change *change, const mw_site_change *how, const m
     }
 }
 
+/* The vendor's code charges a block's arithmetic at its end, apart from the requests whose addresses it
+ * finds. */
+static void spend_credit(double *credit, double *work)
+{
+    const double integer = work[MW_PIPE_INTEGER] + work[MW_PIPE_MULTIPLY],
+                 spent = fmin(fmin(*credit, integer), work[MW_PIPE_ISSUE] / 2);
+    if (spent <= 0)
+        return;
+    work[MW_PIPE_INTEGER] *= 1 - spent / integer;
+    work[MW_PIPE_MULTIPLY] *= 1 - spent / integer;
+    work[MW_PIPE_DELAY] *= 1 - spent / work[MW_PIPE_ISSUE];
+    work[MW_PIPE_ISSUE] -= spent;
+    *credit -= spent;
+}
+
 /* Rows of groups are taken a band at a time; the last band may be lower. */
 static uint64_t inner_index(const rewritten *owner, uint64_t index)
 {
@@ -190,6 +205,9 @@ static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *err
         add_work(change, how, event, weight, kept, work);
         own->requests += is_request && kept > 0;
         steps += event->sampling.steps;
+        own->credit += how->simpler * weight;
+        if (how->saved > event->work[MW_PIPE_ISSUE] && how->saved != MW_ALL_INSTRUCTIONS)
+            own->credit += (how->saved - event->work[MW_PIPE_ISSUE]) * (weight - kept);
 
         if (event->kind == MW_WORK && change->folding)
             kept = 0;
@@ -205,6 +223,7 @@ static bool next(mw_group *opaque, unsigned warp, mw_event *event, mw_error *err
         if (event->kind == MW_WARP_END && change->staged_count)
             end_warp(group, event);
     }
+    spend_credit(&own->credit, work);
     if (change->reschedules)
         work[MW_PIPE_DELAY] = fmin(work[MW_PIPE_DELAY], work[MW_PIPE_ISSUE]);
     for (mw_pipe pipe = 0; pipe < MW_PIPE_COUNT; pipe++)

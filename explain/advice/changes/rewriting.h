@@ -25,6 +25,7 @@ typedef struct {
     uint64_t requests;
     uint32_t depth, depth_shift; /* the highest so far, and how far the original's have been put off */
     uint32_t fold, rounds;
+    double credit;         /* instructions that are saved, and not yet taken off */
     unsigned first, count; /* of the insertions */
     mw_insertion *insertions;
     double *slots; /* which hold addresses exactly */

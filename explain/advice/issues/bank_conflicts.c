@@ -60,8 +60,7 @@ static mw_site_change pad_array(const mw_advice_request *kernel, size_t site, mw
 static unsigned element_bytes(const mw_advice_request *kernel, size_t site)
 {
     const mw_site *s = &kernel->workload->sites[site];
-    const mw_snippet name =
-        mw_declared_type(kernel->launch, s->name, s->width_bytes, kernel->workload->is_cuda);
+    const mw_snippet name = mw_declared_type(kernel->launch, s->name);
     mw_type type;
     return mw_type_parse(name.text, &type) && mw_type_bytes(type) < s->width_bytes ? mw_type_bytes(type)
                                                                                    : s->width_bytes;

@@ -53,8 +53,9 @@ bool mw_array_has(const mw_advice_request *kernel, size_t site, mw_access access
 {
     const mw_site *sites = kernel->workload->sites;
     for (size_t k = 0; k < kernel->workload->site_count; k++)
-        if (sites[k].access == access && (k == site || mw_share_an_array(kernel, site, k) ||
-                                          (sites[k].buffer >= 0 && sites[k].buffer == sites[site].buffer)))
+        if (sites[k].access == access && kernel->prediction->sites[k].requests > 0 &&
+            (k == site || mw_share_an_array(kernel, site, k) ||
+             (sites[k].buffer >= 0 && sites[k].buffer == sites[site].buffer)))
             return true;
     return false;
 }

@@ -30,7 +30,7 @@ static inline bool mw_is_looped(const mw_advice_request *kernel, size_t site)
     return kernel->specimens->sites[site].count > kernel->specimens->sites[site].groups;
 }
 
-/* Whether the site's array has an access of this kind. */
+/* Whether the site's array gets an access of this kind in this launch. */
 bool mw_array_has(const mw_advice_request *kernel, size_t site, mw_access access);
 
 /* The share of the time for which a resource is busy. */

@@ -6,8 +6,16 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
-enum { COPIES = 64, COPY_ALIGNMENT = 512, CENSUS_GROUPS = 256, CENSUS_EVENTS = 256, MOST_HOT_LINES = 4096 };
+enum {
+    COPIES = 64,
+    COPY_ALIGNMENT = 512,
+    CENSUS_GROUPS = 256,
+    CENSUS_EVENTS = 256,
+    MOST_HOT_LINES = 4096,
+    FEWEST_WHOLE_COPIES = 16
+};
 
 /* A line is hot if it gets this many times its share of the updates, and they are too many for chance. */
 enum { HOT_FACTOR = 8, FEWEST_HOT_VISITS = 4 };
@@ -41,6 +49,13 @@ static bool can_be_copied(const mw_advice_request *kernel, size_t site)
             !mw_array_has(kernel, site, MW_LOAD) && !mw_array_has(kernel, site, MW_ATOMIC));
 }
 
+static void show_copies(const mw_advice_request *kernel, size_t site, const mw_site_change *how, mw_fix *fix)
+{
+    mw_show(kernel, site, fix,
+            "$array += $group %% %" PRIu64 " * %" PRIu64 "; /* merge the copies afterwards */", how->count,
+            how->pitch / kernel->workload->sites[site].width_bytes);
+}
+
 bool mw_find_hot_address(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_hardware *hardware = mw_profile_hardware(kernel->profile);
@@ -70,9 +85,7 @@ bool mw_find_hot_address(const mw_advice_request *kernel, mw_change *change, mw_
     mw_say(kernel, fix->remedy,
            "Keep %d copies of %s, %s apart, and pick one by {group|blockIdx.x|tl.program_id}", COPIES,
            found.names, mw_bytes_text((double)pitch).text);
-    mw_show(kernel, found.worst, fix,
-            "$array += $group %% %d * %" PRIu64 "; /* merge the copies afterwards */", COPIES,
-            pitch / kernel->workload->sites[found.worst].width_bytes);
+    show_copies(kernel, found.worst, &change->sites[found.worst], fix);
     return true;
 }
 
@@ -122,6 +135,32 @@ static double list_hot_lines(const mw_advice_request *kernel, double array_bytes
     return hot_visits > 0 ? hot_visits / c.all_visits : 0;
 }
 
+static void describe_hot_rows(const mw_advice_request *kernel, const mw_culprits *found,
+                              const mw_change *change, mw_fix *fix)
+{
+    const mw_site_change *how = &change->sites[found->worst];
+    const mw_site *site = &kernel->workload->sites[found->worst];
+    const uint64_t elements = how->pitch / site->width_bytes;
+    char part[48] = "";
+    if (change->hot_lines.count)
+        snprintf(part, sizeof part, "the hottest %s of ", mw_bytes_text((double)how->pitch).text);
+    mw_say(kernel, fix->evidence,
+           "a few rows get so many updates that one slice of the L2 has %.1f times its share. Merging the "
+           "copies is not counted",
+           kernel->prediction->slice_skew);
+    mw_say(kernel, fix->remedy,
+           "Keep %" PRIu64 " copies of %s%s, and pick one by {group|blockIdx.x|tl.program_id}", how->count,
+           part, found->names);
+    if (change->hot_lines.count)
+        mw_show(kernel, found->worst, fix,
+                "size_t at = $index; /* with the rows numbered by falling frequency */\n"
+                "%s(at < %" PRIu64 " ? &copies[$group %% %" PRIu64 " * %" PRIu64
+                " + at] : &$array[at], ...);",
+                mw_atomic_word(site), elements, how->count, elements);
+    else
+        show_copies(kernel, found->worst, how, fix);
+}
+
 bool mw_find_hot_rows(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_hardware *hardware = mw_profile_hardware(kernel->profile);
@@ -138,7 +177,14 @@ bool mw_find_hot_rows(const mw_advice_request *kernel, mw_change *change, mw_fix
     if (kernel->prediction->slice_skew < 1.3 || !mw_culprits_matter(kernel, &found, fix) ||
         list_hot_lines(kernel, (double)change->sites[found.worst].bytes, change) == 0)
         return false;
-    const uint64_t pitch = change->hot_lines.count * change->line_bytes;
+    /* Copies of a whole table need no test, and no list of its hot rows. */
+    const uint64_t bytes = change->sites[found.worst].bytes;
+    const bool is_whole = (double)(FEWEST_WHOLE_COPIES * bytes) <= hardware->l2.bytes / 8;
+    const uint64_t pitch = is_whole ? bytes : change->hot_lines.count * change->line_bytes;
+    if (is_whole) {
+        mw_id_map_free(&change->hot_lines);
+        change->hot_lines = (mw_id_map){0};
+    }
     uint64_t copies = COPIES;
     while (copies > 2 && (double)(copies * pitch) > hardware->l2.bytes / 8)
         copies /= 2;
@@ -146,18 +192,6 @@ bool mw_find_hot_rows(const mw_advice_request *kernel, mw_change *change, mw_fix
         change->sites[k].pitch = pitch;
         change->sites[k].count = copies;
     }
-    mw_say(kernel, fix->evidence,
-           "a few rows get so many updates that one slice of the L2 has %.1f times its share. Merging the "
-           "copies is not counted",
-           kernel->prediction->slice_skew);
-    mw_say(kernel, fix->remedy,
-           "Keep %" PRIu64
-           " copies of the hottest %s of %s, and pick one by {group|blockIdx.x|tl.program_id}",
-           copies, mw_bytes_text((double)pitch).text, found.names);
-    const uint64_t elements = pitch / kernel->workload->sites[found.worst].width_bytes;
-    mw_show(kernel, found.worst, fix,
-            "size_t at = $index; /* with the rows numbered by falling frequency */\n"
-            "%s(at < %" PRIu64 " ? &copies[$group %% %" PRIu64 " * %" PRIu64 " + at] : &$array[at], ...);",
-            mw_atomic_word(&kernel->workload->sites[found.worst]), elements, copies, elements);
+    describe_hot_rows(kernel, &found, change, fix);
     return true;
 }

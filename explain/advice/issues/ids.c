@@ -25,6 +25,11 @@ static const char *const swaps[][2] = {
     FIELD("blockDim"),      FIELD("gridDim"),       FIELD("%tid"),        FIELD("%ctaid"),
     FIELD("%ntid"),         FIELD("%nctaid")};
 
+/* Macros also reach a dimension that is itself a macro, and the kernel's headers. */
+#define SWAPPED(name) "#define " name "(d) " name "((d) < 2 ? 1 - (d) : (d))\n"
+static const char swapping_macros[] = SWAPPED("get_global_id") SWAPPED("get_local_id") SWAPPED("get_group_id")
+    SWAPPED("get_global_size") SWAPPED("get_local_size") SWAPPED("get_num_groups") "#line 1\n";
+
 static void swap_sizes(uint64_t *sizes)
 {
     const uint64_t x = sizes[0];
@@ -49,10 +54,11 @@ static bool choose_shape(const mw_advice_request *kernel, mw_launch *swapped)
 }
 
 /* The changed lines that come last before the access. */
-static void show_lines(const mw_advice_request *kernel, const mw_launch *swapped, size_t site, mw_fix *fix)
+static void show_lines(const mw_advice_request *kernel, const mw_launch *swapped, const char *after,
+                       size_t site, mw_fix *fix)
 {
     char lines[2][160] = {"", ""};
-    const char *before = mw_source_of(kernel->launch), *after = swapped->source;
+    const char *before = mw_source_of(kernel->launch);
     for (int line = 1; before && after && line <= fix->line; line++) {
         const size_t length = strcspn(after, "\r\n"), indent = strspn(after, " \t");
         if (strncmp(before, after, length) != 0) {
@@ -67,8 +73,9 @@ static void show_lines(const mw_advice_request *kernel, const mw_launch *swapped
         after = mw_line_start(after, 2);
     }
     if (!*lines[1])
-        snprintf(lines[1], sizeof *lines,
-                 "/* Exchange .x and .y in threadIdx, blockIdx, blockDim and gridDim. */\n");
+        snprintf(lines[1], sizeof *lines, "/* Exchange %s. */\n",
+                 kernel->workload->is_cuda ? ".x and .y in threadIdx, blockIdx, blockDim and gridDim"
+                                           : "dimensions 0 and 1 in get_global_id and its like");
     const uint64_t *local = swapped->local, *global = swapped->global;
     const bool is_cuda = kernel->workload->is_cuda;
     mw_show(kernel, site, fix, "%s%s/* %s %" PRIu64 " x %" PRIu64 ", %s %" PRIu64 " x %" PRIu64 " */",
@@ -105,16 +112,20 @@ bool mw_find_swapped_ids(const mw_advice_request *kernel, mw_change *change, mw_
     for (size_t k = 0; k < w->site_count; k++)
         if (mw_is_strided(kernel, k) && mw_stride_of(kernel, k) > MW_VECTOR_BYTES * 4)
             mw_accuse(kernel, k, &found);
+    if (!mw_culprits_matter(kernel, &found, fix))
+        return false;
     mw_error error;
-    char *source = mw_culprits_matter(kernel, &found, fix)
-                       ? mw_replace_words(kernel->launch->source, swaps, MW_COUNT(swaps), &error)
-                       : NULL;
+    const char *text = kernel->launch->source;
+    char *source = w->is_cuda ? mw_replace_words(text, swaps, MW_COUNT(swaps), &error)
+                              : mw_format(&error, "%s%s", swapping_macros, text);
     mw_launch *swapped = source ? mw_vary_launch(kernel, change, source) : NULL;
     if (!swapped || !choose_shape(kernel, swapped) || !has_fewer_sectors(kernel, swapped, &found))
         return false;
     mw_say(kernel, fix->evidence,
            "{id 0|x} runs down the columns of %s, so neighbouring lanes are a row apart", found.names);
     mw_say(kernel, fix->remedy, "Swap the ids, so that {get_global_id(0)|threadIdx.x} runs along a row");
-    show_lines(kernel, swapped, found.worst, fix);
+    char *edited = mw_replace_words(text, swaps, MW_COUNT(swaps), &error);
+    show_lines(kernel, swapped, edited, found.worst, fix);
+    free(edited);
     return true;
 }

@@ -61,7 +61,8 @@ static void note_reading(void *context, uint64_t group, unsigned warp, const mw_
     r->last_address = address;
 }
 
-/* In local memory the compiler knows the alignment, and reads a run that all lanes share as vectors. */
+/* In local memory the compiler knows the alignment, and reads a run that all lanes share as vectors. A tile's
+ * elements lie at constant offsets, so their addresses take no arithmetic. */
 static void tile_array(const census *c, int buffer, mw_change *change, mw_culprits *found)
 {
     const mw_advice_request *kernel = c->kernel;
@@ -82,7 +83,8 @@ static void tile_array(const census *c, int buffer, mw_change *change, mw_culpri
                                             .width_bytes = run * width,
                                             .skip = mw_stride_of(kernel, k) ? width : 0,
                                             .slot = slot,
-                                            .saved = 2};
+                                            .saved = 1,
+                                            .simpler = 2};
         change->staged[slot] = (mw_staged_array){k, (double)r->lines.count / r->requests};
         mw_accuse(kernel, k, found);
     }

@@ -57,7 +57,9 @@ bool mw_walks_uneven_runs(const mw_advice_request *kernel, size_t site)
 {
     const mw_site *sites = kernel->workload->sites;
     for (size_t k = 0; mw_is_seen(kernel, site, MW_GLOBAL) && k < kernel->workload->site_count; k++)
-        if ((k == site || are_one_in_source(&sites[site], &sites[k])) && steps_along_uneven_runs(kernel, k))
+        if ((k == site ||
+             (are_one_in_source(&sites[site], &sites[k]) && sites[site].buffer == sites[k].buffer)) &&
+            steps_along_uneven_runs(kernel, k))
             return true;
     return false;
 }
