@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rewrites the examples and the table of gains in docs/explain.md, and the example in the README, which needs
+# Rewrites the examples in docs/explain.md and the README, and the tables of gains in docs/advice.md. It needs
 # NVIDIA's tools.
 # usage: experiments/explain-docs.sh MEMWALL
 set -euo pipefail
@@ -19,4 +19,6 @@ example docs/explain.md example p double-gather --profile h100 --set items=70400
 example docs/explain.md drawing '/^load samples.*, line/,$ p' fixes/stride-before --profile h100 \
     --set stride=3 --no-advice --draw
 table=$(experiments/fixes.sh "$memwall")
-scripts/splice.sh docs/explain.md fixes <<<"$table"
+scripts/splice.sh docs/advice.md fixes <<<"$table"
+table=$(experiments/first-fixes.sh "$memwall")
+scripts/splice.sh docs/advice.md first <<<"$table"

@@ -31,7 +31,7 @@ typedef struct {
         double bytes, line_bytes, fetch_bytes, ways, tag_banks, wavefront_cycles, single_cycles,
             latency_cycles;
         double miss_cycles, fill_cycles, store_cycles, store_lines, store_pieces, store_congestion,
-            store_warps, lines_in_flight, queue_cycles;
+            store_warps, constant_passes, lines_in_flight, queue_cycles;
     } l1;
     struct {
         double bytes, units;

@@ -93,6 +93,7 @@ const mw_key mw_profile_keys[] = {
          "the most stores in which a warp can fill a line and still have them all merge"),
     REAL(l1.store_congestion, 0, 16, 2.5, "the power by which fewer merge beyond that"),
     REAL(l1.store_warps, 1, 64, 2.6, "warps whose stores reach those lines at once"),
+    WHOLE(l1.constant_passes, 1, 64, 1, "passes for each address of constant memory, where lanes differ"),
     WHOLE(l1.lines_in_flight, 1, 1 << 20, 8192, "the most misses and stores that an SM has under way"),
     REAL(l1.queue_cycles, 0, 1e6, 300,
          "work that an SM queues in order; beyond it, the oldest warps go first"),

@@ -1,5 +1,5 @@
 /* Recognises the usual performance issues in a kernel's requests, and predicts what fixing each would gain.
- * See docs/explain.md. */
+ * See docs/advice.md. */
 #ifndef MEMWALL_EXPLAIN_ADVICE_ADVICE_H
 #define MEMWALL_EXPLAIN_ADVICE_ADVICE_H
 

@@ -3,11 +3,11 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "explain/advice/issues/culprits.h"
-#include "explain/advice/price.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+#define FULLEST 0.95 /* of the time, that the model finds any resource busy */
 
 /* Then its arithmetic can move to wherever its input is stored, or its output is loaded. */
 static bool is_elementwise(const mw_advice_request *kernel)
@@ -52,8 +52,8 @@ static void weigh_as_producer(const mw_advice_request *kernel, mw_change *change
         bytes += drop_stream(kernel, k, MW_STORE, change);
     if (!(bytes > 0))
         return;
-    fusion->seconds_unstored = mw_price(kernel, (const mw_change *[]){change}, 1).seconds;
-    fusion->written_bytes = fusion->seconds_unstored > 0 ? bytes : 0;
+    fusion->unstored = mw_price(kernel, (const mw_change *[]){change}, 1);
+    fusion->written_bytes = fusion->unstored.seconds > 0 ? bytes : 0;
 }
 
 static bool is_used_later(const mw_launch *launch, const mw_buffer *buffer)
@@ -102,14 +102,6 @@ static bool receive(const mw_advice_request *kernel, const mw_footprint *earlier
     return true;
 }
 
-static double launch_seconds(const mw_prediction *p)
-{
-    for (size_t k = 0; k < p->resource_count; k++)
-        if (strcmp(p->resources[k].name, "launch") == 0)
-            return p->resources[k].busy_seconds;
-    return 0;
-}
-
 static void weigh_as_consumer(const mw_advice_request *kernel, mw_change *change, mw_fusion *fusion)
 {
     const mw_footprints *earlier = kernel->options.earlier;
@@ -118,13 +110,12 @@ static void weigh_as_consumer(const mw_advice_request *kernel, mw_change *change
     for (size_t k = ok ? earlier->count : 0;
          ok && k-- > 0 && earlier->items[k].step == earlier->items[earlier->count - 1].step;)
         ok = receive(kernel, &earlier->items[k], change, &found, fusion);
-    const double seconds =
-        ok && fusion->passed_bytes > 0 ? mw_price(kernel, (const mw_change *[]){change}, 1).seconds : 0;
-    if (seconds <= 0) {
+    if (ok && fusion->passed_bytes > 0)
+        fusion->unloaded = mw_price(kernel, (const mw_change *[]){change}, 1);
+    if (fusion->unloaded.seconds <= 0) {
         fusion->passed_bytes = 0;
         return;
     }
-    fusion->seconds_unloaded = fmax(seconds - launch_seconds(kernel->prediction), 0);
     mw_fix *fix = &fusion->fix;
     *fix = (mw_fix){.issue = MW_ISSUE_UNFUSED_KERNELS, .effort = MW_EDIT_THE_KERNEL, .limiter = ""};
     mw_say(kernel, fix->evidence, "it reads the %s of %s that the launch before it has just written",
@@ -140,7 +131,12 @@ static void weigh_as_consumer(const mw_advice_request *kernel, mw_change *change
 
 void mw_weigh_fusion(const mw_advice_request *kernel, mw_fusion *fusion)
 {
-    *fusion = (mw_fusion){.is_elementwise = is_elementwise(kernel), .seconds = kernel->prediction->seconds};
+    *fusion =
+        (mw_fusion){.is_elementwise = is_elementwise(kernel), .whole.seconds = kernel->prediction->seconds};
+    for (mw_resource k = 0; k < MW_RESOURCE_COUNT; k++)
+        fusion->whole.busy_seconds[k] = kernel->prediction->resources[k].busy_seconds;
+    for (size_t k = 0; k < kernel->workload->site_count; k++)
+        fusion->has_input |= kernel->workload->sites[k].access == MW_LOAD && mw_is_seen(kernel, k, MW_GLOBAL);
     const size_t count = kernel->workload->site_count;
     mw_error ignored; /* it then fuses with nothing */
     mw_site_change *sites = mw_alloc(2 * count, sizeof *sites, &ignored);
@@ -151,7 +147,8 @@ void mw_weigh_fusion(const mw_advice_request *kernel, mw_fusion *fusion)
     free(sites);
 }
 
-/* The bytes must agree, which also tells whether this producer is the launch that the consumer followed. */
+/* The bytes must agree, which also tells whether this producer is the launch that the consumer followed. The
+ * two halves' loads on each resource add up, but their waits overlap, and their groups start only once. */
 double mw_fused_seconds(const mw_fusion *producer, const mw_fusion *consumer)
 {
     if (!(producer->written_bytes > 0 && consumer->passed_bytes > 0) ||
@@ -160,6 +157,14 @@ double mw_fused_seconds(const mw_fusion *producer, const mw_fusion *consumer)
         return 0;
     const double unstored =
         consumer->is_needed_later ? 0 : fmin(consumer->passed_bytes / producer->written_bytes, 1);
-    return producer->seconds - unstored * (producer->seconds - producer->seconds_unstored) +
-           consumer->seconds_unloaded;
+    double seconds = fmax(producer->unstored.seconds, consumer->unloaded.seconds);
+    if (producer->has_input)
+        seconds = fmax(seconds, fmin(producer->whole.seconds, consumer->whole.seconds));
+    for (mw_resource k = 0; k < MW_RESOURCE_COUNT; k++) {
+        const double first =
+            unstored * producer->unstored.busy_seconds[k] + (1 - unstored) * producer->whole.busy_seconds[k];
+        if (k != MW_RESOURCE_DISPATCH)
+            seconds = fmax(seconds, (first + consumer->unloaded.busy_seconds[k]) / FULLEST);
+    }
+    return seconds;
 }

@@ -3,19 +3,19 @@
 #ifndef MEMWALL_EXPLAIN_ADVICE_FUSION_H
 #define MEMWALL_EXPLAIN_ADVICE_FUSION_H
 
-#include "explain/advice/advice.h"
+#include "explain/advice/price.h"
 
 /* What one launch would bring to a fused kernel. A zeroed one fuses with nothing. */
 typedef struct {
-    bool is_elementwise;
-    double seconds;
+    bool is_elementwise, has_input;
+    mw_price_of_fix whole;
 
-    double written_bytes;    /* as the producer, if it writes each element once */
-    double seconds_unstored; /* without those stores */
+    double written_bytes;     /* as the producer, if it writes each element once */
+    mw_price_of_fix unstored; /* without those stores */
 
-    double received_bytes;   /* as the consumer: all that the launch before it wrote... */
-    double passed_bytes;     /* ...and the part that it reads, once */
-    double seconds_unloaded; /* without those loads, or a launch of its own */
+    double received_bytes;    /* as the consumer: all that the launch before it wrote... */
+    double passed_bytes;      /* ...and the part that it reads, once */
+    mw_price_of_fix unloaded; /* without those loads */
     bool is_needed_later;
     mw_fix fix; /* but for its time */
 } mw_fusion;

@@ -18,7 +18,7 @@ static double global_bytes(const mw_workload *workload, const mw_prediction *pre
 
 mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count)
 {
-    mw_price_of_fix outcome = {0, ""};
+    mw_price_of_fix outcome = {.limiter = ""};
     mw_error impossible;
     const mw_launch *launch = &changes[0]->launch;
     mw_workload *workload = launch->case_name ? kernel->open_launch(kernel->source, launch, &impossible)
@@ -35,6 +35,8 @@ mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const
             global_bytes(kernel->workload, kernel->prediction) / global_bytes(workload, &prediction);
         outcome.seconds = prediction.seconds * (changes[0]->leaves_work && undone > 1 ? undone : 1);
         outcome.limiter = prediction.limiter;
+        for (size_t k = 0; k < prediction.resource_count; k++)
+            outcome.busy_seconds[k] = prediction.resources[k].busy_seconds;
     }
     mw_prediction_free(&prediction);
     mw_workload_close(workload);

@@ -8,6 +8,7 @@
 typedef struct {
     double seconds; /* 0 if it cannot run, as when padding no longer fits in local memory */
     const char *limiter;
+    double busy_seconds[MW_MAX_RESOURCES]; /* in the order of a prediction's */
 } mw_price_of_fix;
 
 /* Lays the changes over one another. Only the first may have a launch of its own. */

@@ -350,7 +350,9 @@ static mw_outcome access_in_sm(const mw_hierarchy *memory, const mw_site *site, 
         n[MW_N_SERVED + MW_FROM_LOCAL]++;
         return (mw_outcome){.wait = MW_FROM_LOCAL, .wavefronts = wavefronts};
     }
-    const unsigned wavefronts = mw_distinct_addresses(request);
+    const unsigned addresses = mw_distinct_addresses(request),
+                   wavefronts =
+                       addresses > 1 ? addresses * (unsigned)memory->l2.hardware->l1.constant_passes : 1;
     n[MW_N_L1_WAVEFRONTS] += wavefronts;
     n[MW_N_SERVED + MW_FROM_L1]++;
     return (mw_outcome){.wait = MW_FROM_L1, .wavefronts = wavefronts};

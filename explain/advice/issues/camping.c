@@ -2,29 +2,47 @@
 #include "explain/advice/issues/culprits.h"
 
 #include "base/text.h"
+#include "explain/advice/probe.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #define LEAST_SKEW 1.5
 
-/* What divides the distances between the places where the site's warps, or its lanes, are at one moment. */
+enum { PROBED_EVENTS = 4096 };
+
+typedef struct {
+    size_t site;
+    uint64_t block_bytes, first, divisor;
+    uint64_t warps; /* those that have been seen */
+} spacing;
+
+static void note_warp(void *context, uint64_t group, unsigned warp, const mw_event *request)
+{
+    (void)group;
+    spacing *s = context;
+    if (request->site != s->site || s->warps >> warp % 64 & 1)
+        return;
+    const uint64_t block = mw_first_address(request) / s->block_bytes;
+    s->first = s->warps ? s->first : block;
+    s->warps |= UINT64_C(1) << warp % 64;
+    s->divisor = mw_common_divisor(s->divisor, block > s->first ? block - s->first : s->first - block);
+}
+
+/* The length of a row: the distance between lanes, or else between a group's warps, or else between groups.
+ */
 static uint64_t pitch_of(const mw_advice_request *kernel, size_t site, uint64_t block_bytes)
 {
-    const mw_site_specimens *seen = &kernel->specimens->sites[site];
     if (mw_stride_of(kernel, site) >= block_bytes)
         return mw_stride_of(kernel, site);
-    uint64_t pitch = 0, start = 0;
-    for (unsigned k = 0; k < seen->count; k++) {
-        const mw_event *request = &seen->requests[k];
-        const uint64_t block = mw_first_address(request) / block_bytes;
-        start = k ? start : block;
-        if (k && seen->group_of[k] != seen->group_of[k - 1])
-            pitch = mw_common_divisor(pitch, block > start ? block - start : start - block);
-    }
-    if (pitch < 2 && mw_has_step(seen) && seen->step > 0)
-        return (uint64_t)seen->step;
-    return pitch * block_bytes;
+    spacing s = {.site = site, .block_bytes = block_bytes};
+    if (mw_probe(kernel, 1, PROBED_EVENTS, note_warp, &s) && s.divisor > 1)
+        return s.divisor * block_bytes;
+    mw_event first, second;
+    if (kernel->workload->group_count < 2 || !mw_first_request(kernel, 0, site, &first) ||
+        !mw_first_request(kernel, 1, site, &second) || mw_first_address(&second) < mw_first_address(&first))
+        return 0;
+    return mw_first_address(&second) - mw_first_address(&first);
 }
 
 bool mw_find_camping(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
