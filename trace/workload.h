@@ -27,7 +27,16 @@ static const char *const mw_space_names[] = {"global", "constant", "local", "pri
 #define MW_SPILL_NAME "spill"
 
 /* What an atomic makes of the old value. For a compare-and-swap, that is what the code around it does. */
-typedef enum { MW_UPDATE_UNKNOWN, MW_UPDATE_SUM, MW_UPDATE_MIN, MW_UPDATE_MAX, MW_UPDATE_OTHER } mw_update;
+typedef enum {
+    MW_UPDATE_UNKNOWN,
+    MW_UPDATE_SUM,
+    MW_UPDATE_MIN,
+    MW_UPDATE_MAX,
+    MW_UPDATE_AND,
+    MW_UPDATE_OR,
+    MW_UPDATE_XOR,
+    MW_UPDATE_OTHER
+} mw_update;
 
 /* What a kernel's code says of an access. Advice rests on it, and the model does not. A trace leaves it zero.
  */

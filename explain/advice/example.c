@@ -62,7 +62,9 @@ void mw_show(const mw_advice_request *kernel, size_t site, mw_fix *fix, const ch
         {"$add", EITHER("atomic_add", "atomicAdd")},
         {"$min", EITHER("atomic_min", "atomicMin")},
         {"$max", EITHER("atomic_max", "atomicMax")},
-        {"$pointer", EITHER("global uint4 *", "uint4 *")}};
+        {"$and", EITHER("atomic_and", "atomicAnd")},
+        {"$or", EITHER("atomic_or", "atomicOr")},
+        {"$xor", EITHER("atomic_xor", "atomicXor")}};
 #undef EITHER
     const char *triton = triton_patterns[fix->issue] ? triton_patterns[fix->issue] : "";
     mw_error ignored; /* the fix stands without its example */

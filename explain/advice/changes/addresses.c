@@ -89,7 +89,9 @@ double mw_move_lanes(mw_rewriting *r, const mw_site_change *how, mw_event *reque
             request->is_affine ? first + lane * (uint64_t)request->stride : request->address[lane];
         request->address[lane] = new_address(r, how, address, lane, width);
     }
-    mw_request_find_stride(request);
+    /* The model merges an atomic's lanes if they are given as one address, so that must stay as it was. */
+    if (request->is_affine || r->inner->sites[request->site].access != MW_ATOMIC)
+        mw_request_find_stride(request);
     if (how->kind == MW_WIDEN && how->pitch > 1)
         mw_insert(r, (mw_insertion){.kind = MW_REQUEST,
                                     .site = request->site,

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 /* What a group may declare on any recent card. */
 enum { MOST_PRIVATE_BYTES = 48 << 10, REDUCTION_INSTRUCTIONS = 10, UPDATES_FOR_A_BIN = 8 };
@@ -14,11 +15,18 @@ bool mw_is_reduction(const mw_advice_request *kernel, size_t site)
            s->atomic_form != MW_ATOMIC_COMPARE && s->lineage.update != MW_UPDATE_OTHER;
 }
 
+/* The last is the functor of CUDA's cooperative groups. */
+static const struct {
+    const char *atomic, *identity, *functor;
+} operations[] = {
+    [MW_UPDATE_UNKNOWN] = {"$add", "0", "plus"},   [MW_UPDATE_SUM] = {"$add", "0", "plus"},
+    [MW_UPDATE_MIN] = {"$min", "HIGHEST", "less"}, [MW_UPDATE_MAX] = {"$max", "LOWEST", "greater"},
+    [MW_UPDATE_AND] = {"$and", "~0", "bit_and"},   [MW_UPDATE_OR] = {"$or", "0", "bit_or"},
+    [MW_UPDATE_XOR] = {"$xor", "0", "bit_xor"},    [MW_UPDATE_OTHER] = {"$add", "0", "plus"}};
+
 const char *mw_atomic_word(const mw_site *site)
 {
-    return site->lineage.update == MW_UPDATE_MIN   ? "$min"
-           : site->lineage.update == MW_UPDATE_MAX ? "$max"
-                                                   : "$add";
+    return operations[site->lineage.update].atomic;
 }
 
 bool mw_is_only_reduced(const mw_advice_request *kernel, size_t site)
@@ -104,7 +112,7 @@ bool mw_find_histogram(const mw_advice_request *kernel, mw_change *change, mw_fi
             "%s%s(&own[$index], ...);\n"
             "$barrier;\n"
             "for (int k = $me; k < %" PRIu64 "; k += $size) %s(&$array[k], own[k]);",
-            bins, bins, atomic[1] == 'a' ? "0" : "IDENTITY",
+            bins, bins, operations[w->sites[found.worst].lineage.update].identity,
             change->folding ? "for (int i = $id; i < n; i += $items) " : "", atomic, bins, atomic);
     return true;
 }
@@ -129,20 +137,17 @@ static void describe_counter(const mw_advice_request *kernel, const mw_culprits 
     }
     mw_say(kernel, fix->remedy, "Reduce within each group, and update %s once for it", found->names);
     const mw_update update = site->lineage.update;
+    const char *atomic = mw_atomic_word(site);
+    char in_warp[160] = "";
     if (kernel->workload->is_cuda)
-        mw_show(kernel, found->worst, fix,
-                "using Reduce = cub::BlockReduce<$type, %u>;\n$local Reduce::TempStorage room;\n"
-                "x = Reduce(room).%s;\nif ($me == 0) %s($array, x);",
-                kernel->workload->group_items,
-                update == MW_UPDATE_MIN   ? "Reduce(x, cuda::minimum<>())"
-                : update == MW_UPDATE_MAX ? "Reduce(x, cuda::maximum<>())"
-                                          : "Sum(x)",
-                mw_atomic_word(site));
-    else
-        mw_show(kernel, found->worst, fix,
-                "$local $type own;\nif ($me == 0) own = %s;\n$barrier;\n%s(&own, x);\n$barrier;\n"
-                "if ($me == 0) %s($array, own);",
-                mw_atomic_word(site)[1] == 'a' ? "0" : "x", mw_atomic_word(site), mw_atomic_word(site));
+        snprintf(in_warp, sizeof in_warp,
+                 "auto warp = cg::coalesced_threads();\nx = cg::reduce(warp, x, cg::%s<$type>());\nif "
+                 "(warp.thread_rank() == 0) ",
+                 operations[update].functor);
+    mw_show(kernel, found->worst, fix,
+            "$local $type own;\nif ($me == 0) own = %s;\n$barrier;\n%s%s(&own, x);\n$barrier;\nif ($me == 0) "
+            "%s($array, own);",
+            operations[update].identity, in_warp, atomic, atomic);
 }
 
 /* A counter that hands out positions gives the same set of them either way. One that most warps of a group do
@@ -195,10 +200,7 @@ bool mw_find_colliding_lanes(const mw_advice_request *kernel, mw_change *change,
                 "auto peers = cg::labeled_partition(cg::coalesced_threads(), $index);\n"
                 "x = cg::reduce(peers, x, cg::%s<$type>());\n"
                 "if (peers.thread_rank() == 0) %s(&$array[$index], x);",
-                update == MW_UPDATE_MIN   ? "less"
-                : update == MW_UPDATE_MAX ? "greater"
-                                          : "plus",
-                mw_atomic_word(&w->sites[found.worst]));
+                operations[update].functor, mw_atomic_word(&w->sites[found.worst]));
     else
         mw_show(kernel, found.worst, fix,
                 "keys[me] = $index, values[me] = x; /* in local memory */\n$barrier;\n"
@@ -235,7 +237,7 @@ static void show_native_atomic(const mw_advice_request *kernel, size_t site, mw_
         mw_show(kernel, site, fix, "%s(&$array[$index], x);", mw_atomic_word(s));
 }
 
-/* Only a loop that adds, or takes a minimum or maximum, has an atomic that does the same. */
+/* Only a loop of one plain operation has an atomic that does the same. */
 bool mw_find_retries(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;

@@ -150,6 +150,14 @@ static uint64_t row_of_groups(const mw_advice_request *kernel, size_t site)
     return 0;
 }
 
+/* Data may choose where a run starts, but no order of groups helps lanes that are scattered. */
+static bool reads_runs(const mw_advice_request *kernel, size_t site)
+{
+    const mw_site *s = &kernel->workload->sites[site];
+    return mw_is_seen(kernel, site, MW_GLOBAL) && s->access == MW_LOAD && s->buffer >= 0 &&
+           (!s->lineage.is_gathered || mw_is_contiguous(kernel, site));
+}
+
 bool mw_find_group_order(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
@@ -157,7 +165,7 @@ bool mw_find_group_order(const mw_advice_request *kernel, mw_change *change, mw_
     double most = 0;
     for (size_t k = 0; k < w->site_count; k++) {
         double fetched = 0;
-        for (size_t other = 0; could_be_tiled(kernel, k) && other < w->site_count; other++)
+        for (size_t other = 0; reads_runs(kernel, k) && other < w->site_count; other++)
             if (w->sites[other].buffer == w->sites[k].buffer && w->sites[other].access == MW_LOAD)
                 fetched += kernel->prediction->sites[other].level_bytes[MW_LEVEL_DRAM] /
                            (double)w->buffers[w->sites[k].buffer].bytes;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LINES_UP = 12, PIECE_FACTOR = 8, LEAST_PIECE_REQUESTS = 128 };
+enum { MOST_LINES = 12, PIECE_FACTOR = 8, LEAST_PIECE = 128 };
 
 static double tail_share(const mw_prediction *p)
 {
@@ -47,7 +47,8 @@ static bool find_rows(const mw_advice_request *kernel, mw_culprits *found, mw_fi
     return true;
 }
 
-/* "for (int j = FIRST; TEST; j++)", at the access's line or shortly before. */
+/* "for (int j = FIRST; TEST; j++)", shortly after the load of its bounds; or, if that is not known, before
+ * the access. */
 enum { WHOLE, START, COUNTER, FIRST, TEST, STEP, LOOP_PARTS };
 
 static const char *find_loop(const mw_advice_request *kernel, const mw_site *site, regmatch_t *parts)
@@ -58,8 +59,10 @@ static const char *find_loop(const mw_advice_request *kernel, const mw_site *sit
     const char *source = mw_source_of(kernel->launch);
     if (!source || strcmp(site->file, kernel->launch->kernel_path) != 0)
         return NULL;
-    for (int line = site->line; line > 0 && line > site->line - MOST_LINES_UP; line--) {
-        const char *start = mw_line_start(source, line);
+    const uint32_t bounds = site->lineage.index_site;
+    const int first = bounds ? kernel->workload->sites[bounds - 1].line : 0;
+    for (int k = 0; k < MOST_LINES; k++) {
+        const char *start = mw_line_start(source, first ? first + k : site->line - k);
         if (start && mw_match(start, pattern, parts, LOOP_PARTS))
             return start;
     }
@@ -130,17 +133,23 @@ bool mw_find_long_rows(const mw_advice_request *kernel, mw_change *change, mw_fi
     mw_culprits found = {0};
     if (tail_share(kernel->prediction) < 0.2 || !find_rows(kernel, &found, fix))
         return false;
-    double requests = 0, in_rows = 0, in_worst = 0;
+    double requests = 0, in_rows = 0;
     for (size_t k = 0; k < w->site_count; k++) {
         const double own = kernel->prediction->sites[k].requests / mw_warp_count(w);
-        requests += own;
-        in_rows += mw_is_looped(kernel, k) || mw_walks_uneven_runs(kernel, k) || own > 1.1 ? own : 0;
-        in_worst += w->sites[k].buffer == w->sites[found.worst].buffer ? own : 0;
+        *(own > 1.1 || mw_walks_uneven_runs(kernel, k) ? &in_rows : &requests) += own;
     }
-    const double for_each_entry = fmax(round(in_rows / in_worst), 1),
-                 entries =
-                     exp2(ceil(log2(fmax(PIECE_FACTOR * in_worst, LEAST_PIECE_REQUESTS / for_each_entry))));
-    change->part_requests = (uint64_t)(entries * for_each_entry + requests);
+    /* The compiler's copies of the access are all trips of one loop. */
+    const mw_site *worst = &w->sites[found.worst];
+    double trips = 0, mean_row = 0;
+    for (size_t k = 0; k < w->site_count; k++) {
+        if (w->sites[k].buffer != worst->buffer || w->sites[k].line != worst->line)
+            continue;
+        trips += kernel->prediction->sites[k].requests / mw_warp_count(w);
+        mean_row += kernel->prediction->sites[k].useful_bytes / worst->width_bytes / (double)w->group_count /
+                    w->group_items;
+    }
+    const double entries = exp2(ceil(log2(fmax(PIECE_FACTOR * mean_row, LEAST_PIECE))));
+    change->part_requests = (uint64_t)(entries * fmax(in_rows / trips, 1) + requests);
     change->leaves_work = true;
     mw_say(kernel, fix->remedy,
            "If the loop is a sum or the like, cut the long rows into pieces of %.0f entries", entries);

@@ -52,6 +52,8 @@ static mw_update update_of(unsigned op)
 {
     if (op == OP_ADD || op == OP_SUB || op == OP_FADD || op == OP_FMA || op == OP_BFLOAT_ADD)
         return MW_UPDATE_SUM;
+    if (op == OP_AND || op == OP_OR || op == OP_XOR)
+        return op == OP_AND ? MW_UPDATE_AND : op == OP_OR ? MW_UPDATE_OR : MW_UPDATE_XOR;
     if (op == OP_UMIN || op == OP_SMIN || op == OP_FMIN)
         return MW_UPDATE_MIN;
     return op == OP_UMAX || op == OP_SMAX || op == OP_FMAX ? MW_UPDATE_MAX : MW_UPDATE_OTHER;

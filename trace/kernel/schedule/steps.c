@@ -70,6 +70,12 @@ static mw_atomic_form atomic_form_of(const plan *p, ir_value value)
                                                : MW_ATOMIC_PLAIN;
 }
 
+/* Compilers merge a warp's atomics only for integers, whose result does not depend on the order. */
+static bool is_combinable(unsigned op)
+{
+    return op == OP_ADD || op == OP_SUB || (op >= OP_AND && op <= OP_SMAX);
+}
+
 static mw_site describe_site(const plan *p, ir_value value, mw_space space, unsigned width_bytes)
 {
     const ir_instruction *access = &p->code[value];
@@ -118,7 +124,8 @@ static void write_piece(writer *w, ir_value value, request_plan request, const l
     request.is_guarded = ir_guard(access);
     request.is_async = access->is_async;
     request.is_unplaced = !is_placed(p, value);
-    request.hides_uniformity = access->how.op == OP_ATOMIC && p->notes[access->in[0]].varies;
+    request.hides_uniformity =
+        access->how.op == OP_ATOMIC && (p->notes[access->in[0]].varies || !is_combinable(access->how.detail));
     request.depth = own->issue;
     for (mw_space space = MW_GLOBAL; space <= MW_PRIVATE; space++) {
         request.space = space;
