@@ -186,7 +186,7 @@ static double price_together(const mw_advice_request *kernel, const trial *const
 static void rank(const trials *t, mw_advice *advice)
 {
     const mw_advice_request *kernel = t->kernel;
-    const trial *ranked[MOST_TRIALS];
+    const trial *ranked[MOST_TRIALS] = {0};
     bool is_ranked[MOST_TRIALS] = {0};
     for (const trial *next; (next = choose(t, is_ranked)); is_ranked[next - t->all] = true) {
         ranked[advice->count] = next;
@@ -197,7 +197,7 @@ static void rank(const trials *t, mw_advice *advice)
     }
     advice->together_seconds = price_together(kernel, ranked, advice->count);
     const bool has_fix =
-        advice->count && advice->fixes->seconds * MW_WORTHWHILE_GAIN <= kernel->prediction->seconds;
+        ranked[0] && advice->fixes->seconds * MW_WORTHWHILE_GAIN <= kernel->prediction->seconds;
     mw_find_scattered(kernel, has_fix ? &ranked[0]->change : NULL, advice);
 }
 

@@ -14,8 +14,8 @@ static const char *const triton_patterns[MW_ISSUE_COUNT] = {
     [MW_ISSUE_STRUCTS] = "x = tl.load($array_x + offsets)  # a tensor for each field",
     [MW_ISSUE_STRIDE] = "x = tl.load($array + rows[:, None] * stride + cols[None, :])  # cols are contiguous",
     [MW_ISSUE_HOT_ADDRESS] = "tl.atomic_add($array + tl.program_id(0) % COPIES * pitch + offsets, x)",
-    [MW_ISSUE_HOT_ROWS] = "copy = copies + (tl.program_id(0) % COPIES * HOT + row) * width\n"
-                          "tl.atomic_add(tl.where(row < HOT, copy, $array + row * width) + cols, x)",
+    [MW_ISSUE_HOT_ROWS] = ("copy = copies + (tl.program_id(0) % COPIES * HOT + row) * width\n"
+                           "tl.atomic_add(tl.where(row < HOT, copy, $array + row * width) + cols, x)"),
     [MW_ISSUE_MISALIGNMENT] = "x = tl.load($array + tl.multiple_of(row * pitch, 32) + cols)",
     [MW_ISSUE_PARTIAL_WRITES] = "tl.store($array + rows[:, None] * 8 + tl.arange(0, 8)[None, :], x)",
     [MW_ISSUE_NARROW_ACCESSES] = "offsets = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)  # a larger BLOCK",

@@ -119,6 +119,22 @@ const char *mw_line_start(const char *text, int line)
     return line == 1 ? text : NULL;
 }
 
+char *mw_without_comments(const char *text, mw_error *error)
+{
+    char *plain = mw_format(error, "%s", text);
+    for (char *at = plain; at && *at;) {
+        const char *close = mw_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
+        const size_t comment = close                      ? (size_t)(close + 2 - at)
+                               : mw_starts_with(at, "//") ? strcspn(at, "\r\n")
+                                                          : 0;
+        for (size_t k = 0; k < comment; k++)
+            at[k] = at[k] == '\n' ? '\n' : ' ';
+        at += *at == '"' ? 1 + strcspn(at + 1, "\"\n") : 0;
+        at += comment ? comment : *at != '\0';
+    }
+    return plain;
+}
+
 char *mw_replace_words(const char *text, const char *const (*pairs)[2], size_t count, mw_error *error)
 {
     size_t longest = 1;

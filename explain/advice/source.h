@@ -33,6 +33,9 @@ mw_snippet mw_declared_type(const mw_launch *launch, const char *name);
 /* Where a line starts, counting from 1; NULL if there is none. */
 const char *mw_line_start(const char *text, int line);
 
+/* A copy with spaces for its comments, whose lines stay where they were. Free it with free(). */
+char *mw_without_comments(const char *text, mw_error *error);
+
 /* Replaces whole words, all at once: pairs[k][0] by pairs[k][1]. Free the result with free(). */
 char *mw_replace_words(const char *text, const char *const (*pairs)[2], size_t count, mw_error *error);
 

@@ -31,7 +31,7 @@ static bool may_restrict(const mw_advice_request *kernel)
 }
 
 /* The parameters of the launch's kernel, between their brackets. */
-static bool find_parameters(const mw_launch *launch, regmatch_t *list)
+static bool find_parameters(const mw_launch *launch, const char *text, regmatch_t *list)
 {
     char pattern[256];
     regmatch_t parts[3];
@@ -43,7 +43,7 @@ static bool find_parameters(const mw_launch *launch, regmatch_t *list)
              "(kernel|__global__)[^;{}]*[ \t\n]%.*s[ \t\r\n]*\\(([^(){};]*)\\)[ \t\r\n]*\\{",
              length ? (length < 120 ? length : 120) : (int)strlen(MW_IDENTIFIER),
              length ? bare : MW_IDENTIFIER);
-    const bool is_found = mw_match(launch->source, pattern, parts, 3);
+    const bool is_found = mw_match(text, pattern, parts, 3);
     *list = parts[2];
     return is_found;
 }
@@ -63,29 +63,41 @@ static void qualify(const char *at, const char *end, const char *qualifier, FILE
         }
         fprintf(list, "%.*s%.*s%s %s%c", (int)strspn(at, " \t\r\n"), at, name.rm_so, own.text, qualifier,
                 own.text + name.rm_so, *comma);
-        fprintf(shown, "%s%.*s%s %s,", ftell(shown) ? "\n" : "", name.rm_so, own.text, qualifier,
-                own.text + name.rm_so);
+        fprintf(shown, "%s%.*s%s %.*s,", ftell(shown) ? "\n" : "", name.rm_so, own.text, qualifier,
+                (int)strcspn(own.text + name.rm_so, " \t\r\n"), own.text + name.rm_so);
     }
+}
+
+/* Returns the source with its kernel's pointers qualified, and lists them; or NULL. */
+static char *restricted_source(const mw_launch *launch, const char *qualifier, char *pointers, size_t room)
+{
+    mw_error error;
+    regmatch_t list;
+    char *text = mw_without_comments(launch->source, &error), *source = NULL;
+    size_t length;
+    FILE *out = text && find_parameters(launch, text, &list) ? open_memstream(&source, &length) : NULL,
+         *shown = out ? fmemopen(pointers, room - 1, "w") : NULL;
+    if (shown) {
+        fprintf(out, "%.*s", list.rm_so, text);
+        qualify(text + list.rm_so, text + list.rm_eo, qualifier, out, shown);
+        fputs(text + list.rm_eo + (list.rm_eo > list.rm_so), out);
+        fclose(shown);
+    }
+    if (out)
+        fclose(out);
+    free(text);
+    return source;
 }
 
 bool mw_find_aliasing(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
-    const char *text = mw_source_of(kernel->launch),
-               *qualifier = kernel->workload->is_cuda ? "__restrict__" : "restrict";
-    regmatch_t list;
-    if (!text || mw_is_saturated(kernel) || !may_restrict(kernel) || !find_parameters(kernel->launch, &list))
+    if (!mw_source_of(kernel->launch) || mw_is_saturated(kernel) || !may_restrict(kernel))
         return false;
-    char *source = NULL, pointers[512] = "";
-    size_t length;
-    FILE *out = open_memstream(&source, &length), *shown = fmemopen(pointers, sizeof pointers - 1, "w");
-    if (out && shown) {
-        fprintf(out, "%.*s", list.rm_so, text);
-        qualify(text + list.rm_so, text + list.rm_eo, qualifier, out, shown);
-        fputs(text + list.rm_eo + (list.rm_eo > list.rm_so), out);
-    }
-    const bool is_written = (!shown || fclose(shown) == 0) & (out && fclose(out) == 0);
-    const mw_launch *restricted = mw_vary_launch(kernel, change, source);
-    if (!is_written || !*pointers || !mw_runs_differently(kernel, restricted))
+    const char *qualifier = kernel->workload->is_cuda ? "__restrict__" : "restrict";
+    char pointers[512] = "";
+    const mw_launch *restricted = mw_vary_launch(
+        kernel, change, restricted_source(kernel->launch, qualifier, pointers, sizeof pointers));
+    if (!change->source || !*pointers || !mw_runs_differently(kernel, restricted))
         return false;
     const size_t site = mw_costliest_site(kernel);
     fix->file = kernel->workload->sites[site].file;

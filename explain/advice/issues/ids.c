@@ -46,7 +46,7 @@ static bool choose_shape(const mw_advice_request *kernel, mw_launch *swapped)
                    square[] = {side, side, 1};
     swap_sizes(swapped->global);
     swap_sizes(swapped->offset);
-    const bool fits = swapped->global[0] % side == 0 && swapped->global[1] % side == 0;
+    const bool fits = side && swapped->global[0] % side == 0 && swapped->global[1] % side == 0;
     if (fits && !kernel->workload->has_barriers && mw_does_the_same(kernel, swapped, square, true))
         return true;
     swap_sizes(swapped->local);

@@ -90,7 +90,8 @@ kernel void block_sum(global const uint *in, global uint *out, uint n)
     out[ID] = sum;
 }
 
-kernel void accumulate(global const float *in, global float *out)
+kernel void accumulate(global const float *in, // rows (64), of 1024
+                       global float *out /* zeroed */)
 {
     for (int k = 0; k < 64; k++)
         out[ID] += in[k * 1024 + ID];
