@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Rewrites the examples in docs/explain.md and the README, and the tables of gains in docs/advice.md. It needs
-# NVIDIA's tools.
+# Rewrites the examples in docs/explain.md and the README, and the tables of gains in docs/advice.md and
+# kernels/fixes. It needs NVIDIA's tools.
 # usage: experiments/explain-docs.sh MEMWALL
 set -euo pipefail
 
@@ -19,6 +19,7 @@ example docs/explain.md example p double-gather --profile h100 --set items=70400
 example docs/explain.md drawing '/^load samples.*, line/,$ p' fixes/stride-before --profile h100 \
     --set stride=3 --no-advice --draw
 table=$(experiments/fixes.sh "$memwall")
-scripts/splice.sh docs/advice.md fixes <<<"$table"
+grep '^|' <<<"$table" | scripts/splice.sh kernels/fixes/README.md pairs
+tail -n 1 <<<"$table" | scripts/splice.sh docs/advice.md fixes
 table=$(experiments/first-fixes.sh "$memwall")
 scripts/splice.sh docs/advice.md first <<<"$table"

@@ -131,11 +131,7 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
 {
     fputs("What to change (gains are predicted, by running the model on the changed kernel)\n", out);
     const double seconds = prediction->seconds;
-    double best = seconds;
-    for (size_t k = 0; k < advice->count; k++)
-        best = fmin(best, advice->fixes[k].seconds);
-    const bool combine_well =
-        advice->together_seconds > 0 && best / advice->together_seconds >= MW_WORTHWHILE_GAIN;
+    const bool combine_well = advice->together_seconds > 0;
     size_t shown = 0;
     bool is_shown[MW_MOST_FIXES] = {0};
     for (size_t k = 0; k < advice->count && shown < MOST_FIXES; k++) {

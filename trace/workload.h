@@ -44,6 +44,7 @@ typedef struct {
     uint32_t index_site; /* 1 + the only access whose result reaches the address, or 0 */
     uint32_t value_site; /* the same for what it stores */
     bool is_gathered;    /* some access's result reaches the address */
+    bool is_recurrent;   /* a store in a loop, of a value that data of earlier trips went into */
     bool is_real;        /* of an atomic: on floating-point numbers */
     mw_update update;
 } mw_lineage;

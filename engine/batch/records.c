@@ -176,7 +176,7 @@ json_t *mw_record_advice(const mw_analysis *analysis, mw_error *error)
         best_gain = fmax(best_gain, mw_table_number_or_nan(table, row, "gain"));
     const double together_gain =
         advice->together_seconds > 0 ? prediction->seconds / advice->together_seconds : 0;
-    const bool combine_well = together_gain >= MW_WORTHWHILE_GAIN * best_gain;
+    const bool combine_well = together_gain > 0;
     json_t *fixes = json_array();
     for (size_t row = 0; row < mw_table_rows(table); row++)
         json_array_append_new(fixes, fix_record(table, row, combine_well));

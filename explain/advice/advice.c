@@ -14,6 +14,8 @@ enum { MOST_THREADS = 4 }; /* each holds a whole simulated device */
 #define TOLERATED_SLOWDOWN 1.5
 #define LEAST_SAVING 0.6
 
+#define LEAST_JOINT_GAIN 1.2 /* over the best fix alone; several estimates err more than one */
+
 static const char *const names[MW_ISSUE_COUNT] = {[MW_ISSUE_CHUNKS] = "private chunks",
                                                   [MW_ISSUE_STRUCTS] = "array of structs",
                                                   [MW_ISSUE_STRIDE] = "stride",
@@ -56,6 +58,7 @@ static const struct {
                 {MW_ISSUE_RETRIES, MW_EDIT_A_LINE, mw_find_retries},
                 {MW_ISSUE_PRIVATE_ARRAYS, MW_EDIT_A_LINE, mw_find_private_copy},
                 {MW_ISSUE_PRIVATE_ARRAYS, MW_EDIT_THE_KERNEL, mw_find_private_arrays},
+                {MW_ISSUE_SPILLS, MW_EDIT_A_LINE, mw_find_register_cap},
                 {MW_ISSUE_SPILLS, MW_EDIT_THE_KERNEL, mw_find_spills},
                 {MW_ISSUE_NARROW_ACCESSES, MW_EDIT_THE_KERNEL, mw_find_pieces},
                 {MW_ISSUE_NARROW_ACCESSES, MW_EDIT_THE_KERNEL, mw_find_narrow_items},
@@ -164,29 +167,36 @@ static bool outdoes(const trial *earlier, const trial *later)
             (earlier->change.source && a->line == b->line));
 }
 
-/* Groups are merged last, and otherwise shared out first. A fix that loses is left out. */
-static double price_together(const mw_advice_request *kernel, const trial *const *ranked, size_t count)
+/* Groups are merged last, and otherwise shared out first. A fix that loses is left out, and one that neither
+ * gains nor joins the others is needless. */
+static void price_together(const mw_advice_request *kernel, const trial *const *ranked, mw_advice *advice)
 {
     const mw_change *chosen[MOST_TRIALS], *layers[MOST_TRIALS];
+    const double seconds = kernel->prediction->seconds;
+    double best = seconds;
     size_t chosen_count = 0, layer_count = 0;
-    for (size_t k = 0; k < count; k++) {
-        bool fits = ranked[k]->fix.seconds < MW_WORTHWHILE_GAIN * kernel->prediction->seconds;
+    for (size_t k = 0; ranked[k]; k++) {
+        mw_fix *fix = &advice->fixes[k];
+        bool fits = fix->seconds < MW_WORTHWHILE_GAIN * seconds;
         for (size_t other = 0; fits && other < chosen_count; other++)
             fits = !clash(chosen[other], &ranked[k]->change);
         if (fits)
             chosen[chosen_count++] = &ranked[k]->change;
+        fix->is_outdone |= !fits && MW_WORTHWHILE_GAIN * fix->seconds > seconds;
+        best = fix->seconds < best ? fix->seconds : best;
     }
     for (int place = 0; place < 3; place++)
         for (size_t k = 0; k < chosen_count; k++)
             if (place == (chosen[k]->merging ? 2 : !shares_out_anew(chosen[k])))
                 layers[layer_count++] = chosen[k];
-    return layer_count > 1 ? mw_price(kernel, layers, layer_count).seconds : 0;
+    const double together = layer_count > 1 ? mw_price(kernel, layers, layer_count).seconds : 0;
+    advice->together_seconds = LEAST_JOINT_GAIN * together <= best ? together : 0;
 }
 
 static void rank(const trials *t, mw_advice *advice)
 {
     const mw_advice_request *kernel = t->kernel;
-    const trial *ranked[MOST_TRIALS] = {0};
+    const trial *ranked[MOST_TRIALS + 1] = {0};
     bool is_ranked[MOST_TRIALS] = {0};
     for (const trial *next; (next = choose(t, is_ranked)); is_ranked[next - t->all] = true) {
         ranked[advice->count] = next;
@@ -195,7 +205,7 @@ static void rank(const trials *t, mw_advice *advice)
             advice->fixes[advice->count].is_outdone |= outdoes(ranked[k], next);
         advice->count++;
     }
-    advice->together_seconds = price_together(kernel, ranked, advice->count);
+    price_together(kernel, ranked, advice);
     const bool has_fix =
         ranked[0] && advice->fixes->seconds * MW_WORTHWHILE_GAIN <= kernel->prediction->seconds;
     mw_find_scattered(kernel, has_fix ? &ranked[0]->change : NULL, advice);
@@ -204,6 +214,7 @@ static void rank(const trials *t, mw_advice *advice)
 static void release_change(mw_change *change)
 {
     free(change->source);
+    free(change->options);
     mw_id_map_free(&change->hot_lines);
 }
 

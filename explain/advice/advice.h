@@ -62,12 +62,12 @@ typedef struct {
 /* A smaller gain is within the model's error. */
 #define MW_WORTHWHILE_GAIN 1.1
 
-enum { MW_MOST_FIXES = 32 };
+enum { MW_MOST_FIXES = 40 };
 
 typedef struct {
     mw_fix fixes[MW_MOST_FIXES]; /* the one to try first, down to those that gain nothing */
     size_t count;
-    double together_seconds; /* with all the fixes that can be combined, or 0 if fewer than two can */
+    double together_seconds; /* with all the fixes that can be combined, or 0 if that gains little more */
 
     /* The accesses that follow no pattern, and that the first fix does not mend. */
     double scattered_share; /* of the time */

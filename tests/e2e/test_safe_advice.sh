@@ -35,6 +35,7 @@ twins 'in place' scaled_table running_table 4Ki 128 'table=float[32];keys=uint[4
 waiting=(--set dram.latency_ns=3000 --set dram.peak_gbps=1000 --set dram.activate_ns=0.1 --set dram.write_activate_ns=0.1
     --set dram.row_cycle_ns=1)
 twins 'share it among' strided_sum chase 128 128 'in=uint[64Ki] of shuffle(i, 64Ki);out=uint[128];n=64Ki' "${waiting[@]}"
+twins 'share it among' strided_sum running_sum 128 128 'in=uint[64Ki];out=uint[64Ki];n=64Ki' "${waiting[@]}"
 
 # The paper device holds 8 of these groups.
 twins 'Launch 8 work-groups instead of 9' strided_sum block_sum '9 * 128' 128 'in=uint[9 * 64Ki];out=uint[9 * 128];n=9 * 64Ki' \

@@ -11,8 +11,8 @@ awk -F'|' 'NR > 2 { rows++; bad += $3 != $4 || $7 + 0 > 30 || $7 + 0 < -30 } END
     fail "$(cat "$scratch/first")"
 
 experiments/fixes.sh "$memwall" h100 experiments/results/h100/fixes.csv vorticity blend ensemble lens-blur circuit retrieval \
-    gated parity thermocouple bit-errors frame-difference eigenvector log-loss >"$scratch/pairs" 2>/dev/null
-expect_text "$scratch/pairs" '13 of the 13 '
+    gated parity thermocouple bit-errors frame-difference equaliser log-loss strain >"$scratch/pairs" 2>/dev/null
+expect_text "$scratch/pairs" '14 of the 14 '
 
 # The model is a quarter or more out on these kernels' own times, so only their advice is checked.
 for expected in 'ledger:retries' 'shop-totals:hot rows' 'long-rows:uneven rows'; do

@@ -75,9 +75,10 @@ typedef struct {
 
 /* Factors of 0 change nothing. */
 typedef struct {
-    /* A launch to open in place of the original, if `case_name` is set. It owns only `source`. */
+    /* A launch to open in place of the original, if `case_name` is set. It owns only `source` and `options`.
+     */
     mw_launch launch;
-    char *source;
+    char *source, *options;
 
     mw_site_change *sites; /* parallel to the original's; all MW_KEEP if the source is edited */
     size_t site_count;

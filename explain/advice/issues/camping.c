@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define LEAST_SKEW 1.5
+#define LEAST_SKEW 2
 
 enum { PROBED_EVENTS = 4096 };
 

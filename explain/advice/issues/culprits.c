@@ -66,6 +66,16 @@ bool mw_is_saturated(const mw_advice_request *kernel)
            0.9;
 }
 
+bool mw_has_serial_loop(const mw_workload *w)
+{
+    for (const mw_site *s = w->sites; s < w->sites + w->site_count; s++)
+        if (s->space == MW_GLOBAL &&
+            (s->lineage.is_recurrent ||
+             (s->lineage.index_site && w->sites[s->lineage.index_site - 1].buffer == s->buffer)))
+            return true;
+    return false;
+}
+
 double mw_wave_groups(const mw_advice_request *kernel)
 {
     return mw_profile_hardware(kernel->profile)->compute.units * kernel->prediction->resident_warps /

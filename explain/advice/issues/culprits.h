@@ -47,6 +47,9 @@ static inline double mw_warp_count(const mw_workload *workload)
     return (double)workload->group_count * workload->group_warps;
 }
 
+/* Whether a loop's trips must stay in order: it chases pointers, or stores a running result. */
+bool mw_has_serial_loop(const mw_workload *workload);
+
 /* The groups that the device runs at once, if the launch has so many. */
 double mw_wave_groups(const mw_advice_request *kernel);
 

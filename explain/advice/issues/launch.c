@@ -46,29 +46,18 @@ static void shift_parts(const mw_advice_request *kernel, mw_change *change)
     }
 }
 
-/* A chain of pointers, each loaded from the last, cannot be divided. */
-static bool is_chased(const mw_workload *w, size_t site)
-{
-    const mw_site *s = &w->sites[site];
-    return s->lineage.index_site && s->space == MW_GLOBAL &&
-           w->sites[s->lineage.index_site - 1].buffer == s->buffer;
-}
-
 bool mw_find_little_parallelism(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
     const mw_hardware *hardware = mw_profile_hardware(kernel->profile);
     double requests = 0;
-    for (size_t k = 0; k < w->site_count; k++) {
-        if (is_chased(w, k))
-            return false;
+    for (size_t k = 0; k < w->site_count; k++)
         requests += kernel->prediction->sites[k].requests / mw_warp_count(w);
-    }
     uint64_t parts = 1;
     while ((double)(w->group_count * parts) < 0.7 * group_capacity(kernel) && parts < MOST_PARTS &&
            requests >= (double)(2 * parts * FEWEST_PART_REQUESTS))
         parts *= 2;
-    if (parts == 1 || mw_is_saturated(kernel))
+    if (parts == 1 || mw_has_serial_loop(w) || mw_is_saturated(kernel))
         return false;
     change->parts = parts;
     change->part_requests = (uint64_t)round(requests / (double)parts);

@@ -287,7 +287,8 @@ bool mw_find_narrow_loops(const mw_advice_request *kernel, mw_change *change, mw
     unsigned factor = widest ? MW_VECTOR_BYTES / widest : 0;
     while (factor > trips)
         factor /= 2;
-    if (factor < 2 || !w->is_regular || mw_is_saturated(kernel) || !mw_culprits_matter(kernel, &found, fix))
+    if (factor < 2 || !w->is_regular || mw_has_serial_loop(w) || mw_is_saturated(kernel) ||
+        !mw_culprits_matter(kernel, &found, fix))
         return false;
     for (size_t k = 0; k < w->site_count; k++) {
         const mw_buffer array = mw_array_of(kernel, k);

@@ -1,12 +1,14 @@
 /* Spills, and arrays that the compiler could not keep in registers. */
 #include "explain/advice/issues/culprits.h"
 
+#include "base/alloc.h"
 #include "base/text.h"
 #include "explain/accesses.h"
 #include "explain/advice/source.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum { REGISTER_BYTES = 4 };
 
@@ -57,6 +59,55 @@ static double register_limit(const mw_advice_request *kernel)
     return fmin(h->compiler.max_registers, floor(h->compute.registers / (w->group_warps * w->warp_lanes)));
 }
 
+#define REGISTER_OPTION "-[-a-z]*maxrregcount[= ]*[0-9]+"
+
+static bool has_register_cap(const mw_advice_request *kernel)
+{
+    const char *source = mw_source_of(kernel->launch);
+    return source && (strstr(source, "__launch_bounds__") ||
+                      mw_match(kernel->launch->options, REGISTER_OPTION, NULL, 0));
+}
+
+static void show_bounds(const mw_advice_request *kernel, size_t site, mw_fix *fix)
+{
+    mw_show(kernel, site, fix,
+            kernel->workload->is_cuda ? "__global__ void __launch_bounds__(%u) ... /* and no -maxrregcount */"
+                                      : "kernel __attribute__((reqd_work_group_size(%u, 1, 1))) void ... /* "
+                                        "and no -cl-nv-maxrregcount */",
+            kernel->workload->group_items);
+}
+
+/* Only the compiler knows how many registers it would take, so it is asked. */
+bool mw_find_register_cap(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
+{
+    const mw_workload *w = kernel->workload;
+    const frame_part spills = specimens_part(kernel, true);
+    if (!spills.high || !has_register_cap(kernel) || !mw_culprits_matter(kernel, &spills.found, fix))
+        return false;
+    mw_error error;
+    const char *options = kernel->launch->options;
+    regmatch_t cap;
+    if (!mw_match(options, REGISTER_OPTION, &cap, 1))
+        cap = (regmatch_t){0};
+    mw_launch *uncapped = mw_vary_launch(kernel, change,
+                                         mw_format(&error,
+                                                   "#undef __launch_bounds__\n#define __launch_bounds__(...) "
+                                                   "__attribute__((launch_bounds(%u)))\n#line 1\n%s",
+                                                   w->group_items, kernel->launch->source));
+    uncapped->options = change->options =
+        mw_format(&error, "%.*s%s", cap.rm_so, options, options + cap.rm_eo);
+    mw_workload *other =
+        change->source && change->options ? kernel->open_launch(kernel->source, uncapped, &error) : NULL;
+    const unsigned registers = other && other->spill_bytes < w->spill_bytes ? other->item_registers : 0;
+    mw_workload_close(other);
+    fix->line = 0;
+    mw_say(kernel, fix->remedy, "Lift the cap of %u registers, so that the compiler can take %u",
+           w->item_registers, registers);
+    mw_say(kernel, fix->evidence, "a work-item keeps %u B in private memory", w->spill_bytes);
+    show_bounds(kernel, spills.found.worst, fix);
+    return registers > w->item_registers;
+}
+
 bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
@@ -76,12 +127,8 @@ bool mw_find_spills(const mw_advice_request *kernel, mw_change *change, mw_fix *
                w->item_registers + lacking, w->item_registers);
         mw_say(kernel, fix->evidence, "a work-item keeps %u registers' worth in private memory", lacking);
         fix->effort = MW_EDIT_A_LINE;
-        mw_show(kernel, spills.found.worst, fix,
-                w->is_cuda ? "__global__ void __launch_bounds__(%u, 1) ... /* and no -maxrregcount */"
-                           : "kernel __attribute__((reqd_work_group_size(%u, 1, 1))) void ... /* and no "
-                             "-cl-nv-maxrregcount */",
-                w->group_items);
-        return true;
+        show_bounds(kernel, spills.found.worst, fix);
+        return !has_register_cap(kernel);
     }
     change->extra_registers = (unsigned)fmax(register_limit(kernel) - w->item_registers, 0);
     const bool is_triton = mw_dialect_of(w) == MW_TRITON_TERMS;

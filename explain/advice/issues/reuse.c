@@ -136,6 +136,8 @@ bool mw_find_reuse(const mw_advice_request *kernel, mw_change *change, mw_fix *f
 static uint64_t row_of_groups(const mw_advice_request *kernel, size_t site)
 {
     const mw_launch *launch = kernel->launch;
+    if (launch && launch->global[2] > launch->local[2]) /* a plane is then a row */
+        return kernel->workload->group_count / (launch->global[2] / launch->local[2]);
     if (launch && launch->global[1] > launch->local[1])
         return launch->global[0] / launch->local[0];
     uint64_t start = 0;
@@ -183,17 +185,18 @@ bool mw_find_group_order(const mw_advice_request *kernel, mw_change *change, mw_
     if (change->row < 2 || w->group_count % change->row || w->group_count / change->row < 2)
         return false;
     change->band = change->band < w->group_count / change->row ? change->band : w->group_count / change->row;
+    const bool has_planes = kernel->launch && kernel->launch->global[2] > kernel->launch->local[2];
     mw_say(kernel, fix->evidence,
            "DRAM delivers %s %.1f times, because the groups that share it run too far apart",
            w->sites[found.worst].name, most);
-    mw_say(kernel, fix->remedy, "Walk the rows of tiles %" PRIu64 " at a time, column by column",
-           change->band);
+    mw_say(kernel, fix->remedy, "Walk the %s of tiles %" PRIu64 " at a time, column by column",
+           has_planes ? "planes" : "rows", change->band);
     mw_show(kernel, found.worst, fix,
             "int g = y * %" PRIu64 " + x, top = g / (%" PRIu64 " * %" PRIu64 ") * %" PRIu64
-            "; /* x and y are the tile's */\n"
+            "; /* tile x of %s y */\n"
             "int height = min(%" PRIu64 ", %" PRIu64 " - top), within = g - top * %" PRIu64 ";\n"
             "y = top + within %% height, x = within / height;",
-            change->row, change->band, change->row, change->band, change->band, w->group_count / change->row,
-            change->row);
+            change->row, change->band, change->row, change->band, has_planes ? "plane" : "row", change->band,
+            w->group_count / change->row, change->row);
     return change->band > 1;
 }

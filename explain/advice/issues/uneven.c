@@ -23,7 +23,8 @@ static double tail_share(const mw_prediction *p)
 static bool find_rows(const mw_advice_request *kernel, mw_culprits *found, mw_fix *fix)
 {
     const mw_workload *w = kernel->workload;
-    if (w->is_regular || w->has_barriers || w->has_shuffles || mw_dialect_of(w) == MW_TRITON_TERMS)
+    if (w->is_regular || mw_has_serial_loop(w) || w->has_barriers || w->has_shuffles ||
+        mw_dialect_of(w) == MW_TRITON_TERMS)
         return false;
     double lanes = 0, requests = 0;
     for (size_t k = 0; k < w->site_count; k++) {

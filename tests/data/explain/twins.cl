@@ -1,4 +1,4 @@
-/* Pairs of kernels with like accesses. The usual fix suits the first of each, and would break the second. */
+/* Sets of kernels with like accesses. The usual fix suits the first of each, and would break the others. */
 #define ID get_global_id(0)
 
 kernel void count(global uint *counter, global uint *out)
@@ -81,6 +81,12 @@ kernel void chase(global const uint *in, global uint *out, uint n)
     for (uint i = 0; i < n / 128; i++)
         at = in[at];
     out[ID] = at;
+}
+kernel void running_sum(global const uint *in, global uint *out, uint n)
+{
+    uint sum = 0;
+    for (uint i = ID; i < n; i += get_global_size(0))
+        out[i] = sum += in[i];
 }
 kernel void block_sum(global const uint *in, global uint *out, uint n)
 {

@@ -34,6 +34,20 @@ static void find_sources(const ir_kernel *kernel, bool counts_fixed, ir_value *s
     }
 }
 
+/* For each value, 1 + the header of the outermost loop through which data reaches it from trip to trip, or 0.
+ */
+static void find_recurrences(const ir_kernel *kernel, const ir_value *sources, uint32_t *loops)
+{
+    for (ir_value v = 0; v < kernel->code_count; v++) {
+        const ir_instruction *own = &kernel->code[v];
+        if (own->how.op == OP_PHI && sources[v] != NO_SOURCE && kernel->blocks[own->block].loop == own->block)
+            loops[v] = own->block + 1;
+        for (int k = 0; k < 3 && !ir_is_access(own->how.op); k++)
+            if (loops[own->in[k]] && (!loops[v] || loops[own->in[k]] < loops[v]))
+                loops[v] = loops[own->in[k]];
+    }
+}
+
 /* An access that was merged into a neighbour has no request, and takes that of the last one in its array. */
 static void find_sites(const program *p, uint32_t *sites, uint32_t *last_of_region)
 {
@@ -76,22 +90,26 @@ bool mw_find_lineages(interpreter *m, mw_error *error)
 {
     const program *p = m->program;
     const size_t count = m->kernel->code_count;
-    ir_value *indices = mw_alloc(3 * count + m->kernel->region_count, sizeof *indices, error);
+    ir_value *indices = mw_alloc(4 * count + m->kernel->region_count, sizeof *indices, error);
     if (!indices)
         return false;
-    ir_value *values = indices + count, *sites = values + count;
+    ir_value *values = indices + count, *loops = values + count, *sites = loops + count;
     find_sources(m->kernel, false, indices);
     find_sources(m->kernel, true, values);
+    find_recurrences(m->kernel, values, loops);
     find_sites(p, sites, sites + count);
     for (const step *s = p->steps; s < p->steps + p->step_count; s++) {
         if (s->how.op != OP_REQUEST || p->requests[s->index].is_spill)
             continue;
         const ir_instruction *access = &m->kernel->code[s->source];
         const ir_value index = indices[access->in[0]], value = values[access->in[1]];
+        const uint32_t loop = loops[access->in[1]];
         mw_lineage *lineage = &p->sites[s->index].lineage;
         *lineage = (mw_lineage){.index_site = index == MANY_SOURCES ? 0 : sites[index],
                                 .value_site = value == MANY_SOURCES ? 0 : sites[value],
-                                .is_gathered = index != NO_SOURCE};
+                                .is_gathered = index != NO_SOURCE,
+                                .is_recurrent = access->how.op == OP_STORE && loop &&
+                                                access->block <= m->kernel->blocks[loop - 1].latch};
         if (access->how.op == OP_ATOMIC)
             describe_atomic(m->kernel, access, lineage);
     }
