@@ -3,15 +3,17 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "explain/accesses.h"
 #include "explain/advice/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Triton works on whole blocks, so one pattern for each issue is enough. */
 static const char *const triton_patterns[MW_ISSUE_COUNT] = {
     [MW_ISSUE_CHUNKS] = "k = tl.arange(0, BLOCK)\nx = tl.load($array + row * length + k, mask=k < length)",
-    [MW_ISSUE_STRUCTS] = "x = tl.load($array_x + offsets)  # a tensor for each field",
+    [MW_ISSUE_STRUCTS] = "x = tl.load($array_field + offsets)  # a tensor for each field",
     [MW_ISSUE_STRIDE] = "x = tl.load($array + rows[:, None] * stride + cols[None, :])  # cols are contiguous",
     [MW_ISSUE_HOT_ADDRESS] = "tl.atomic_add($array + tl.program_id(0) % COPIES * pitch + offsets, x)",
     [MW_ISSUE_HOT_ROWS] = ("copy = copies + (tl.program_id(0) % COPIES * HOT + row) * width\n"
@@ -43,12 +45,19 @@ void mw_show(const mw_advice_request *kernel, size_t site, mw_fix *fix, const ch
     const mw_snippet array = mw_array_name(w, &w->sites[site], "data"),
                      index = mw_index_text(&w->sites[site], array.text),
                      type = mw_declared_type(kernel->launch, array.text);
-    char field[sizeof array.text + 2];
-    snprintf(field, sizeof field, "%s_x", array.text);
+    regmatch_t parts[2];
+    const char *access = strstr(w->sites[site].text, array.text);
+    const mw_snippet field =
+        mw_names_a_field(&w->sites[site]) && access && mw_match(access, "]\\.(" MW_IDENTIFIER ")", parts, 2)
+            ? mw_snippet_of(access, parts[1])
+            : (mw_snippet){"x"};
+    char split[2 * sizeof array.text];
+    snprintf(split, sizeof split, "%s_%s", array.text, field.text);
 #define EITHER(opencl, cuda) (w->is_cuda ? (cuda) : (opencl))
     const char *const words[][2] = {
         {"$array", array.text},
-        {"$array_x", field},
+        {"$array_field", split},
+        {"$field", field.text},
         {"$index", index.text},
         {"$type", type.text},
         {"$id", EITHER("get_global_id(0)", "blockIdx.x * blockDim.x + threadIdx.x")},

@@ -111,11 +111,12 @@ static void show_stride(const mw_advice_request *kernel, size_t site, uint64_t s
     const uint64_t elements = stride / kernel->workload->sites[site].width_bytes;
     if (fix->issue == MW_ISSUE_CHUNKS)
         mw_show(kernel, site, fix, "for (size_t i = $id; i < n; i += $items)\n    ... $array[i] ...");
+    else if (mw_names_a_field(&kernel->workload->sites[site]))
+        mw_show(kernel, site, fix, "... $array_field[$index] ... /* for $array[$index].$field */");
     else if (fix->issue == MW_ISSUE_STRUCTS)
-        mw_show(kernel, site, fix,
-                "... $array_x[$index] ... /* for the field x of $array[$index], and so on */");
+        mw_show(kernel, site, fix, "... $array[field * n + i] ... /* for $array[i * fields + field] */");
     else if (stride <= MW_LARGEST_STRUCT_BYTES)
-        mw_show(kernel, site, fix, "... packed[i] ... /* which holds $array[i * %" PRIu64 "] */", elements);
+        mw_show(kernel, site, fix, "... packed[i] ... /* which holds $array[$index] */");
     else if (is_transposing(kernel, site))
         mw_show(
             kernel, site, fix,
