@@ -14,8 +14,9 @@ typedef struct {
 /* Its texts are the plan's, which keeps one copy of each: equal texts have equal addresses. None is NULL. */
 typedef struct {
     const mw_target *target;
-    size_t index; /* among the target's points */
-    bool is_mine; /* this shard's */
+    size_t index;       /* among the target's points */
+    bool is_mine;       /* this shard's */
+    bool is_calibrated; /* its profile */
 
     const char *case_name, *params, *profile;
     const char *case_file, *kernel_file, *source;
@@ -31,7 +32,6 @@ typedef struct {
 
     uint64_t seed;
     double useful_bytes, buffer_bytes, l1_bytes, l2_bytes; /* NaN if unknown */
-    bool is_calibrated;                                    /* its profile */
 } mw_planned_row;
 
 typedef struct {
