@@ -111,6 +111,20 @@ char *mw_trim(char *text)
     return text;
 }
 
+int mw_gain_decimals(double gain)
+{
+    return gain < 1.5 ? 2 : gain < 9.95;
+}
+
+const char *mw_line_start(const char *text, int line)
+{
+    for (; text && line > 1; line--) {
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    return line == 1 ? text : NULL;
+}
+
 bool mw_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

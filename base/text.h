@@ -18,6 +18,9 @@ mw_short_text mw_seconds_text(double seconds); /* "57.0 ms" */
 /* With " to " as the joint: "52.4 to 63.8 ms", or "524 µs to 6.38 ms". */
 mw_short_text mw_interval_text(double low_seconds, const char *joint, double high_seconds);
 
+/* "1.25", "1.8" or "12": as many digits as the model can stand behind. */
+int mw_gain_decimals(double gain);
+
 /* The candidate that `typed` is most likely a misspelling of, or NULL. */
 const char *mw_closest_word(const char *typed, const char *const *candidates, size_t count);
 
@@ -32,6 +35,9 @@ mw_short_text mw_number_text(double value);
 
 /* Cuts white space from both ends, in place, and returns the new start. */
 char *mw_trim(char *text);
+
+/* Where a line starts, counting from 1; NULL if there is none. */
+const char *mw_line_start(const char *text, int line);
 
 bool mw_starts_with(const char *text, const char *prefix);
 

@@ -69,7 +69,4 @@ void mw_tabulate_fixes(const mw_workload *workload, const mw_advice *advice, con
 /* Breaks the text into lines that fit a screen. */
 void mw_print_wrapped(int first_indent, int indent, const char *text, FILE *out);
 
-/* "1.25", "1.8" or "12": as many digits as the model can stand behind. */
-int mw_gain_decimals(double gain);
-
 #endif

@@ -9,11 +9,6 @@
 
 enum { MOST_FIXES = 3, SCREEN_COLUMNS = 100 };
 
-int mw_gain_decimals(double gain)
-{
-    return gain < 1.5 ? 2 : gain < 9.95;
-}
-
 void mw_print_wrapped(int first_indent, int indent, const char *text, FILE *out)
 {
     for (int margin = first_indent; *text; margin = indent) {

@@ -179,12 +179,13 @@ static void charge_atomics(ledger *l)
                name_of(&w->sites[worst]));
 }
 
-static bool is_limited_by(const mw_prediction *prediction, mw_resource first, mw_resource last)
+/* Its place among the prediction's resources. */
+static size_t limiter_of(const mw_prediction *p)
 {
-    for (mw_resource resource = first; resource <= last; resource++)
-        if (strcmp(prediction->limiter, mw_resource_name(resource)) == 0)
-            return true;
-    return false;
+    size_t k = 0;
+    while (k < p->resource_count && strcmp(p->resources[k].name, p->limiter) != 0)
+        k++;
+    return k;
 }
 
 static void charge_skew(ledger *l, double skew, const char *part)
@@ -196,25 +197,22 @@ static void charge_skew(ledger *l, double skew, const char *part)
 mw_waste mw_waste_of(const mw_workload *workload, const mw_profile *profile, const mw_prediction *p)
 {
     ledger l = {.workload = workload, .hardware = mw_profile_hardware(profile), .prediction = p};
-    if (is_limited_by(p, MW_RESOURCE_DRAM_BUS, MW_RESOURCE_TLB)) {
-        charge_level(&l, MW_LEVEL_DRAM);
-        charge_skew(&l, p->channel_skew, "channel of DRAM");
-    } else if (is_limited_by(p, MW_RESOURCE_PORT, MW_RESOURCE_LINK)) {
+    const size_t limiter = limiter_of(p);
+    const mw_level level = mw_level_of_resource(limiter);
+    if (level == MW_LEVEL_L2 || level == MW_LEVEL_COUNT)
         charge_atomics(&l);
-        charge_level(&l, MW_LEVEL_L2);
-        if (is_limited_by(p, MW_RESOURCE_L2, MW_RESOURCE_ATOMICS))
-            charge_skew(&l, p->slice_skew, "slice of the L2");
-    } else if (is_limited_by(p, MW_RESOURCE_L1, MW_RESOURCE_LOCAL)) {
-        charge_level(&l, is_limited_by(p, MW_RESOURCE_L1, MW_RESOURCE_L1) ? MW_LEVEL_L1 : MW_LEVEL_LOCAL);
-        if (is_limited_by(p, MW_RESOURCE_LOCAL, MW_RESOURCE_LOCAL))
-            charge_local_rereads(&l);
-    } else if (is_limited_by(p, MW_RESOURCE_HOST, MW_RESOURCE_HOST)) {
-        charge_level(&l, MW_LEVEL_HOST);
-    } else {
-        charge_atomics(&l);
+    if (level == MW_LEVEL_COUNT) {
         charge_idle_lanes(&l);
         charge_last_wave(&l);
         charge_private(&l, private_share(&l));
+        return l.waste;
     }
+    charge_level(&l, level);
+    if (level == MW_LEVEL_DRAM)
+        charge_skew(&l, p->channel_skew, "channel of DRAM");
+    else if (limiter == MW_RESOURCE_L2 || limiter == MW_RESOURCE_ATOMICS)
+        charge_skew(&l, p->slice_skew, "slice of the L2");
+    else if (level == MW_LEVEL_LOCAL)
+        charge_local_rereads(&l);
     return l.waste;
 }

@@ -142,6 +142,11 @@ static inline uint64_t mw_lane_address(const mw_event *request, unsigned lane)
                               : request->address[lane];
 }
 
+static inline uint64_t mw_first_address(const mw_event *request)
+{
+    return mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask));
+}
+
 /* How the modelled device's compiler treats memory accesses. These come from the profile. */
 typedef struct {
     unsigned warp_lanes;        /* 8 to 64 */

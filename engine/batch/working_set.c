@@ -39,7 +39,7 @@ typedef struct {
 static usage *usage_of(const walker *w, const mw_event *request)
 {
     const mw_space space = w->workload->sites[request->site].space;
-    const uint64_t address = mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask));
+    const uint64_t address = mw_first_address(request);
     for (size_t k = 0; (space == MW_GLOBAL || space == MW_CONSTANT) && k < w->workload->buffer_count; k++)
         if (address - w->workload->buffers[k].base < w->workload->buffers[k].bytes)
             return &w->buffers[k];

@@ -103,20 +103,13 @@ mw_snippet mw_declared_type(const mw_launch *launch, const char *name)
         snprintf(pattern, sizeof pattern, "[;{\n]" SPACE "*(" MW_IDENTIFIER " +)*" TYPE " +%s\\[", name);
         is_declared = mw_match(source, pattern, parts, 3);
     }
-    const mw_snippet type = is_declared ? mw_snippet_of(source, parts[2]) : snippet_from("const");
-    const bool is_unsigned = is_declared && mw_snippet_of(source, parts[1]).text[0] == 'u';
-    if (strcmp(type.text, "const") != 0 && strcmp(type.text, "return") != 0)
-        return is_unsigned ? mw_snippet_of(source, (regmatch_t){parts[1].rm_so, parts[2].rm_eo}) : type;
-    return snippet_from("T");
-}
-
-const char *mw_line_start(const char *text, int line)
-{
-    for (; text && line > 1; line--) {
-        text = strchr(text, '\n');
-        text = text ? text + 1 : NULL;
-    }
-    return line == 1 ? text : NULL;
+    if (!is_declared)
+        return snippet_from("T");
+    const mw_snippet type = mw_snippet_of(source, parts[2]);
+    if (strcmp(type.text, "const") == 0 || strcmp(type.text, "return") == 0)
+        return snippet_from("T");
+    const bool is_unsigned = mw_snippet_of(source, parts[1]).text[0] == 'u';
+    return is_unsigned ? mw_snippet_of(source, (regmatch_t){parts[1].rm_so, parts[2].rm_eo}) : type;
 }
 
 char *mw_without_comments(const char *text, mw_error *error)

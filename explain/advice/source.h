@@ -30,9 +30,6 @@ mw_snippet mw_index_text(const mw_site *site, const char *name);
 /* The type of its elements, as it is declared; else "T". */
 mw_snippet mw_declared_type(const mw_launch *launch, const char *name);
 
-/* Where a line starts, counting from 1; NULL if there is none. */
-const char *mw_line_start(const char *text, int line);
-
 /* A copy with spaces for its comments, whose lines stay where they were. Free it with free(). */
 char *mw_without_comments(const char *text, mw_error *error);
 

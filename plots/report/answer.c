@@ -23,7 +23,7 @@ typedef struct {
 
 static mw_label gain_text(double gain)
 {
-    return mw_label_of("%.*f times faster", gain < 1.5 ? 2 : gain < 9.95, gain);
+    return mw_label_of("%.*f times faster", mw_gain_decimals(gain), gain);
 }
 
 static bool is_worthwhile(const mw_table *fixes, size_t row, const char *how)

@@ -82,15 +82,14 @@ static uint64_t new_address(const mw_rewriting *r, const mw_site_change *how, ui
 double mw_move_lanes(mw_rewriting *r, const mw_site_change *how, mw_event *request, double weight)
 {
     const unsigned width = r->inner->sites[request->site].width_bytes;
-    const uint64_t first = request->address[0];
+    const bool was_affine = request->is_affine;
+    mw_list_addresses(request);
     for (uint64_t lanes = request->mask; lanes; lanes &= lanes - 1) {
         const unsigned lane = (unsigned)__builtin_ctzll(lanes);
-        const uint64_t address =
-            request->is_affine ? first + lane * (uint64_t)request->stride : request->address[lane];
-        request->address[lane] = new_address(r, how, address, lane, width);
+        request->address[lane] = new_address(r, how, request->address[lane], lane, width);
     }
     /* The model merges an atomic's lanes if they are given as one address, so that must stay as it was. */
-    if (request->is_affine || r->inner->sites[request->site].access != MW_ATOMIC)
+    if (was_affine || r->inner->sites[request->site].access != MW_ATOMIC)
         mw_request_find_stride(request);
     if (how->kind == MW_WIDEN && how->pitch > 1)
         mw_insert(r, (mw_insertion){.kind = MW_REQUEST,

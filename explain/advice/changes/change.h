@@ -7,11 +7,6 @@
 #include "case/launch.h"
 #include "trace/workload.h"
 
-static inline uint64_t mw_first_address(const mw_event *request)
-{
-    return mw_lane_address(request, (unsigned)__builtin_ctzll(request->mask));
-}
-
 /* In each, `offset` is the address less `base`. */
 typedef enum {
     MW_KEEP,

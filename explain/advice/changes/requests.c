@@ -15,20 +15,13 @@ double mw_one_in(double factor, double *slot, double weight)
     return is_kept ? weight : 0;
 }
 
-static void list_addresses(mw_event *request)
-{
-    for (uint64_t lanes = request->is_affine ? request->mask & ~UINT64_C(1) : 0; lanes; lanes &= lanes - 1)
-        request->address[__builtin_ctzll(lanes)] = mw_lane_address(request, (unsigned)__builtin_ctzll(lanes));
-    request->is_affine = false;
-}
-
 /* The trip that is kept spreads over the stretches of those that follow it. */
 static double vectorise(const mw_rewriting *r, const mw_site_change *how, mw_event *request, double weight)
 {
     const double kept = mw_one_in((double)how->count, &r->own->slots[how->slot], weight);
     const uint64_t first = mw_first_address(request) - how->base,
                    trip = weight >= (double)how->count ? 0 : first / how->pitch * how->pitch;
-    list_addresses(request);
+    mw_list_addresses(request);
     for (uint64_t lanes = request->mask; lanes; lanes &= lanes - 1) {
         uint64_t *address = &request->address[__builtin_ctzll(lanes)];
         *address = how->base + (trip + (*address - how->base - trip) * how->count) % how->bytes;
@@ -39,7 +32,7 @@ static double vectorise(const mw_rewriting *r, const mw_site_change *how, mw_eve
 
 static void combine_lanes(mw_event *request)
 {
-    list_addresses(request);
+    mw_list_addresses(request);
     uint64_t last = UINT64_MAX;
     for (uint64_t lanes = request->mask; lanes; lanes &= lanes - 1) {
         const uint64_t address = request->address[__builtin_ctzll(lanes)];

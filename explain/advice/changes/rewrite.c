@@ -65,12 +65,11 @@ static void take_insertion(mw_rewritten_warp *own, mw_event *event)
 static void shift_part(const rewritten_group *group, const mw_site_change *how, mw_event *request)
 {
     const int64_t bytes = (int64_t)how->bytes;
-    const uint64_t shift = (uint64_t)(how->part_shift % bytes * (int64_t)group->part % bytes + bytes),
-                   first = request->address[0];
+    const uint64_t shift = (uint64_t)(how->part_shift % bytes * (int64_t)group->part % bytes + bytes);
+    mw_list_addresses(request);
     for (uint64_t lanes = request->mask; lanes; lanes &= lanes - 1) {
         const unsigned lane = (unsigned)__builtin_ctzll(lanes);
-        const uint64_t address =
-            request->is_affine ? first + lane * (uint64_t)request->stride : request->address[lane];
+        const uint64_t address = request->address[lane];
         request->address[lane] = address - how->base < how->bytes
                                      ? how->base + (address - how->base + shift) % how->bytes
                                      : address;

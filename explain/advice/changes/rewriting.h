@@ -49,6 +49,14 @@ static inline uint64_t mw_first_lanes(uint64_t count)
     return count < MW_MAX_LANES ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
 
+/* Writes out the address of each active lane. */
+static inline void mw_list_addresses(mw_event *request)
+{
+    for (uint64_t lanes = request->is_affine ? request->mask & ~UINT64_C(1) : 0; lanes; lanes &= lanes - 1)
+        request->address[__builtin_ctzll(lanes)] = mw_lane_address(request, (unsigned)__builtin_ctzll(lanes));
+    request->is_affine = false;
+}
+
 /* A request stands for `weight` like it. These return how many the rewritten one does: 0 drops it. */
 double mw_move_lanes(mw_rewriting *r, const mw_site_change *how, mw_event *request, double weight);
 double mw_thin_request(mw_rewriting *r, const mw_site_change *how, mw_event *request, double weight);

@@ -28,6 +28,12 @@ static double conflict_degree(const mw_advice_request *kernel, size_t site)
     return passes / fewest;
 }
 
+static bool is_in_array(const mw_advice_request *kernel, size_t site, size_t other)
+{
+    const mw_site *sites = kernel->workload->sites;
+    return sites[other].space == MW_LOCAL && strcmp(sites[other].name, sites[site].name) == 0;
+}
+
 /* Every access to the array moves with it. Returns the padding for one row. */
 static mw_site_change pad_array(const mw_advice_request *kernel, size_t site, mw_change *change)
 {
@@ -38,7 +44,7 @@ static mw_site_change pad_array(const mw_advice_request *kernel, size_t site, mw
     const uint64_t pitch = 2 * stride >= bank_row ? stride : bank_row;
     uint64_t low = UINT64_MAX, high = 0;
     for (size_t k = 0; k < kernel->workload->site_count; k++) {
-        if (mw_is_seen(kernel, k, MW_LOCAL) && strcmp(sites[k].name, sites[site].name) == 0) {
+        if (is_in_array(kernel, site, k) && kernel->specimens->sites[k].count) {
             low = kernel->specimens->sites[k].low < low ? kernel->specimens->sites[k].low : low;
             high = kernel->specimens->sites[k].high > high ? kernel->specimens->sites[k].high : high;
         }
@@ -50,7 +56,7 @@ static mw_site_change pad_array(const mw_advice_request *kernel, size_t site, mw
                                     .count =
                                         (uint64_t)fmax(sites[site].width_bytes, hardware->local.bank_bytes)};
     for (size_t k = 0; k < kernel->workload->site_count; k++)
-        if (sites[k].space == MW_LOCAL && strcmp(sites[k].name, sites[site].name) == 0)
+        if (is_in_array(kernel, site, k))
             change->sites[k] = padding;
     change->extra_local_bytes += (high - low + pitch - 1) / pitch * padding.count;
     return padding;
@@ -108,12 +114,6 @@ bool mw_find_padding(const mw_advice_request *kernel, mw_change *change, mw_fix 
             "... $array[PADDED($index)] ...",
             row, padded - row);
     return true;
-}
-
-static bool is_in_array(const mw_advice_request *kernel, size_t site, size_t other)
-{
-    const mw_site *sites = kernel->workload->sites;
-    return sites[other].space == MW_LOCAL && strcmp(sites[other].name, sites[site].name) == 0;
 }
 
 /* The passes that the whole launch would spend on the array, by a few specimens of its accesses. */

@@ -114,25 +114,24 @@ static void count_visits(void *context, uint64_t group, unsigned warp, const mw_
     }
 }
 
-/* Returns the share of the visits that go to them. */
-static double list_hot_lines(const mw_advice_request *kernel, double array_bytes, mw_change *change)
+/* Returns whether there are any. */
+static bool list_hot_lines(const mw_advice_request *kernel, double array_bytes, mw_change *change)
 {
     census c = {.change = change};
     const bool ok = mw_probe(kernel, CENSUS_GROUPS, CENSUS_EVENTS, count_visits, &c);
     const double least =
         fmax(fmin(HOT_FACTOR * c.all_visits * (double)change->line_bytes / array_bytes, 0.9 * CENSUS_GROUPS),
              FEWEST_HOT_VISITS);
-    double hot_visits = 0;
+
     mw_error ignored;
     mw_id_map_sort(&c.visits);
     for (size_t k = 0; ok && k < c.visits.count && change->hot_lines.count < MOST_HOT_LINES; k++) {
         const double visits = (double)(c.visits.slots[k].value >> GROUP_BITS);
-        if (visits >= least &&
-            mw_id_map_put(&change->hot_lines, c.visits.slots[k].key, change->hot_lines.count + 1, &ignored))
-            hot_visits += visits;
+        if (visits >= least)
+            mw_id_map_put(&change->hot_lines, c.visits.slots[k].key, change->hot_lines.count + 1, &ignored);
     }
     mw_id_map_free(&c.visits);
-    return hot_visits > 0 ? hot_visits / c.all_visits : 0;
+    return change->hot_lines.count > 0;
 }
 
 static void describe_hot_rows(const mw_advice_request *kernel, const mw_culprits *found,
@@ -175,7 +174,7 @@ bool mw_find_hot_rows(const mw_advice_request *kernel, mw_change *change, mw_fix
         mw_accuse(kernel, k, &found);
     }
     if (kernel->prediction->slice_skew < 1.3 || !mw_culprits_matter(kernel, &found, fix) ||
-        list_hot_lines(kernel, (double)change->sites[found.worst].bytes, change) == 0)
+        !list_hot_lines(kernel, (double)change->sites[found.worst].bytes, change))
         return false;
     /* Copies of a whole table need no test, and no list of its hot rows. */
     const uint64_t bytes = change->sites[found.worst].bytes;

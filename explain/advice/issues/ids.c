@@ -3,6 +3,7 @@
 #include "explain/advice/issues/culprits.h"
 
 #include "base/alloc.h"
+#include "base/text.h"
 #include "explain/advice/probe.h"
 #include "explain/advice/source.h"
 

@@ -2,6 +2,7 @@
 #include "explain/advice/issues/culprits.h"
 
 #include "base/alloc.h"
+#include "base/text.h"
 #include "explain/advice/source.h"
 
 #include <math.h>
@@ -28,7 +29,7 @@ static bool find_rows(const mw_advice_request *kernel, mw_culprits *found, mw_fi
         return false;
     double lanes = 0, requests = 0;
     for (size_t k = 0; k < w->site_count; k++) {
-        if (!mw_walks_uneven_runs(kernel, k) && !(mw_is_strided(kernel, k) && !mw_is_contiguous(kernel, k)))
+        if (!mw_walks_uneven_runs(kernel, k) && !mw_is_strided(kernel, k))
             continue;
         mw_accuse(kernel, k, found);
         lanes += kernel->prediction->sites[k].useful_bytes / mw_lane_bytes(&w->sites[k]);

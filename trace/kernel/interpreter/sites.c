@@ -1,6 +1,7 @@
 /* Completes each site with its buffer and its line of source. */
 #include "base/alloc.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "trace/kernel/interpreter/interpreter.h"
 
 #include <ctype.h>
@@ -9,11 +10,8 @@
 
 static char *copy_line(const char *text, int line, mw_error *error)
 {
-    for (; text && line > 1; line--) {
-        text = strchr(text, '\n');
-        text = text ? text + 1 : NULL;
-    }
-    if (!text || line < 1)
+    text = mw_line_start(text, line);
+    if (!text)
         return mw_format(error, "%s", "");
     text += strspn(text, " \t");
     size_t length = strcspn(text, "\n");
