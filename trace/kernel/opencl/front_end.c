@@ -32,9 +32,17 @@ static void take_ptx(const char *text, const mw_codegen *codegen, mw_compiled *r
     mw_ptx_free(module);
 }
 
+/* NVIDIA's compiler keeps only variables in constant memory, and an estimate of its code must do the same. */
+static void move_constant_arguments(ir_kernel *kernel)
+{
+    for (ir_region *r = kernel->regions; r < kernel->regions + kernel->region_count; r++)
+        r->is_declared_constant = r->space == MW_CONSTANT && r->parameter != IR_NONE;
+}
+
 static void ask_nvidia(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result)
 {
     mw_error *why = &result->why_estimated;
+    move_constant_arguments(result->kernel);
     if (launch->driver_ptx) {
         take_ptx(launch->driver_ptx, codegen, result);
     } else if (mw_cuda_tool_path(MW_PTXAS, why) && mw_cuda_tool_path(MW_NVDISASM, why)) {

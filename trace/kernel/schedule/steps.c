@@ -107,6 +107,16 @@ static void write_request(writer *w, ir_value value, request_plan request, mw_si
     write_step(w, value, OP_REQUEST, (uint32_t)result->site_count++);
 }
 
+static bool reaches_constant_argument(const ir_kernel *kernel, const ir_target *target)
+{
+    if (target->region != IR_NONE)
+        return kernel->regions[target->region].is_declared_constant;
+    for (uint32_t k = 0; k < kernel->region_count; k++)
+        if (target->regions & ir_region_bit(k) && kernel->regions[k].is_declared_constant)
+            return true;
+    return false;
+}
+
 /* One request for each space that the pointer may be in. `request` has its width and its offset in the
  * access. */
 static void write_piece(writer *w, ir_value value, request_plan request, const listed_request *listed)
@@ -130,8 +140,10 @@ static void write_piece(writer *w, ir_value value, request_plan request, const l
     for (mw_space space = MW_GLOBAL; space <= MW_PRIVATE; space++) {
         request.space = space;
         request.is_one_space = access->target.spaces == 1U << space;
-        mw_site site =
-            describe_site(p, value, listed && listed->is_in_global ? MW_GLOBAL : space, width_bytes);
+        const bool is_in_global =
+            (listed && listed->is_in_global) ||
+            (space == MW_CONSTANT && reaches_constant_argument(p->kernel, &access->target));
+        mw_site site = describe_site(p, value, is_in_global ? MW_GLOBAL : space, width_bytes);
         site.result_used |= listed && listed->is_awaited;
         site.is_declared_constant =
             site.space != space ||
