@@ -209,6 +209,12 @@ part_speed() {
 for part in "${parts[@]}"; do
     declare -F "part_$part" >/dev/null || { usage >&2 && exit 2; }
 done
+# The docs' figures are of the vendor's code, and a missing tool would change them in silence.
+code=$("$memwall" predict size-copy --set bytes=4096 --profile h100 --format csv)
+if [[ $code != *,vendor,* ]]; then
+    echo "this needs NVIDIA's tools: run scripts/install-dependencies.sh --nvidia" >&2
+    exit 1
+fi
 mkdir -p "$out" "$docs/figures"
 for part in "${parts[@]}"; do
     echo "== $part" >&2
