@@ -1,5 +1,6 @@
 # SOVERSION changes only if memwall.h breaks a program built against an earlier one.
-add_library(libmemwall SHARED feed.c launch.c memwall.c)
+add_library(libmemwall SHARED)
+memwall_add_sources(libmemwall *.c)
 set_target_properties(libmemwall PROPERTIES OUTPUT_NAME memwall EXPORT_NAME memwall SOVERSION 1
                                             PUBLIC_HEADER ${CMAKE_CURRENT_SOURCE_DIR}/memwall.h)
 target_include_directories(libmemwall INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

@@ -1,4 +1,5 @@
-/* libmemwall: feed it a kernel's memory requests, and get a prediction of its time on a GPU.
+/* libmemwall: predicts a kernel's time on a GPU. Either feed it the memory requests yourself, or make a study
+ * of anything that the program takes, which it can also explain, measure and tune.
  *
  * Errors. A function that fails returns NULL or -1, and memwall_error() then says why. None prints or exits.
  * Every *_free accepts NULL; no other function accepts a NULL handle.
@@ -12,6 +13,7 @@
 #ifndef MEMWALL_H
 #define MEMWALL_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define MEMWALL_API __attribute__((visibility("default")))
@@ -105,7 +107,13 @@ MEMWALL_API void memwall_warp_compute(memwall_warp *warp, uint32_t instructions)
 
 typedef struct memwall_prediction memwall_prediction;
 
-enum { MEMWALL_EXACT = 1 /* simulate every request instead of a sample */ };
+enum {
+    MEMWALL_EXACT = 1,     /* simulate every request instead of a sample */
+    MEMWALL_NO_ADVICE = 2, /* explain without looking for fixes, which is quicker */
+    /* Measure in a forked process, so that a kernel that crashes or hangs costs only its own point. The
+     * caller must have one thread, and must not have used OpenCL or CUDA. */
+    MEMWALL_ISOLATE = 4
+};
 
 /* `flags` is 0 or MEMWALL_EXACT. The prediction does not need the profile or the launch afterwards. */
 MEMWALL_API memwall_prediction *memwall_predict(const memwall_profile *profile, const memwall_launch *launch,
@@ -135,6 +143,108 @@ MEMWALL_API double memwall_prediction_site_share(const memwall_prediction *predi
  * for. Both last as long as the prediction. */
 MEMWALL_API const char *memwall_prediction_limiter(const memwall_prediction *prediction);
 MEMWALL_API const char *memwall_prediction_warning(const memwall_prediction *prediction);
+
+/* ---- Studies ---- */
+
+/* What a command line says: inputs, settings and profiles. A study copies all that it is given, and reads its
+ * inputs each time it is run, so their faults are reported then. Several threads may run one at once. */
+typedef struct memwall_study memwall_study;
+
+MEMWALL_API memwall_study *memwall_study_new(void);
+MEMWALL_API void memwall_study_free(memwall_study *study);
+
+/* A file that exists only in memory, and replaces any of its name: a case (.ini), a kernel (.cl, .cu or .ptx)
+ * or data. An input or a case that uses the name gets it instead of a file on disk. Raw data (.bin) is never
+ * copied again, however many inputs use it. Returns 0. */
+MEMWALL_API int memwall_study_add_file(memwall_study *study, const char *name, const void *data,
+                                       size_t bytes);
+
+/* A case file, a built-in case, a kernel, a trace, a Spatter file or a capture. A kernel is a case that so
+ * far has only its `kernel` key. `label` is NULL, or for a case or kernel such as "BLOCK=128 num_warps=4":
+ * labelled inputs that follow one another are the variants of one input, among which memwall_study_set picks.
+ * Returns the input's number. */
+MEMWALL_API int memwall_study_add_input(memwall_study *study, const char *name_or_path, const char *label);
+
+/* Sets a line of a case or kernel, as if its file had "key = value" under [section]: ("case", "grid",
+ * "n / 256"), ("params", "T", "16, 32"), ("args", "x", "float[n]") or ("constraints", "fits", "T <= n"). A
+ * new key goes at the end of its section. Returns 0. */
+MEMWALL_API int memwall_study_edit(memwall_study *study, int input, const char *section, const char *key,
+                                   const char *value);
+
+/* Makes an argument, or a buffer that the case has under [buffers], hold these elements of a `type` such as
+ * "uint" or "float4". Returns 0. */
+MEMWALL_API int memwall_study_set_buffer(memwall_study *study, int input, const char *name, const char *type,
+                                         const void *data, size_t bytes);
+
+/* As --set: ("n", "1Mi, 16Mi") for the inputs' parameter, or ("l2.bytes", "8MiB") for the profiles. Returns
+ * 0.
+ */
+MEMWALL_API int memwall_study_set(memwall_study *study, const char *name, const char *values);
+
+/* As --where: leaves out the points of every case at which the expression is 0. Returns 0. */
+MEMWALL_API int memwall_study_where(memwall_study *study, const char *expression);
+
+/* As --profile: a built-in name or a file's path. Returns 0. */
+MEMWALL_API int memwall_study_add_profile(memwall_study *study, const char *name_or_path);
+
+/* For measuring. `device` is an index or part of a name, as --device is; NULL, the default, takes the first
+ * GPU. With MEMWALL_ISOLATE, a point fails after `timeout_seconds`; 0 stands for the default of 120. Returns
+ * 0. */
+MEMWALL_API int memwall_study_set_device(memwall_study *study, const char *device, double timeout_seconds);
+
+typedef struct memwall_result memwall_result;
+
+/* Each does what the command of its name does. A point that fails goes into the result's MEMWALL_FAILURES,
+ * and the call itself fails only if no point is left. A result does not need its study afterwards. */
+
+/* `flags` may have MEMWALL_EXACT. */
+MEMWALL_API memwall_result *memwall_study_predict(const memwall_study *study, unsigned flags);
+
+/* `flags` may have MEMWALL_EXACT and MEMWALL_NO_ADVICE. */
+MEMWALL_API memwall_result *memwall_study_explain(const memwall_study *study, unsigned flags);
+
+/* `flags` may have MEMWALL_ISOLATE. The profiles are not used. */
+MEMWALL_API memwall_result *memwall_study_measure(const memwall_study *study, unsigned flags);
+
+/* Ranks the points of all inputs on the one profile, and measures the first `measured` of them. `flags` may
+ * have MEMWALL_EXACT and MEMWALL_ISOLATE. */
+MEMWALL_API memwall_result *memwall_study_tune(const memwall_study *study, unsigned measured, unsigned flags);
+
+MEMWALL_API void memwall_result_free(memwall_result *result);
+
+/* ---- A study's result ---- */
+
+/* A result's tables have the columns of the program's CSV. One that does not apply has no rows. */
+typedef enum {
+    MEMWALL_ROWS = 0,     /* a row for each point; when explaining a program, for each launch */
+    MEMWALL_FAILURES = 1, /* `case`, `params`, `profile` and `reason`, for each point that has no row */
+    MEMWALL_ACCESSES = 2, /* as explain --format csv */
+    MEMWALL_FIXES = 3     /* as explain --fixes --format csv */
+} memwall_table;
+
+/* All texts last as long as the result. */
+
+MEMWALL_API size_t memwall_result_rows(const memwall_result *result, memwall_table table);
+
+/* NULL after the last. */
+MEMWALL_API const char *memwall_result_column(const memwall_result *result, memwall_table table,
+                                              size_t index);
+
+/* "" and NaN for an empty or absent cell; NaN also for one that is no number. */
+MEMWALL_API const char *memwall_result_text(const memwall_result *result, memwall_table table, size_t row,
+                                            const char *column);
+MEMWALL_API double memwall_result_number(const memwall_result *result, memwall_table table, size_t row,
+                                         const char *column);
+
+/* The table as an array of objects, in which an empty cell is null. */
+MEMWALL_API const char *memwall_result_json(memwall_result *result, memwall_table table);
+
+/* What `memwall explain` prints; "" for the other results. */
+MEMWALL_API const char *memwall_result_explanation(const memwall_result *result);
+
+/* What the program would say on stderr, a line for each: which point was explained, or that the device is no
+ * GPU. */
+MEMWALL_API const char *memwall_result_notes(const memwall_result *result);
 
 #ifdef __cplusplus
 }

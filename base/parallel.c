@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
@@ -11,6 +12,7 @@ typedef struct {
     mw_job job;
     void *context;
     size_t count;
+    locale_t locale;      /* the caller's, which a new thread does not inherit */
     pthread_mutex_t lock; /* guards the rest */
     size_t next;
     size_t failed; /* SIZE_MAX while all is well */
@@ -38,6 +40,7 @@ static void *work(void *argument)
 {
     job_queue *queue = argument;
     mw_error error = {0};
+    uselocale(queue->locale);
     for (size_t index; take_job(queue, &index);) {
         if (queue->job(queue->context, index, &error))
             continue;
@@ -53,7 +56,8 @@ static void *work(void *argument)
 
 bool mw_parallel_for(size_t count, unsigned threads, mw_job job, void *context, mw_error *error)
 {
-    job_queue queue = {job, context, count, PTHREAD_MUTEX_INITIALIZER, 0, SIZE_MAX, error};
+    job_queue queue = {job, context,  count, uselocale((locale_t)0), PTHREAD_MUTEX_INITIALIZER,
+                       0,   SIZE_MAX, error};
     if (threads == 0)
         threads = mw_core_count();
 

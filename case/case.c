@@ -13,36 +13,25 @@ static char *stem_of(const char *path, mw_error *error)
     return mw_format(error, "%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
 }
 
-mw_case *mw_case_from_ini(mw_ini *ini, const char *text, const char *path, mw_store *store, mw_error *error)
+mw_case *mw_case_make(const char *text, const char *path, mw_store *store, const mw_case_edits *edits,
+                      mw_error *error)
 {
-    mw_case *c = mw_alloc(1, sizeof *c, error);
+    mw_case *c = store ? mw_alloc(1, sizeof *c, error) : NULL;
     if (!c) {
-        mw_ini_free(ini);
         mw_store_free(store);
         return NULL;
     }
-    c->ini = *ini;
     c->path = mw_format(error, "%s", path);
     c->name = stem_of(path, error);
     c->text = mw_format(error, "%s", text);
     c->store = store;
-    c->sweep = (mw_sweep){.path = c->path,
-                          .store = c->store,
-                          .params = mw_alloc(ini->count + 1, sizeof(mw_sweep_param), error)};
-    if (c->path && c->name && c->text && c->store && c->sweep.params && mw_read_sections(c, error) &&
-        mw_sweep_plan(&c->sweep, error))
+    c->sweep = (mw_sweep){.path = c->path, .store = c->store};
+    if (c->path && c->name && c->text && mw_ini_parse(text, path, &c->ini, error) &&
+        (!edits || mw_apply_edits(edits, &c->ini, store, error)) &&
+        (c->sweep.params = mw_alloc(c->ini.count + 1, sizeof(mw_sweep_param), error)) &&
+        mw_read_sections(c, error) && mw_sweep_plan(&c->sweep, error))
         return c;
     mw_case_free(c);
-    return NULL;
-}
-
-/* Takes over `store`, which is NULL if it could not be made. */
-static mw_case *parse(const char *text, const char *path, mw_store *store, mw_error *error)
-{
-    mw_ini ini;
-    if (store && mw_ini_parse(text, path, &ini, error))
-        return mw_case_from_ini(&ini, text, path, store, error);
-    mw_store_free(store);
     return NULL;
 }
 
@@ -56,26 +45,21 @@ mw_case *mw_case_parse_with_files(const char *text, const char *path, const mw_c
 {
     mw_store *store = mw_store_new(path, false, error);
     for (size_t k = 0; store && k < count; k++) {
-        if (!mw_store_add(store, files[k].name, files[k].data, files[k].bytes, error)) {
+        mw_blob *copy = mw_blob_copy(files[k].data, files[k].bytes, error);
+        if (!copy || !mw_store_add(store, (mw_memory_file){files[k].name, copy}, error)) {
             mw_store_free(store);
-            return NULL;
+            store = NULL;
         }
+        mw_blob_release(copy);
     }
-    return parse(text, path, store, error);
-}
-
-mw_case *mw_case_parse_built_in(const char *text, const char *path, mw_error *error)
-{
-    return parse(text, path, mw_store_new(path, true, error), error);
+    return mw_case_make(text, path, store, NULL, error);
 }
 
 void mw_case_free(mw_case *c)
 {
     if (!c)
         return;
-    for (size_t k = 0; k < c->sweep.count; k++)
-        mw_sweep_param_free(&c->sweep.params[k]);
-    free(c->sweep.params);
+    mw_sweep_free(&c->sweep);
     free(c->launches);
     mw_store_free(c->store);
     mw_ini_free(&c->ini);
@@ -108,6 +92,20 @@ const char *mw_case_text(const mw_case *c)
 size_t mw_case_point_count(const mw_case *c)
 {
     return c->sweep.point_count;
+}
+
+bool mw_case_constrain(mw_case *c, const char *expression, mw_error *error)
+{
+    return mw_sweep_constrain(&c->sweep, expression, 0, error) && mw_sweep_plan(&c->sweep, error);
+}
+
+bool mw_case_constraint(const mw_case *c, size_t index, mw_constraint_effect *effect)
+{
+    if (index >= c->sweep.constraint_count)
+        return false;
+    *effect =
+        (mw_constraint_effect){c->sweep.constraints[index].expression, c->sweep.constraints[index].left_out};
+    return true;
 }
 
 bool mw_case_is_sequence(const mw_case *c)

@@ -3,6 +3,7 @@
 #ifndef MEMWALL_CASE_CASE_H
 #define MEMWALL_CASE_CASE_H
 
+#include "case/data/blob.h"
 #include "case/launch.h"
 
 typedef struct mw_case mw_case;
@@ -10,6 +11,25 @@ typedef struct mw_case mw_case;
 /* `input` is a path, or the name of a built-in case: "banks" is kernels/banks.ini, and "validation/spmv" is
  * kernels/validation/spmv.ini. */
 mw_case *mw_case_open(const char *input, mw_error *error);
+
+/* One "key = value" under [section]. A section of "" stands for [buffers] if the key is there, and otherwise
+ * for the arguments of each launch that has it. */
+typedef struct {
+    const char *section, *key, *value;
+} mw_case_line;
+
+/* What a caller changes in a case without touching its file. */
+typedef struct {
+    const mw_case_line *lines; /* each replaces the one of its key, or else ends its section */
+    size_t line_count;
+    const mw_memory_file *files; /* found before those on disk; the case itself may be one */
+    size_t file_count;
+} mw_case_edits;
+
+mw_case *mw_case_open_edited(const char *input, const mw_case_edits *edits, mw_error *error);
+
+/* A case that has only `kernel` and the edits. It names its files from the working directory. */
+mw_case *mw_case_of_kernel(const char *kernel_path, const mw_case_edits *edits, mw_error *error);
 
 /* Only a built-in case, whatever files the working directory has. */
 mw_case *mw_case_open_built_in(const char *name, mw_error *error);
@@ -38,6 +58,8 @@ typedef struct {
     const char *const *args; /* "NAME=VALUE" as under [args]. A scalar is a parameter too: the sizes may use
                                 it, and a list sweeps it. */
     size_t arg_count;
+    const char *const *settings; /* "NAME=VALUES"; each that the rest refers to becomes a parameter */
+    size_t setting_count;
 } mw_case_flags;
 
 mw_case *mw_case_from_flags(const mw_case_flags *flags, mw_error *error);
@@ -59,6 +81,18 @@ bool mw_case_has_param(const mw_case *c, const char *name);
  * set to a single value, so that the point still matches its recorded time. */
 bool mw_case_set(mw_case *c, const char *name, const char *values, mw_error *error);
 
+/* Adds a constraint, as under [constraints]. */
+bool mw_case_constrain(mw_case *c, const char *expression, mw_error *error);
+
+typedef struct {
+    const char *expression;
+    size_t left_out; /* the points that meet the constraints before it, but not this one */
+} mw_constraint_effect;
+
+/* False after the last. */
+bool mw_case_constraint(const mw_case *c, size_t index, mw_constraint_effect *effect);
+
+/* Of those that meet the constraints, so it may be 0. */
 size_t mw_case_point_count(const mw_case *c);
 
 /* The point's label alone, for a point whose launch fails. */

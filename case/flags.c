@@ -1,66 +1,115 @@
-/* A case from command-line flags: they become the entries that a file would have had. */
+/* A case from command-line flags. */
 #include "base/alloc.h"
 #include "base/text.h"
 #include "case/parsed.h"
+#include "case/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    mw_case_line *lines;
+    size_t count;
+    char **copies; /* that the lines point into */
+    size_t copy_count;
+} line_list;
+
 /* Does nothing if `value` is NULL. */
-static bool add_entry(mw_ini *ini, const char *section, const char *key, const char *value, mw_error *error)
+static void add_line(line_list *list, const char *section, const char *key, const char *value)
 {
-    if (!value)
-        return true;
-    mw_ini_entry *entry = &ini->entries[ini->count++];
-    entry->section = mw_format(error, "%s", section);
-    entry->key = mw_format(error, "%s", key);
-    entry->value = mw_format(error, "%s", value);
-    return entry->section && entry->key && entry->value;
+    if (value)
+        list->lines[list->count++] = (mw_case_line){section, key, value};
 }
 
-static bool add_argument(mw_ini *ini, char *typed, mw_error *error)
+/* The value is NULL if there is no "=". */
+static bool split(line_list *list, const char *typed, mw_case_line *line, mw_error *error)
 {
-    char *equals = strchr(typed, '=');
-    if (!equals || equals == typed)
+    char *rest = list->copies[list->copy_count++] = mw_format(error, "%s", typed);
+    if (!rest)
+        return false;
+    line->key = mw_trim(strsep(&rest, "="));
+    line->value = rest ? mw_trim(rest) : NULL;
+    return true;
+}
+
+static bool add_argument(line_list *list, const char *typed, mw_error *error)
+{
+    mw_case_line arg;
+    if (!split(list, typed, &arg, error))
+        return false;
+    if (!arg.value || !*arg.key)
         return mw_fail_usage(error, "--arg takes NAME=VALUE, such as n=1024 or 'a=float[n]', not '%s'",
                              typed);
-    *equals = '\0';
-    const char *name = mw_trim(typed), *value = mw_trim(equals + 1);
-    for (size_t k = 0; k < ini->count; k++)
-        if (strcmp(ini->entries[k].section, "args") == 0 && strcmp(ini->entries[k].key, name) == 0)
-            return mw_fail_usage(error, "--arg gives '%s' twice", name);
     bool is_pointer = false;
-    for (const mw_ini_entry *entry = ini->entries; entry < ini->entries + ini->count; entry++)
-        is_pointer |= strcmp(entry->section, "args") == 0 && strcmp(entry->key, entry->value) != 0 &&
-                      mw_points_into(value, entry->key);
-    if (is_pointer || mw_starts_with(value, "raw(") || mw_arg_is_compound(value) || strpbrk(name, ".["))
-        return add_entry(ini, "args", name, value, error);
-    return add_entry(ini, "params", name, value, error) && add_entry(ini, "args", name, name, error);
+    for (const mw_case_line *line = list->lines; line < list->lines + list->count; line++) {
+        if (strcmp(line->section, "args") != 0)
+            continue;
+        if (strcmp(line->key, arg.key) == 0)
+            return mw_fail_usage(error, "--arg gives '%s' twice", arg.key);
+        is_pointer |= strcmp(line->key, line->value) != 0 && mw_points_into(arg.value, line->key);
+    }
+    const bool is_param = !is_pointer && !mw_starts_with(arg.value, "raw(") &&
+                          !mw_arg_is_compound(arg.value) && !strpbrk(arg.key, ".[");
+    add_line(list, "params", arg.key, is_param ? arg.value : NULL);
+    add_line(list, "args", arg.key, is_param ? arg.key : arg.value);
+    return true;
+}
+
+/* In an expression any use of the name counts, and in other text only ${name}. */
+static bool refers_to(const char *text, bool is_expression, const char *name)
+{
+    for (const char *at = text; at && *at;) {
+        const size_t length = mw_name_length(at);
+        if (length == strlen(name) && mw_starts_with(at, name) &&
+            (is_expression || (at - text >= 2 && mw_starts_with(at - 2, "${"))))
+            return true;
+        at += length ? length : 1;
+    }
+    return false;
+}
+
+/* A setting that nothing refers to is left for mw_case_set to refuse, as it is most likely misspelt. */
+static bool add_setting(line_list *list, const mw_case_flags *flags, const char *typed, mw_error *error)
+{
+    mw_case_line setting;
+    if (!split(list, typed, &setting, error))
+        return false;
+    const char *const sizes[] = {flags->global, flags->local, flags->grid, flags->block, flags->shared};
+    const char *name = setting.key;
+    bool is_used = refers_to(flags->entry, false, name) || refers_to(flags->options, false, name);
+    for (size_t k = 0; k < MW_COUNT(sizes); k++)
+        is_used |= refers_to(sizes[k], true, name);
+    bool is_argument = false;
+    for (size_t k = 0; k < flags->arg_count; k++) {
+        const char *arg = flags->args[k] + strspn(flags->args[k], " ");
+        is_used |= refers_to(strchr(arg, '='), true, name);
+        is_argument |= strcspn(arg, " =") == strlen(name) && mw_starts_with(arg, name);
+    }
+    add_line(list, "params", name, *name && is_used && !is_argument ? setting.value : NULL);
+    return true;
 }
 
 mw_case *mw_case_from_flags(const mw_case_flags *flags, mw_error *error)
 {
-    mw_ini ini = {.entries = mw_alloc(MW_KEY_COUNT + 2 * flags->arg_count, sizeof(mw_ini_entry), error)};
-    bool ok = ini.entries &&
-              (flags->global || flags->grid ||
-               mw_fail_usage(
-                   error, "%s: a kernel needs --global or --grid, or a case file ('memwall init' writes one)",
-                   flags->kernel_path)) &&
-              add_entry(&ini, "case", "kernel", flags->kernel_path, error) &&
-              add_entry(&ini, "case", "entry", flags->entry, error) &&
-              add_entry(&ini, "case", "options", flags->options, error) &&
-              add_entry(&ini, "case", "global", flags->global, error) &&
-              add_entry(&ini, "case", "local", flags->local, error) &&
-              add_entry(&ini, "case", "grid", flags->grid, error) &&
-              add_entry(&ini, "case", "block", flags->block, error) &&
-              add_entry(&ini, "case", "shared", flags->shared, error);
-    for (size_t k = 0; ok && k < flags->arg_count; k++) {
-        char *typed = mw_format(error, "%s", flags->args[k]);
-        ok = typed && add_argument(&ini, typed, error);
-        free(typed);
-    }
-    if (ok) /* flags name their files from the working directory */
-        return mw_case_from_ini(&ini, "", flags->kernel_path, mw_store_new("", false, error), error);
-    mw_ini_free(&ini);
-    return NULL;
+    const size_t typed = flags->arg_count + flags->setting_count;
+    line_list list = {.lines = mw_alloc(MW_KEY_COUNT + 2 * typed, sizeof *list.lines, error),
+                      .copies = (char **)mw_alloc(typed, sizeof *list.copies, error)};
+    bool ok = list.lines && list.copies;
+    const char *const keys[][2] = {{"entry", flags->entry},   {"options", flags->options},
+                                   {"global", flags->global}, {"local", flags->local},
+                                   {"grid", flags->grid},     {"block", flags->block},
+                                   {"shared", flags->shared}};
+    for (size_t k = 0; ok && k < MW_COUNT(keys); k++)
+        add_line(&list, "case", keys[k][0], keys[k][1]);
+    for (size_t k = 0; ok && k < flags->setting_count; k++)
+        ok = add_setting(&list, flags, flags->settings[k], error);
+    for (size_t k = 0; ok && k < flags->arg_count; k++)
+        ok = add_argument(&list, flags->args[k], error);
+    const mw_case_edits edits = {.lines = list.lines, .line_count = list.count};
+    mw_case *c = ok ? mw_case_of_kernel(flags->kernel_path, &edits, error) : NULL;
+    while (list.copy_count)
+        free(list.copies[--list.copy_count]);
+    free((void *)list.copies);
+    free(list.lines);
+    return c;
 }

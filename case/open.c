@@ -1,5 +1,6 @@
-/* Finds a case: on disk, or among the built-in patterns. */
+/* Finds a case: in memory, on disk, or among the built-in patterns. */
 #include "base/embedded.h"
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "case/parsed.h"
@@ -34,11 +35,12 @@ static const mw_embedded_file *find_built_in(const char *wanted)
     return NULL;
 }
 
-static mw_case *open_built_in(const char *name, const char *problem, mw_error *error)
+static mw_case *open_built_in(const char *name, const char *problem, const mw_case_edits *edits,
+                              mw_error *error)
 {
     const mw_embedded_file *file = find_built_in(name);
     if (file)
-        return mw_case_parse_built_in(file->text, file->path, error);
+        return mw_case_make(file->text, file->path, mw_store_new(file->path, true, error), edits, error);
 
     char storage[MAX_SUGGESTIONS][NAME_BYTES];
     const char *names[MAX_SUGGESTIONS];
@@ -55,18 +57,27 @@ static mw_case *open_built_in(const char *name, const char *problem, mw_error *e
 
 mw_case *mw_case_open_built_in(const char *name, mw_error *error)
 {
-    return open_built_in(name, "there is no such built-in pattern", error);
+    return open_built_in(name, "there is no such built-in pattern", NULL, error);
+}
+
+mw_case *mw_case_open_edited(const char *input, const mw_case_edits *edits, mw_error *error)
+{
+    const mw_blob *held = NULL;
+    for (size_t k = 0; edits && k < edits->file_count; k++)
+        held = strcmp(edits->files[k].name, input) == 0 ? edits->files[k].contents : held;
+    struct stat status;
+    const bool is_no_file = stat(input, &status) != 0 ? errno == ENOENT || errno == ENOTDIR
+                                                      : S_ISDIR(status.st_mode) && find_built_in(input);
+    if (is_no_file && !held)
+        return open_built_in(input, "there is no such file or built-in pattern", edits, error);
+    char *text = held ? mw_decode_text((const char *)held->bytes, held->size, input, error)
+                      : mw_read_text(input, error);
+    mw_case *c = text ? mw_case_make(text, input, mw_store_new(input, false, error), edits, error) : NULL;
+    free(text);
+    return c;
 }
 
 mw_case *mw_case_open(const char *input, mw_error *error)
 {
-    struct stat status;
-    const bool is_no_file = stat(input, &status) != 0 ? errno == ENOENT || errno == ENOTDIR
-                                                      : S_ISDIR(status.st_mode) && find_built_in(input);
-    if (is_no_file)
-        return open_built_in(input, "there is no such file or built-in pattern", error);
-    char *text = mw_read_text(input, error);
-    mw_case *c = text ? mw_case_parse(text, input, error) : NULL;
-    free(text);
-    return c;
+    return mw_case_open_edited(input, NULL, error);
 }

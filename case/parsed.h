@@ -45,8 +45,13 @@ struct mw_case {
     mw_store *store;
 };
 
-/* Takes over `ini` and `store`, even on failure. */
-mw_case *mw_case_from_ini(mw_ini *ini, const char *text, const char *path, mw_store *store, mw_error *error);
+/* `text` is the case's file, or "" if it has only the edits, which may be NULL. Takes over `store`, which is
+ * NULL if it could not be made. */
+mw_case *mw_case_make(const char *text, const char *path, mw_store *store, const mw_case_edits *edits,
+                      mw_error *error);
+
+/* edits.c */
+bool mw_apply_edits(const mw_case_edits *edits, mw_ini *ini, mw_store *store, mw_error *error);
 
 /* sections.c: sorts the entries into the launches and the sweep, and checks that all is there. */
 bool mw_read_sections(mw_case *c, mw_error *error);
@@ -69,9 +74,6 @@ bool mw_parse_raw(mw_arg *arg, char *text, mw_error *error);
 
 /* Whether the text starts with this name and goes on, if at all, with a sum. */
 bool mw_points_into(const char *text, const char *name);
-
-/* A case whose files are embedded in the program. */
-mw_case *mw_case_parse_built_in(const char *text, const char *path, mw_error *error);
 
 /* Fills in an argument, which has its name and line, from its value. `text` is cut up. */
 bool mw_arg_parse(mw_arg *arg, char *text, const mw_launch *launch, mw_scope *scope, mw_error *error);

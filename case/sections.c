@@ -72,6 +72,14 @@ static bool add_param(mw_case *c, const mw_ini_entry *entry, mw_error *error)
     return true;
 }
 
+/* Without a label, "a <= b" would be read as the key "a <". */
+static bool add_constraint(mw_case *c, const mw_ini_entry *entry, mw_error *error)
+{
+    if (strpbrk(entry->key, "<>!?") || *entry->value == '=')
+        return mw_fail(error, "a constraint needs a label, as in 'fits = %s=%s'", entry->key, entry->value);
+    return mw_sweep_constrain(&c->sweep, entry->value, entry->line, error);
+}
+
 /* An argument may be part of a struct: "p.sizes[1]". */
 static size_t member_length(const char *text)
 {
@@ -107,7 +115,7 @@ static mw_parsed_launch *launch_named(const mw_case *c, const char *name)
 
 static bool check_section(mw_case *c, const mw_ini_entry *entry, size_t *capacity, mw_error *error)
 {
-    static const char *const sections[] = {"case", "params", "args", "buffers", "history"};
+    static const char *const sections[] = {"case", "params", "args", "buffers", "history", "constraints"};
     const char *launch = section_after(entry, "launch"), *args = section_after(entry, "args");
     for (size_t k = 0; k < MW_COUNT(sections); k++)
         if (strcmp(entry->section, sections[k]) == 0)
@@ -118,10 +126,11 @@ static bool check_section(mw_case *c, const mw_ini_entry *entry, size_t *capacit
     if (!launch) {
         (void)mw_fail(error, "unknown section [%s]", entry->section);
         if (!mw_suggest(entry->section, sections, MW_COUNT(sections), error))
-            (void)mw_fail(error,
-                          "%s; a case has [case], [params] and [args], and may have [buffers], "
-                          "[launch NAME], [args NAME] and [history]",
-                          error->message);
+            (void)mw_fail(
+                error,
+                "%s; a case has [case], [params] and [args], and may have [constraints], [buffers], "
+                "[launch NAME], [args NAME] and [history]",
+                error->message);
         return false;
     }
     if (!*launch || launch[mw_name_length(launch)])
@@ -147,6 +156,8 @@ static bool add_entry(mw_case *c, mw_ini_entry *entry, mw_error *error)
     }
     if (keys)
         return add_key(launch_named(c, keys), entry, error);
+    if (strcmp(entry->section, "constraints") == 0)
+        return add_constraint(c, entry, error);
     if (strcmp(entry->section, "history") != 0 &&
         entry->key[args ? member_length(entry->key) : mw_name_length(entry->key)])
         return mw_fail(error, "'%s' is not a name: use letters, digits and _", entry->key);

@@ -37,6 +37,27 @@ void mw_sweep_param_free(mw_sweep_param *param)
     free(param->items);
 }
 
+void mw_sweep_free(mw_sweep *sweep)
+{
+    for (size_t k = 0; k < sweep->count; k++)
+        mw_sweep_param_free(&sweep->params[k]);
+    for (size_t k = 0; k < sweep->constraint_count; k++)
+        free(sweep->constraints[k].expression);
+    free(sweep->params);
+    free(sweep->constraints);
+    free(sweep->kept);
+}
+
+bool mw_sweep_constrain(mw_sweep *sweep, const char *expression, int line, mw_error *error)
+{
+    if (!mw_grow(sweep->constraints, sweep->constraint_capacity, sweep->constraint_count, error))
+        return false;
+    char *copy = mw_format(error, "%s", expression);
+    if (copy)
+        sweep->constraints[sweep->constraint_count++] = (mw_constraint){copy, line, 0};
+    return copy != NULL;
+}
+
 void mw_sweep_locate(const mw_sweep *sweep, const mw_scope *scope, int line, const char *key, mw_error *error)
 {
     if (scope && scope->to_blame)
@@ -44,7 +65,7 @@ void mw_sweep_locate(const mw_sweep *sweep, const mw_scope *scope, int line, con
     else
         mw_error_set(error, false, "%s: %s", key, error->message);
     if (line == 0)
-        mw_error_set(error, true, "on the command line: %s", error->message);
+        mw_error_set(error, true, "in your settings: %s", error->message);
     mw_error_locate(error, sweep->path, line);
 }
 
@@ -160,9 +181,9 @@ static bool plan_param(mw_sweep *sweep, mw_sweep_param *param, mw_scope *scope, 
             return false;
         param->count += param->items[k].range.count;
     }
-    if (param->count > MW_MAX_POINTS / sweep->point_count)
+    if (param->count > MW_MAX_POINTS / sweep->combination_count)
         return mw_fail(error, "the sweep has too many points: the limit is %d", MW_MAX_POINTS);
-    sweep->point_count *= param->count;
+    sweep->combination_count *= param->count;
     return true;
 }
 
@@ -187,13 +208,90 @@ static size_t last_with_range(const mw_sweep *sweep)
     return last;
 }
 
+/* Which of its values a parameter has in a combination. The first parameter varies slowest. */
+static size_t choice_in(const mw_sweep *sweep, size_t combination, size_t param)
+{
+    for (size_t later = param + 1; later < sweep->count; later++)
+        combination /= sweep->params[later].count;
+    return combination % sweep->params[param].count;
+}
+
+static size_t combination_of(const mw_sweep *sweep, size_t point)
+{
+    return sweep->kept && point < sweep->point_count ? sweep->kept[point] : point;
+}
+
+/* Sets *broken to the first constraint that does not hold, or to their number. */
+static bool test_constraints(const mw_sweep *sweep, mw_scope *scope, size_t *broken, mw_error *error)
+{
+    for (*broken = 0; *broken < sweep->constraint_count; ++*broken) {
+        const mw_constraint *constraint = &sweep->constraints[*broken];
+        char *pasted = mw_scope_paste(scope, constraint->expression, error);
+        mw_number value;
+        const bool ok = pasted && mw_evaluate(pasted, scope, &value, error);
+        free(pasted);
+        if (!ok) {
+            mw_sweep_locate(sweep, NULL, constraint->line, constraint->expression, error);
+            return false;
+        }
+        if (value.real == 0)
+            break;
+    }
+    return true;
+}
+
+/* A constraint may guard a parameter, as `b > 0` does `n / b`, so one that fails does not end this. */
+static bool evaluate_what_can_be(const mw_sweep *sweep, size_t combination, mw_scope *scope)
+{
+    bool is_whole = true;
+    mw_error ignored;
+    for (size_t p = 0; p < sweep->count; p++)
+        is_whole &= evaluate_param(&sweep->params[p], choice_in(sweep, combination, p), scope,
+                                   &scope->variables[p], &ignored);
+    return is_whole;
+}
+
+/* A point at which a constraint has no value is kept, and fails when it is used. If that is so wherever the
+ * constraint is reached, the constraint itself is wrong. */
+static bool apply_constraints(mw_sweep *sweep, mw_error *error)
+{
+    free(sweep->kept);
+    sweep->point_count = 0;
+    if (!(sweep->kept = mw_alloc(sweep->combination_count, sizeof *sweep->kept, error)))
+        return false;
+    for (size_t k = 0; k < sweep->constraint_count; k++)
+        sweep->constraints[k].left_out = 0;
+    size_t evaluated = 0; /* the most constraints that had a value at one point */
+    size_t faulty = 0;    /* 1 + the last that had none though all parameters did */
+    for (size_t combination = 0; combination < sweep->combination_count; combination++) {
+        mw_scope scope;
+        mw_error cause;
+        size_t broken;
+        if (!open_scope(sweep, &scope, error))
+            return false;
+        const bool is_whole = evaluate_what_can_be(sweep, combination, &scope);
+        const bool is_tested = test_constraints(sweep, &scope, &broken, &cause);
+        mw_scope_free(&scope);
+        if (is_tested && broken < sweep->constraint_count)
+            sweep->constraints[broken].left_out++;
+        else
+            sweep->kept[sweep->point_count++] = combination;
+        evaluated = broken + is_tested > evaluated ? broken + is_tested : evaluated;
+        if (!is_tested && is_whole && broken >= faulty) {
+            faulty = broken + 1;
+            *error = cause;
+        }
+    }
+    return faulty <= evaluated;
+}
+
 bool mw_sweep_plan(mw_sweep *sweep, mw_error *error)
 {
     /* Only what a range might use is evaluated now: --set may yet replace the rest. */
     const size_t needed = last_with_range(sweep);
     mw_scope scope;
     bool ok = open_scope(sweep, &scope, error);
-    sweep->point_count = 1;
+    sweep->combination_count = 1;
     for (size_t p = 0; ok && p < sweep->count; p++) {
         mw_sweep_param *param = &sweep->params[p];
         ok = plan_param(sweep, param, &scope, error) &&
@@ -202,7 +300,8 @@ bool mw_sweep_plan(mw_sweep *sweep, mw_error *error)
             mw_sweep_locate(sweep, &scope, param->line, param->name, error);
     }
     mw_scope_free(&scope);
-    return ok;
+    sweep->point_count = sweep->combination_count;
+    return ok && (sweep->constraint_count == 0 || apply_constraints(sweep, error));
 }
 
 bool mw_sweep_point(const mw_sweep *sweep, size_t point, mw_scope *scope, mw_error *error)
@@ -212,27 +311,25 @@ bool mw_sweep_point(const mw_sweep *sweep, size_t point, mw_scope *scope, mw_err
     if (point >= sweep->point_count)
         return mw_fail_at(error, sweep->path, 0, "there is no point %zu among %zu", point,
                           sweep->point_count);
-    size_t stride = sweep->point_count;
     for (size_t p = 0; p < sweep->count; p++) {
         const mw_sweep_param *param = &sweep->params[p];
-        stride /= param->count;
-        if (!evaluate_param(param, point / stride % param->count, scope, &scope->variables[p], error)) {
+        const size_t choice = choice_in(sweep, combination_of(sweep, point), p);
+        if (!evaluate_param(param, choice, scope, &scope->variables[p], error)) {
             mw_sweep_locate(sweep, scope, param->line, param->name, error);
             return false;
         }
     }
-    return true;
+    size_t broken;
+    return test_constraints(sweep, scope, &broken, error);
 }
 
 char *mw_sweep_label(const mw_sweep *sweep, size_t point, mw_error *error)
 {
     mw_scope scope;
     char *label = open_scope(sweep, &scope, error) ? mw_alloc(1, 1, error) : NULL;
-    size_t stride = sweep->point_count;
     for (size_t p = 0; label && p < sweep->count; p++) {
         const mw_sweep_param *param = &sweep->params[p];
-        stride /= param->count;
-        size_t choice = point / stride % param->count;
+        size_t choice = choice_in(sweep, combination_of(sweep, point), p);
         mw_error ignored;
         const bool has_value = evaluate_param(param, choice, &scope, &scope.variables[p], &ignored);
         if (!param->is_list && !param->swept_in_file)

@@ -1,4 +1,4 @@
-/* The [params] section: lists and ranges, and the points that they span. */
+/* The [params] section: lists and ranges, and those of their combinations that meet the [constraints]. */
 #ifndef MEMWALL_CASE_SWEEP_H
 #define MEMWALL_CASE_SWEEP_H
 
@@ -26,12 +26,26 @@ typedef struct {
 } mw_sweep_param;
 
 typedef struct {
+    char *expression;
+    int line; /* 0 if it was given on the command line */
+    size_t left_out;
+} mw_constraint;
+
+typedef struct {
     const char *path; /* for messages */
     mw_store *store;
     mw_sweep_param *params;
     size_t count;
-    size_t point_count;
+    mw_constraint *constraints;
+    size_t constraint_count, constraint_capacity;
+
+    size_t combination_count, point_count;
+    size_t *kept; /* each point's combination; NULL if there is no constraint */
 } mw_sweep;
+
+void mw_sweep_free(mw_sweep *sweep);
+
+bool mw_sweep_constrain(mw_sweep *sweep, const char *expression, int line, mw_error *error);
 
 /* Splits `text` into the items of a parameter that has none yet. */
 bool mw_sweep_param_parse(mw_sweep_param *param, const char *text, bool quoted, mw_error *error);

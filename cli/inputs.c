@@ -4,10 +4,7 @@
 #include "cli/activity.h"
 #include "cli/progress.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 const mw_option mw_option_global = {"global", 0, "SIZES",
                                     "for a kernel: work-items, such as 1Mi or 1024,1024"};
@@ -20,6 +17,7 @@ const mw_option mw_option_shared = {"shared", 0, "BYTES",
 const mw_option mw_option_arg = {"arg", 0, "NAME=VALUE", "for a kernel: an argument, such as 'a=float[1Mi]'"};
 const mw_option mw_option_entry = {"entry", 0, "KERNEL", "for a kernel: which of the file's kernels"};
 const mw_option mw_option_build = {"options", 0, "TEXT", "for a kernel: options for the compiler"};
+const mw_option mw_option_where = {"where", 0, "EXPRESSION", "leave out the points at which this is false"};
 
 mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_error *error)
 {
@@ -38,15 +36,19 @@ mw_points *mw_cli_points(const mw_arguments *arguments, bool needs_profile, mw_e
                            .block = mw_argument(arguments, &mw_option_block),
                            .shared = mw_argument(arguments, &mw_option_shared)};
     const char **args = mw_argument_list(arguments, &mw_option_arg, &flags.arg_count, error);
+    const char **constraints =
+        mw_argument_list(arguments, &mw_option_where, &request.constraint_count, error);
     flags.args = args;
+    request.constraints = constraints;
     request.settings = settings;
     request.profiles = profiles;
     const bool has_sizes = flags.global || flags.local || flags.grid || flags.block || flags.shared;
     request.flags = has_sizes || flags.entry || flags.options || flags.arg_count ? &flags : NULL;
-    mw_points *points = settings && profiles && args ? mw_points_open(&request, error) : NULL;
+    mw_points *points = settings && profiles && args && constraints ? mw_points_open(&request, error) : NULL;
     free(settings);
     free(profiles);
     free(args);
+    free(constraints);
     return points;
 }
 
@@ -72,29 +74,4 @@ mw_point *mw_cli_analyse(const mw_points *points, size_t index, unsigned flags, 
         return point;
     mw_point_free(point);
     return NULL;
-}
-
-void mw_cli_tabulate_captured(const mw_captured *captured, const char *reason, bool is_brief, mw_table *table)
-{
-    if (!captured)
-        return;
-    if (!is_brief)
-        mw_table_set_text(table, "entry", captured->entry);
-    mw_table_set_number(table, "launches", captured->launches);
-    if (is_brief) {
-        mw_table_set_text(table, "observed",
-                          isnan(captured->seconds) ? "" : mw_seconds_text(captured->seconds).text);
-        return;
-    }
-    mw_table_set_number(table, "observed_seconds", captured->seconds);
-    mw_table_set_text(table, "reason", reason);
-}
-
-bool mw_cli_is_in_label(const char *setting, const char *label)
-{
-    const size_t length = strcspn(setting, "=");
-    for (const char *at = label; *at; at += strcspn(at, " "), at += *at == ' ')
-        if (strncasecmp(at, setting, length) == 0 && at[length] == '=')
-            return true;
-    return false;
 }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -146,6 +147,7 @@ int main(int argc, char **argv)
         print_overview(stderr);
         return EXIT_USAGE;
     }
+    signal(SIGCHLD, SIG_DFL); /* if it came ignored, no worker could be waited for */
     mw_error error = {0};
     bool ok = dispatch(argc, argv, &error);
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))

@@ -1,7 +1,6 @@
 #include "cli/targets.h"
 
 #include "base/alloc.h"
-#include "base/text.h"
 #include "engine/inputs/sources.h"
 #include "results/manifest.h"
 
@@ -12,24 +11,8 @@
 const mw_option mw_option_observed = {"observed", 0, "CSV",
                                       "take recorded times from this file instead of measuring"};
 const mw_option mw_option_predict_only = {"predict-only", 0, NULL, "do not measure"};
-const mw_option mw_option_timeout = {
-    "timeout", 0, "SECONDS", "give up on a point after this long (default: 120, or 3600 with --exact)"};
 const mw_option mw_option_advice = {
     "advice", 0, "N", "seek fixes for the N costliest kernels on each profile (default: 5); 0 seeks none"};
-
-static bool read_timeouts(const mw_arguments *arguments, mw_batch *batch, mw_error *error)
-{
-    const char *text = mw_argument(arguments, &mw_option_timeout);
-    batch->measure_timeout_seconds = 120;
-    batch->predict_timeout_seconds = batch->exact ? 3600 : 120;
-    double seconds;
-    if (!text)
-        return true;
-    if (!mw_parse_number(text, &seconds, error) || seconds <= 0)
-        return mw_fail_usage(error, "--timeout takes a number of seconds above zero, not '%s'", text);
-    batch->measure_timeout_seconds = batch->predict_timeout_seconds = seconds;
-    return true;
-}
 
 bool mw_cli_batch_options(const mw_arguments *arguments, mw_batch *batch, mw_error *error)
 {
@@ -54,7 +37,10 @@ bool mw_cli_batch_options(const mw_arguments *arguments, mw_batch *batch, mw_err
     if (!mw_argument_integer(arguments, &mw_option_advice, 0, MW_MAX_ADVISED, &advised, error))
         return false;
     batch->advised_kernels = (unsigned)advised;
-    return read_timeouts(arguments, batch, error);
+    batch->measure_timeout_seconds = MW_USUAL_TIMEOUT_SECONDS;
+    batch->predict_timeout_seconds = batch->exact ? 3600 : MW_USUAL_TIMEOUT_SECONDS;
+    return mw_cli_timeout(arguments, &batch->measure_timeout_seconds, error) &&
+           mw_cli_timeout(arguments, &batch->predict_timeout_seconds, error);
 }
 
 /* The points as if the user had also typed --profile. */

@@ -5,7 +5,7 @@
 #include "cli/inputs.h"
 #include "engine/batch/batch.h"
 
-extern const mw_option mw_option_observed, mw_option_predict_only, mw_option_timeout, mw_option_advice;
+extern const mw_option mw_option_observed, mw_option_predict_only, mw_option_advice;
 
 #define MW_BATCH_OPTIONS                                                                                    \
     &mw_option_output, &mw_option_profile, &mw_option_device, &mw_option_observed, &mw_option_predict_only, \

@@ -3,14 +3,10 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "cuda/kernel.h"
-#include "engine/history.h"
-#include "engine/inputs/replay.h"
 #include "engine/inputs/sources.h"
 #include "engine/settings.h"
-#include "model/sampling/useful_bytes.h"
 #include "trace/kernel/front_end.h"
-#include "trace/kernel/sequence.h"
-#include "trace/walk.h"
+#include "trace/kernel/tracer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +16,11 @@ enum { MAX_POINTS = 1000000 };
 /* The source varies slowest, then its launch, then the profile, then the profile's swept values. */
 struct mw_points {
     mw_sources sources;
-    size_t *input_ends; /* for each input, the number of sources up to and including its own */
+    struct {
+        const char *name; /* the request's, so only for use while opening */
+        size_t end;       /* the number of sources up to and including its own */
+    } * inputs;
+    size_t input_count;
     mw_profile **profiles;
     size_t profile_count;
     mw_settings changes; /* to each profile */
@@ -33,16 +33,31 @@ typedef struct {
     size_t launch, profile, change;
 } place;
 
-static bool add_kernel_file(mw_points *points, const char *path, const mw_case_flags *given, mw_error *error)
+static mw_case *case_of_kernel(const mw_points_request *request, const char *path, mw_error *error)
 {
-    if (!given || (!given->global && !given->grid))
-        return mw_fail_usage(error,
-                             "%s is a kernel, and needs a launch: give %s and an --arg for each "
-                             "argument, or have 'memwall init %s' write a case file",
-                             path, mw_is_cuda_file(path) ? "--grid, --block" : "--global, --local", path);
-    mw_case_flags flags = *given;
+    if (!request->flags || (!request->flags->global && !request->flags->grid)) {
+        (void)mw_fail_usage(error,
+                            "%s is a kernel, and needs a launch: give %s and an --arg for each "
+                            "argument, or have 'memwall init %s' write a case file",
+                            path, mw_is_cuda_file(path) ? "--grid, --block" : "--global, --local", path);
+        return NULL;
+    }
+    mw_case_flags flags = *request->flags;
     flags.kernel_path = path;
-    return mw_sources_add_case(&points->sources, mw_case_from_flags(&flags, error), "", error);
+    flags.settings = request->settings;
+    flags.setting_count = request->setting_count;
+    return mw_case_from_flags(&flags, error);
+}
+
+static bool add_input(mw_points *points, const mw_points_request *request, size_t index, mw_error *error)
+{
+    const char *input = request->inputs[index];
+    const mw_input_extras *extras = request->extras ? &request->extras[index] : NULL;
+    if (extras)
+        return mw_sources_add_edited(&points->sources, input, &extras->edits, extras->label, error);
+    return mw_is_kernel_file(input)
+               ? mw_sources_add_case(&points->sources, case_of_kernel(request, input, error), "", error)
+               : mw_sources_add(&points->sources, input, error);
 }
 
 static bool add_inputs(mw_points *points, const mw_points_request *request, mw_error *error)
@@ -55,10 +70,11 @@ static bool add_inputs(mw_points *points, const mw_points_request *request, mw_e
                                     "--options are for a .cl, .cu or .ptx input; "
                                     "to change a case's parameter, use --set");
     for (size_t k = 0; ok && k < request->input_count; k++) {
-        const char *input = request->inputs[k];
-        ok = mw_is_kernel_file(input) ? add_kernel_file(points, input, request->flags, error)
-                                      : mw_sources_add(&points->sources, input, error);
-        points->input_ends[k] = points->sources.count;
+        ok = add_input(points, request, k, error);
+        const mw_input_extras *extras = request->extras;
+        if (!(extras && k > 0 && extras[k].label && extras[k - 1].label))
+            points->inputs[points->input_count++].name = request->inputs[k];
+        points->inputs[points->input_count - 1].end = points->sources.count;
     }
     return ok;
 }
@@ -125,15 +141,27 @@ static size_t variant_count(const mw_points *points)
     return (points->profile_count ? points->profile_count : 1) * mw_settings_points(&points->changes);
 }
 
-static bool count_points(mw_points *points, const mw_points_request *request, mw_error *error)
+static bool refuse_empty(const mw_points *points, size_t input, mw_error *error)
+{
+    const mw_input_source *last = &points->sources.items[points->inputs[input].end - 1];
+    mw_constraint_effect effect;
+    const char *fatal = NULL;
+    for (size_t k = 0; last->c && !last->is_left_out && mw_case_constraint(last->c, k, &effect); k++)
+        fatal = effect.left_out ? effect.expression : fatal;
+    return fatal ? mw_fail_usage(error, "%s: no point is left by the constraint %s",
+                                 points->inputs[input].name, fatal)
+                 : mw_fail_usage(error, "--set picks nothing from %s", points->inputs[input].name);
+}
+
+static bool count_points(mw_points *points, mw_error *error)
 {
     double count = 0;
-    for (size_t input = 0, k = 0; input < request->input_count; input++) {
+    for (size_t input = 0, k = 0; input < points->input_count; input++) {
         const double before = count;
-        for (; k < points->input_ends[input]; k++)
+        for (; k < points->inputs[input].end; k++)
             count += (double)launch_count(&points->sources.items[k]) * (double)variant_count(points);
         if (count == before)
-            return mw_fail_usage(error, "--set picks nothing from %s", request->inputs[input]);
+            return refuse_empty(points, input, error);
     }
     if (count > MAX_POINTS)
         return mw_fail(error, "the sweeps make %.0f points; the limit is %d", count, MAX_POINTS);
@@ -149,8 +177,8 @@ mw_points *mw_points_open(const mw_points_request *request, mw_error *error)
     points->tracer = mw_tracer_new(error);
 
     points->profiles = mw_alloc(request->profile_count, sizeof(mw_profile *), error);
-    points->input_ends = mw_alloc(request->input_count, sizeof *points->input_ends, error);
-    bool ok = points->tracer && points->profiles && points->input_ends;
+    points->inputs = mw_alloc(request->input_count, sizeof *points->inputs, error);
+    bool ok = points->tracer && points->profiles && points->inputs;
     for (size_t k = 0; ok && k < request->profile_count; k++) {
         points->profiles[points->profile_count++] = mw_profile_open(request->profiles[k], error);
         ok = points->profiles[k];
@@ -158,7 +186,9 @@ mw_points *mw_points_open(const mw_points_request *request, mw_error *error)
     ok = ok && add_inputs(points, request, error);
     for (size_t k = 0; ok && k < request->setting_count; k++)
         ok = apply_setting(points, request->settings[k], error);
-    if (ok && count_points(points, request, error))
+    for (size_t k = 0; ok && k < request->constraint_count; k++)
+        ok = mw_sources_constrain(&points->sources, request->constraints[k], error);
+    if (ok && count_points(points, error))
         return points;
     mw_points_close(points);
     return NULL;
@@ -172,7 +202,7 @@ void mw_points_close(mw_points *points)
     for (size_t k = 0; k < points->profile_count; k++)
         mw_profile_free(points->profiles[k]);
     free(points->profiles);
-    free(points->input_ends);
+    free(points->inputs);
     mw_settings_free(&points->changes);
     mw_tracer_free(points->tracer);
     free(points);
@@ -183,10 +213,30 @@ size_t mw_points_count(const mw_points *points)
     return points->count;
 }
 
+size_t mw_points_input_count(const mw_points *points)
+{
+    return points->input_count;
+}
+
+size_t mw_points_profile_count(const mw_points *points)
+{
+    return points->profile_count;
+}
+
+unsigned mw_points_languages(const mw_points *points)
+{
+    return mw_sources_languages(&points->sources);
+}
+
+void mw_points_tell_constraints(const mw_points *points, FILE *out)
+{
+    mw_sources_tell_constraints(&points->sources, out);
+}
+
 size_t mw_points_last(const mw_points *points, size_t input, size_t profile)
 {
     size_t launches = 0;
-    for (size_t k = 0; k < points->input_ends[input]; k++)
+    for (size_t k = 0; k < points->inputs[input].end; k++)
         launches += launch_count(&points->sources.items[k]);
     return (launches - 1) * variant_count(points) + (profile + 1) * mw_settings_points(&points->changes) - 1;
 }
@@ -311,6 +361,7 @@ mw_point *mw_points_get(const mw_points *points, size_t index, mw_error *error)
     if (!point)
         return NULL;
     point->owner = points;
+    point->tracer = points->tracer;
     if (fill_point(point, &at, error))
         return point;
     mw_point_free(point);
@@ -327,140 +378,4 @@ void mw_point_free(mw_point *point)
     mw_launch_free(point->launch);
     mw_profile_free(point->profile);
     free(point);
-}
-
-static mw_codegen codegen_of(const mw_point *point)
-{
-    return point->profile ? mw_profile_codegen(point->profile) : (mw_codegen)MW_USUAL_CODEGEN;
-}
-
-bool mw_point_reach(mw_point *point, mw_footprints *earlier, mw_error *error)
-{
-    const mw_codegen codegen = codegen_of(point);
-    return point->trace
-               ? mw_trace_history(point->trace, point->trace_kernel, earlier, error)
-               : mw_tracer_reach_launch(point->owner->tracer, point->launch, &codegen, earlier, error);
-}
-
-mw_workload *mw_point_workload(const mw_point *point, mw_error *error)
-{
-    const mw_codegen codegen = codegen_of(point);
-    return point->trace ? mw_trace_workload(point->trace, point->trace_kernel, error)
-                        : mw_tracer_open(point->owner->tracer, point->launch, &codegen, error);
-}
-
-static mw_workload *open_point(const void *point, mw_error *error)
-{
-    return mw_point_workload(point, error);
-}
-
-static mw_workload *open_variant(const void *source, const mw_launch *launch, mw_error *error)
-{
-    const mw_point *point = source;
-    const mw_codegen codegen = codegen_of(point);
-    return mw_tracer_open(point->owner->tracer, launch, &codegen, error);
-}
-
-bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, mw_error *error)
-{
-    if (!point->profile)
-        return mw_fail_usage(error, "a prediction needs --profile");
-    if (driver_ptx) {
-        free(point->launch->driver_ptx);
-        point->launch->driver_ptx = mw_format(error, "%s", driver_ptx);
-        if (!point->launch->driver_ptx)
-            return false;
-    }
-    mw_footprints earlier = {0};
-    const mw_subject subject = {open_point,      point,    point->profile, point->useful_bytes,
-                                point->listener, &earlier, point->launch,  open_variant};
-    const bool ok =
-        mw_point_reach(point, &earlier, error) && mw_analyse(&subject, flags, &point->analysis, error);
-    free(earlier.items);
-    char *warning = point->analysis.prediction.warning;
-    if (point->captured && *point->captured->note)
-        snprintf(warning + strlen(warning), sizeof point->analysis.prediction.warning - strlen(warning),
-                 "%s%s", *warning ? "; " : "", point->captured->note);
-    return ok;
-}
-
-mw_point *mw_points_analyse(const mw_points *points, size_t index, unsigned flags, mw_error *error)
-{
-    mw_point *point = mw_points_get(points, index, error);
-    if (point && mw_point_analyse(point, NULL, flags, error))
-        return point;
-    mw_point_free(point);
-    return NULL;
-}
-
-/* A kernel that the tracer cannot take, or a build with no tracer, is still measured: the device's own
- * compiler has the last word. But a fault found while tracing, such as an access out of bounds, stops here
- * and not on the device. */
-static bool trace_before_measuring(mw_point *point, double *useful_bytes, mw_error *error)
-{
-    mw_error untraceable;
-    *useful_bytes = (double)point->useful_bytes;
-    if (!mw_tracer_mark_restores(point->owner->tracer, point->launch, &untraceable) || *useful_bytes > 0)
-        return true;
-    mw_footprints earlier = {0};
-    mw_workload *workload =
-        mw_point_reach(point, &earlier, &untraceable) ? mw_point_workload(point, &untraceable) : NULL;
-    free(earlier.items);
-    const bool ok =
-        !workload || (mw_try_groups(workload, error) && mw_count_useful_bytes(workload, useful_bytes, error));
-    mw_workload_close(workload);
-    return ok;
-}
-
-static bool measure_case_point(const mw_case *c, size_t index, mw_device *device, mw_measurement *measurement,
-                               mw_error *error)
-{
-    mw_launch *launch = mw_case_launch(c, index, error);
-    const bool ok = launch && mw_measure(device, launch, measurement, error);
-    mw_launch_free(launch);
-    return ok;
-}
-
-static bool replay(mw_point *point, mw_device *device, mw_measurement *measurement, double *useful_bytes,
-                   mw_error *error)
-{
-    mw_workload *workload = mw_point_workload(point, error);
-    mw_case *c = workload ? mw_replay_case(workload, point->trace_path, useful_bytes, error) : NULL;
-    mw_measurement walk;
-    const bool ok = c && measure_case_point(c, 0, device, measurement, error) &&
-                    measure_case_point(c, 1, device, &walk, error);
-    mw_case_free(c);
-    mw_workload_close(workload);
-    if (!ok)
-        return false;
-    if (point->useful_bytes)
-        *useful_bytes = (double)point->useful_bytes;
-    point->replay_seconds = walk.seconds;
-    const mw_measurement before = *measurement;
-    snprintf(measurement->warning, sizeof measurement->warning,
-             "a replay%s, whose own cost with no accesses made is %s (%.0f%% of that)%s%.100s",
-             mw_trace_kernel_follows(point->trace, point->trace_kernel) ? " without the kernels before it"
-                                                                        : "",
-             mw_seconds_text(walk.seconds).text, 100 * walk.seconds / before.seconds,
-             *before.warning ? "; " : "", before.warning);
-    return true;
-}
-
-bool mw_point_measure(mw_point *point, mw_device *device, mw_measurement *measurement, double *useful_bytes,
-                      mw_error *error)
-{
-    if (point->trace)
-        return replay(point, device, measurement, useful_bytes, error);
-    return trace_before_measuring(point, useful_bytes, error) &&
-           mw_measure(device, point->launch, measurement, error);
-}
-
-bool mw_point_launch_for_profiler(mw_point *point, mw_device *device, mw_error *error)
-{
-    double useful_bytes;
-    if (point->trace)
-        return mw_fail_at(error, point->trace_path, 0,
-                          "only a case can be launched for a profiler, not a trace");
-    return trace_before_measuring(point, &useful_bytes, error) &&
-           mw_launch_for_profiler(device, point->launch, error);
 }

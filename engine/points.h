@@ -9,6 +9,12 @@
 #include "measure/measure.h"
 #include "trace/file/trace.h"
 
+/* What a program may add to an input that is a case or a kernel. */
+typedef struct {
+    const char *label; /* or NULL. Labelled inputs that follow one another are the variants of one input */
+    mw_case_edits edits;
+} mw_input_extras;
+
 typedef struct {
     const char *const *inputs; /* case files, built-in names, Spatter files, traces or captures */
     size_t input_count;
@@ -18,6 +24,9 @@ typedef struct {
     const char *const *profiles; /* none when only measuring */
     size_t profile_count;
     const mw_case_flags *flags; /* how to launch each input that is a kernel, or NULL; its path is unused */
+    const char *const *constraints; /* for every case */
+    size_t constraint_count;
+    const mw_input_extras *extras; /* one for each input, or NULL */
 } mw_points_request;
 
 typedef struct mw_points mw_points;
@@ -25,9 +34,18 @@ typedef struct mw_points mw_points;
 mw_points *mw_points_open(const mw_points_request *request, mw_error *error);
 void mw_points_close(mw_points *points);
 size_t mw_points_count(const mw_points *points);
+size_t mw_points_input_count(const mw_points *points);
+size_t mw_points_profile_count(const mw_points *points);
+
+/* What a device must run to measure them, for mw_device_open. */
+unsigned mw_points_languages(const mw_points *points);
+
+/* Writes a line for each constraint that leaves points out. */
+void mw_points_tell_constraints(const mw_points *points, FILE *out);
 
 typedef struct {
     const mw_points *owner;
+    struct mw_tracer *tracer; /* the owner's */
     const char *case_name;
     char *label;     /* the launch's label, then any swept profile values */
     mw_param *swept; /* the same, one by one */

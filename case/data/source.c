@@ -12,39 +12,12 @@ const char *const mw_extent_names[MW_EXTENT_COUNT] = {"rows", "columns", "length
 const char *const mw_part_names[MW_PART_COUNT] = {
     "", "column", "row_offsets", "row_indices", "column_indices", "values"};
 
-/* Takes over `bytes`, even on failure. */
-static mw_blob *wrap_bytes(void *bytes, size_t size, mw_error *error)
-{
-    mw_blob *blob = bytes ? mw_alloc(1, sizeof *blob, error) : NULL;
-    if (!blob) {
-        free(bytes);
-        return NULL;
-    }
-    atomic_init(&blob->users, 1);
-    blob->bytes = bytes;
-    blob->size = size;
-    return blob;
-}
-
-mw_blob *mw_blob_new(size_t size, mw_error *error)
-{
-    return wrap_bytes(mw_alloc(size, 1, error), size, error);
-}
-
-void mw_blob_release(mw_blob *blob)
-{
-    if (blob && atomic_fetch_sub(&blob->users, 1) == 1) {
-        free(blob->bytes);
-        free(blob);
-    }
-}
-
 bool mw_sink_open(mw_sink *sink, uint64_t count, mw_error *error)
 {
     if (sink->pads && count % 3 != 0)
         return mw_fail(error, "%" PRIu64 " numbers are not a whole number of three-component vectors", count);
     const size_t scalars = sink->pads ? count / 3 * 4 : count, bytes = mw_scalar_bytes(sink->scalar);
-    sink->blob = wrap_bytes(mw_alloc(scalars, bytes, error), scalars * bytes, error);
+    sink->blob = mw_blob_wrap(mw_alloc(scalars, bytes, error), scalars * bytes, error);
     return sink->blob != NULL;
 }
 
@@ -109,25 +82,23 @@ static bool parse(mw_source *source, mw_error *error)
         return mw_blame(error, source->path, 0);
     if (source->format && source->format->is_text) {
         char *text = mw_decode_text((char *)file->bytes, file->size, source->path, error);
-        if (!text)
+        source->file = mw_blob_wrap(text, text ? strlen(text) : 0, error);
+        mw_blob_release(file);
+        if (!source->file)
             return false;
-        free(file->bytes);
-        file->bytes = (unsigned char *)text;
-        file->size = strlen(text);
     }
     return !source->format || source->format->parse(source, &line, error) ||
            mw_blame(error, source->path, line);
 }
 
-mw_source *mw_source_parse(char *bytes, size_t size, const char *path, mw_error *error)
+mw_source *mw_source_parse(mw_blob *file, const char *path, mw_error *error)
 {
-    mw_blob *file = wrap_bytes(bytes, size, error);
     mw_source *source = file ? mw_alloc(1, sizeof *source, error) : NULL;
     if (!source) {
         mw_blob_release(file);
         return NULL;
     }
-    *source = (mw_source){.path = mw_format(error, "%s", path), .file = file, .file_bytes = size};
+    *source = (mw_source){.path = mw_format(error, "%s", path), .file = file, .file_bytes = file->size};
     if (source->path && parse(source, error))
         return source;
     mw_source_free(source);

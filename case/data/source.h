@@ -3,20 +3,7 @@
 #define MEMWALL_CASE_DATA_SOURCE_H
 
 #include "base/number.h"
-
-#include <stdatomic.h>
-#include <stddef.h>
-
-/* Bytes that several launches share. */
-typedef struct {
-    atomic_size_t users;
-    size_t size;
-    unsigned char *bytes;
-} mw_blob;
-
-/* Zeroed, with one user. */
-mw_blob *mw_blob_new(size_t size, mw_error *error);
-void mw_blob_release(mw_blob *blob);
+#include "case/data/blob.h"
 
 /* The sizes that an expression can ask of a file. */
 typedef enum {
@@ -49,9 +36,9 @@ typedef struct {
 
 typedef struct mw_source mw_source;
 
-/* The format follows from the first bytes or the path's extension. Takes over `bytes`, which has a NUL after
- * its end, even on failure. */
-mw_source *mw_source_parse(char *bytes, size_t size, const char *path, mw_error *error);
+/* The format follows from the first bytes or the path's extension. Takes over one use of `file`, even on
+ * failure. It has a NUL after its end, or is NULL after a failure. */
+mw_source *mw_source_parse(mw_blob *file, const char *path, mw_error *error);
 void mw_source_free(mw_source *source);
 
 bool mw_source_extent(const mw_source *source, mw_extent extent, uint64_t *value, mw_error *error);

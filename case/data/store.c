@@ -25,16 +25,10 @@ typedef struct {
     uint64_t generated_bytes; /* 0 for what came from a file */
 } store_entry;
 
-typedef struct {
-    char *name;
-    char *bytes;
-    size_t size;
-} memory_file;
-
 struct mw_store {
     char *folder; /* with its final slash, or "" */
     bool built_in;
-    memory_file *added;
+    mw_memory_file *added;
     size_t added_count, added_capacity;
     pthread_mutex_t lock;
     store_entry entries[MAX_ENTRIES]; /* the most recently used first */
@@ -70,8 +64,8 @@ void mw_store_free(mw_store *store)
     for (size_t k = 0; k < MAX_ENTRIES; k++)
         free_entry(&store->entries[k]);
     for (size_t k = 0; k < store->added_count; k++) {
-        free(store->added[k].name);
-        free(store->added[k].bytes);
+        free((void *)store->added[k].name);
+        mw_blob_release(store->added[k].contents);
     }
     free(store->added);
     pthread_mutex_destroy(&store->lock);
@@ -79,20 +73,14 @@ void mw_store_free(mw_store *store)
     free(store);
 }
 
-/* With a NUL after it. */
-static char *copy_bytes(const void *data, size_t size, mw_error *error)
+bool mw_store_add(mw_store *store, mw_memory_file file, mw_error *error)
 {
-    char *copy = mw_alloc(size + 1, 1, error);
-    return copy && size ? memcpy(copy, data, size) : copy;
-}
-
-bool mw_store_add(mw_store *store, const char *file, const void *data, size_t size, mw_error *error)
-{
-    if (!mw_grow(store->added, store->added_capacity, store->added_count, error))
+    if (!mw_grow(store->added, store->added_capacity, store->added_count, error) ||
+        !(file.name = mw_format(error, "%s", file.name)))
         return false;
-    memory_file *added = &store->added[store->added_count++];
-    *added = (memory_file){mw_format(error, "%s", file), copy_bytes(data, size, error), size};
-    return added->name && added->bytes;
+    file.contents->users++;
+    store->added[store->added_count++] = file;
+    return true;
 }
 
 bool mw_store_is_built_in(const mw_store *store)
@@ -158,20 +146,20 @@ static const store_entry *generate_graph(mw_store *store, store_entry *entry, co
 }
 
 /* A built-in case finds its own files first, and those that --set names on disk. */
-static char *read_bytes(const mw_store *store, const char *file, const char *path, size_t *size,
-                        mw_error *error)
+static mw_blob *read_contents(const mw_store *store, const char *file, const char *path, mw_error *error)
 {
     for (size_t k = 0; k < store->added_count; k++) {
         if (strcmp(store->added[k].name, file) == 0) {
-            *size = store->added[k].size;
-            return copy_bytes(store->added[k].bytes, *size, error);
+            store->added[k].contents->users++;
+            return store->added[k].contents;
         }
     }
     const char *embedded = store->built_in ? mw_embedded_text(path) : NULL;
-    if (!embedded)
-        return mw_read_file(store->built_in ? file : path, size, error);
-    *size = strlen(embedded);
-    return mw_format(error, "%s", embedded);
+    if (embedded)
+        return mw_blob_copy(embedded, strlen(embedded), error);
+    size_t size = 0;
+    char *bytes = mw_read_file(store->built_in ? file : path, &size, error);
+    return mw_blob_wrap(bytes, size, error);
 }
 
 static const store_entry *load(mw_store *store, const char *file, bool as_text, mw_error *error)
@@ -181,14 +169,13 @@ static const store_entry *load(mw_store *store, const char *file, bool as_text, 
         return entry;
     if (!as_text && mw_is_power_law(file))
         return generate_graph(store, entry, file, error);
-    size_t size;
     char *path = mw_store_path(store, file, error);
-    char *bytes = path ? read_bytes(store, file, path, &size, error) : NULL;
-    if (bytes && as_text) {
-        entry->text = mw_decode_text(bytes, size, path, error);
-        free(bytes);
-    } else if (bytes) {
-        entry->source = mw_source_parse(bytes, size, store->built_in ? file : path, error);
+    mw_blob *contents = path ? read_contents(store, file, path, error) : NULL;
+    if (contents && as_text) {
+        entry->text = mw_decode_text((const char *)contents->bytes, contents->size, path, error);
+        mw_blob_release(contents);
+    } else if (contents) {
+        entry->source = mw_source_parse(contents, store->built_in ? file : path, error);
     }
     free(path);
     return entry->text || entry->source ? entry : NULL;

@@ -11,8 +11,8 @@ typedef struct mw_store mw_store;
 mw_store *mw_store_new(const char *case_path, bool built_in, mw_error *error);
 void mw_store_free(mw_store *store);
 
-/* Copies a file that exists only in memory. Call it before any other use of the store. */
-bool mw_store_add(mw_store *store, const char *file, const void *data, size_t size, mw_error *error);
+/* Shares the file's contents. Call it before any other use of the store. */
+bool mw_store_add(mw_store *store, mw_memory_file file, mw_error *error);
 
 bool mw_store_is_built_in(const mw_store *store);
 char *mw_store_path(const mw_store *store, const char *file, mw_error *error);

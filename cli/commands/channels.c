@@ -20,17 +20,20 @@ static void add_rows(mw_table *table, const mw_point *point, const mw_prediction
 
 static bool run(const mw_arguments *arguments, mw_error *error)
 {
-    mw_points *points = mw_cli_points(arguments, true, error);
-    bool ok = points != NULL;
-    for (size_t k = 0; ok && k < mw_points_count(points); k++) {
-        mw_point *point = mw_cli_analyse(points, k, mw_cli_exactness(arguments), error);
-        ok = point != NULL;
-        if (ok)
-            add_rows(arguments->table, point, &point->analysis.prediction);
+    mw_study study;
+    bool ok = mw_cli_study_open(arguments, true, &study, error);
+    for (size_t k = 0; ok && k < mw_points_count(study.points); k++) {
+        mw_error cause = {0};
+        mw_point *point = mw_cli_analyse(study.points, k, study.flags, &cause);
+        if (point)
+            add_rows(study.rows, point, &point->analysis.prediction);
+        else
+            ok = mw_study_record_failure(&study, k, &cause, error);
         mw_point_free(point);
     }
-    mw_points_close(points);
-    return ok && mw_print_table(arguments, error);
+    ok = ok && mw_cli_study_finish(arguments, &study, error);
+    mw_cli_study_close(&study);
+    return ok;
 }
 
 MW_COMMAND(channels, "INPUT...", 1, SIZE_MAX, "predict each DRAM channel's share of the traffic",

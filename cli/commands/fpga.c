@@ -126,6 +126,21 @@ static bool read_settings(const mw_arguments *arguments, mw_settings *sweep, mw_
     return true;
 }
 
+/* Names each on stderr, and returns how many there were. */
+static size_t drop_failures(mw_fpga_runs *runs)
+{
+    const size_t count = runs->count;
+    runs->count = 0;
+    for (const mw_fpga_run *run = runs->runs; run < runs->runs + count; run++) {
+        if (*run->failure.message)
+            fprintf(stderr, "memwall: %s%s%s: %s\n", run->name, *run->label ? " " : "", run->label,
+                    run->failure.message);
+        else
+            runs->runs[runs->count++] = *run;
+    }
+    return count - runs->count;
+}
+
 static bool simulate_designs(const mw_arguments *arguments, mw_error *error)
 {
     mw_fpga_board board;
@@ -135,7 +150,10 @@ static bool simulate_designs(const mw_arguments *arguments, mw_error *error)
         read_settings(arguments, &sweep, error) && mw_fpga_board_open(profile_of(arguments), &board, error);
     for (size_t k = 0; ok && k < arguments->input_count; k++)
         ok = mw_fpga_runs_add(&runs, arguments->inputs[k], &board, &sweep, error);
-    ok = ok && mw_fpga_runs_simulate(&runs, arguments->jobs, error) && print_runs(arguments, &runs, error);
+    ok = ok && mw_fpga_runs_simulate(&runs, arguments->jobs, error);
+    const size_t count = runs.count, failed = ok ? drop_failures(&runs) : 0;
+    ok = ok && (failed == count || print_runs(arguments, &runs, error)) &&
+         (failed == 0 || mw_fail(error, "%zu of %zu points failed", failed, count));
     free(runs.runs);
     mw_settings_free(&sweep);
     return ok;

@@ -1,36 +1,41 @@
 /* memwall launch: one launch of each point for a profiler that runs this program, such as Nsight Compute. */
 #include "cli/inputs.h"
 
-#include <stdint.h>
-
-static bool launch_point(const mw_points *points, size_t index, mw_device *device, mw_table *table,
-                         mw_error *error)
+/* The rows are matched with the profiler's by their order. A point fails while it warms up, unseen by the
+ * profiler, so it has a row in neither. */
+static bool launch_all(mw_study *study, mw_error *error)
 {
-    mw_point *point = mw_points_get(points, index, error);
-    const bool ok = point && mw_point_launch_for_profiler(point, device, error);
-    if (ok) {
-        mw_table_add_row(table);
-        mw_table_set_text(table, "case", point->case_name);
-        mw_table_set_text(table, "params", point->label);
+    mw_device *device = NULL;
+    bool ok = true;
+    for (size_t k = 0; ok && k < mw_points_count(study->points); k++) {
+        if (!device && !(device = mw_device_open(study->device.choice, MW_RUNS_CUDA, error)))
+            return k > 0 && mw_study_record_failure(study, k, error, error);
+        mw_error cause = {0};
+        mw_point *point = mw_points_get(study->points, k, &cause);
+        const bool is_launched = point && mw_point_launch_for_profiler(point, device, &cause);
+        ok = is_launched ? mw_study_start_row(study, k, study->rows, error)
+                         : mw_study_record_failure(study, k, &cause, error);
+        if (point && !is_launched) { /* a driver's error may leave its context unusable */
+            mw_device_close(device);
+            device = NULL;
+        }
+        mw_point_free(point);
     }
-    mw_point_free(point);
+    mw_device_close(device);
     return ok;
 }
 
-/* The first failure ends it, since the rows are matched with the profiler's by their order. */
 static bool run(const mw_arguments *arguments, mw_error *error)
 {
-    const char *choice = mw_argument(arguments, &mw_option_device),
-               *path = mw_argument(arguments, &mw_option_output);
-    mw_points *points = mw_cli_points(arguments, false, error);
-    mw_device *device = points ? mw_device_open(choice, MW_RUNS_CUDA, error) : NULL;
-    bool ok = device != NULL;
-    for (size_t k = 0; ok && k < mw_points_count(points); k++)
-        ok = launch_point(points, k, device, arguments->table, error);
-    mw_device_close(device);
-    mw_points_close(points);
-    return ok && (path ? mw_table_save(arguments->table, arguments->format, path, error)
-                       : mw_print_table(arguments, error));
+    const char *path = mw_argument(arguments, &mw_option_output);
+    mw_study study;
+    bool ok = mw_cli_study_open(arguments, false, &study, error) && launch_all(&study, error);
+    if (ok && path && mw_table_rows(study.rows) > 0)
+        ok = mw_table_save(study.rows, arguments->format, path, error) && mw_cli_study_verdict(&study, error);
+    else if (ok)
+        ok = mw_cli_study_finish(arguments, &study, error);
+    mw_cli_study_close(&study);
+    return ok;
 }
 
 MW_COMMAND(launch, "INPUT...", 1, SIZE_MAX, "launch each point once for a profiler, such as Nsight Compute",

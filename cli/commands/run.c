@@ -61,7 +61,6 @@ static bool run(const mw_arguments *arguments, mw_error *error)
         !mw_cli_chart_options(arguments, NULL, &charts, error))
         return false;
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails like a full disk, with a message */
-    signal(SIGCHLD, SIG_DFL); /* if it came ignored, no worker could be waited for */
 
     mw_cli_targets targets;
     mw_progress progress = {0};

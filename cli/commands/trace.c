@@ -19,7 +19,7 @@ static const mw_option option_output = {
 static const mw_option option_groups = {"groups", 0, "N", "record only the first N work-groups"};
 
 typedef struct {
-    const mw_points *points;
+    mw_study *study;
     unsigned long long most_groups;
     const char *name; /* of the output */
     bool as_csv;
@@ -29,7 +29,7 @@ typedef struct {
 static bool record_point(const recording *job, size_t index, mw_trace_writer *writer, FILE *out,
                          mw_error *error)
 {
-    mw_point *point = mw_points_get(job->points, index, error);
+    mw_point *point = mw_points_get(job->study->points, index, error);
     mw_footprints unwanted = {0};
     mw_workload *workload = point && (point->trace || mw_point_reach(point, &unwanted, error))
                                 ? mw_point_workload(point, error)
@@ -56,9 +56,15 @@ static bool record(const recording *job, FILE *out, mw_error *error)
         return record_point(job, 0, NULL, out, error);
     mw_trace_writer *writer = mw_trace_writer_new(out, job->name, error);
     bool ok = writer;
-    for (size_t k = 0; ok && k < mw_points_count(job->points); k++)
-        ok = record_point(job, k, writer, out, error);
-    ok = ok && mw_trace_writer_finish(writer, error);
+    mw_study *study = job->study;
+    for (size_t k = 0; ok && k < mw_points_count(study->points); k++) {
+        if (record_point(job, k, writer, out, error))
+            ok = mw_study_start_row(study, k, study->rows, error);
+        else /* the file lists only the kernels that were finished */
+            ok = !ferror(out) && mw_study_record_failure(study, k, error, error);
+    }
+    ok = ok && (mw_table_rows(study->rows) ? mw_trace_writer_finish(writer, error)
+                                           : mw_cli_study_verdict(study, error));
     mw_trace_writer_free(writer);
     return ok;
 }
@@ -96,15 +102,16 @@ static bool run(const mw_arguments *arguments, mw_error *error)
         return mw_fail_usage(error, "the output would replace the input, %s", path);
     if (mw_argument_at(arguments, &mw_option_profile, 1))
         return mw_fail_usage(error, "a trace is recorded for one --profile");
-    mw_points *points = mw_cli_points(arguments, false, error);
-    job.points = points;
-    bool ok = points;
-    if (ok && job.as_csv && mw_points_count(points) > 1)
+    mw_study study;
+    job.study = &study;
+    bool ok = mw_cli_study_open(arguments, false, &study, error);
+    if (ok && job.as_csv && mw_points_count(study.points) > 1)
         ok = mw_fail_usage(
             error, "a CSV holds one launch, and there are %zu: pick one with --set, or write -o FILE.mwt",
-            mw_points_count(points));
-    ok = ok && (path ? record_to_file(&job, error) : record(&job, stdout, error));
-    mw_points_close(points);
+            mw_points_count(study.points));
+    ok = ok && (path ? record_to_file(&job, error) : record(&job, stdout, error)) &&
+         mw_cli_study_verdict(&study, error);
+    mw_cli_study_close(&study);
     return ok;
 }
 

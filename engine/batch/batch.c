@@ -47,6 +47,8 @@ static json_t *work(void *context, size_t task, mw_error *error)
     else if (point && mw_point_analyse(point, row->driver_ptx, flags, error))
         record =
             is_advising ? mw_record_advice(&point->analysis, error) : mw_record_prediction(&point->analysis);
+    if (record && s->measured)
+        mw_record_driver_code(record, point, s->device);
     mw_point_free(point);
     if (record && !row->prediction_key && (point = mw_points_get(row->target->points, row->index, error))) {
         mw_record_working_set(record, point);

@@ -221,8 +221,12 @@ json_t *mw_record_measurement(mw_point *point, mw_device *device, mw_error *erro
     mw_json_set_number(record, "useful_bytes", useful_bytes > 0 ? useful_bytes : NAN);
     mw_json_set_text(record, "noisy", measurement.noisy ? "yes" : "no");
     mw_json_set_text(record, "warning", measurement.warning);
+    return record;
+}
+
+void mw_record_driver_code(json_t *record, mw_point *point, mw_device *device)
+{
     mw_error ignored; /* the time stands, and the row's `code` says what the prediction had instead */
     if (point->launch && mw_take_driver_ptx(device, point->launch, &ignored) && point->launch->driver_ptx)
         mw_json_set_text(record, "driver_ptx", point->launch->driver_ptx);
-    return record;
 }

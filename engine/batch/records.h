@@ -19,4 +19,7 @@ void mw_record_working_set(json_t *record, mw_point *point);
 
 json_t *mw_record_measurement(mw_point *point, mw_device *device, mw_error *error);
 
+/* Adds what NVIDIA's driver made of an OpenCL kernel that was just measured. */
+void mw_record_driver_code(json_t *record, mw_point *point, mw_device *device);
+
 #endif

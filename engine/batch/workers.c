@@ -35,6 +35,34 @@ static json_t *failure_of(const char *cause)
     return result;
 }
 
+static json_t *do_task(const mw_workers *workers, size_t task)
+{
+    mw_error error = {0};
+    json_t *result = workers->work(workers->context, task, &error);
+    if (result)
+        return result;
+    result = failure_of(error.message);
+    if (error.is_usage)
+        json_object_set_new(result, "is_usage", json_true());
+    return result;
+}
+
+static bool has_more(const mw_workers *workers, size_t next_task)
+{
+    return next_task < workers->task_count && !(workers->is_enough && *workers->is_enough);
+}
+
+bool mw_workers_run_here(const mw_workers *workers, mw_error *error)
+{
+    bool ok = true;
+    for (size_t task = 0; ok && has_more(workers, task); task++) {
+        json_t *result = do_task(workers, task);
+        ok = workers->finish(workers->context, task, result, error);
+        json_decref(result);
+    }
+    return ok;
+}
+
 static _Noreturn void serve(const mw_workers *workers, int socket, pid_t parent)
 {
     /* Even after `kill -9`, no worker may go on holding the device. */
@@ -43,9 +71,7 @@ static _Noreturn void serve(const mw_workers *workers, int socket, pid_t parent)
     dup2(STDERR_FILENO, STDOUT_FILENO); /* a kernel's printf is no part of the results */
     FILE *replies = fdopen(socket, "w");
     for (size_t task; replies && recv(socket, &task, sizeof task, MSG_WAITALL) == sizeof task;) {
-        mw_error error = {0};
-        json_t *result = workers->work(workers->context, task, &error);
-        result = result ? result : failure_of(error.message);
+        json_t *result = do_task(workers, task);
         if (json_dumpf(result, replies, JSON_COMPACT) != 0 || fputc('\n', replies) == EOF ||
             fflush(replies) != 0)
             break;
@@ -181,7 +207,7 @@ bool mw_workers_run(const mw_workers *workers, mw_error *error)
     for (size_t next_task = 0; ok && any_busy;) {
         any_busy = false;
         for (size_t k = 0; ok && k < count; k++) {
-            if (!pool[k].is_busy && next_task < workers->task_count)
+            if (!pool[k].is_busy && has_more(workers, next_task))
                 ok = assign(workers, &pool[k], next_task++, error);
             any_busy |= pool[k].is_busy;
         }

@@ -11,19 +11,19 @@ enum { MAX_RUNS = 4096 };
 
 static bool apply_settings(mw_fpga_run *run, mw_error *error)
 {
+    bool ok = true;
     for (size_t key = 0; key < run->sweep->key_count; key++) {
         const mw_param setting = mw_settings_value(run->sweep, run->point, key);
-        if (!mw_fpga_set(&run->design, &run->board, setting.name, setting.text, error)) {
+        if (ok && !(ok = mw_fpga_set(&run->design, &run->board, setting.name, setting.text, error))) {
             mw_error_locate(error, "--set", 0);
             error->is_usage = true;
-            return false;
         }
         const size_t used = strlen(run->label);
         if (setting.swept)
             snprintf(run->label + used, sizeof run->label - used, "%s%s=%s", used ? " " : "", setting.name,
                      setting.text);
     }
-    return mw_fpga_board_check(&run->board, error);
+    return ok && mw_fpga_board_check(&run->board, error);
 }
 
 static bool read_design(const char *path, mw_fpga_run *run, mw_error *error)
@@ -46,20 +46,28 @@ bool mw_fpga_runs_add(mw_fpga_runs *runs, const char *path, const mw_fpga_board 
     if (!read_design(path, &unchanged, error) ||
         !mw_reserve(&runs->runs, &runs->capacity, runs->count + points, sizeof *runs->runs, error))
         return false;
+    bool has_good = false;
     for (size_t point = 0; point < points; point++) {
         mw_fpga_run *run = &runs->runs[runs->count++];
         *run = unchanged;
         run->point = point;
-        if (!apply_settings(run, error) || !mw_fpga_design_check(&run->design, &run->board, path, error))
-            return false;
+        if (apply_settings(run, error) && mw_fpga_design_check(&run->design, &run->board, path, error))
+            has_good = true;
+        else
+            run->failure = *error;
     }
-    return true;
+    if (!has_good)
+        *error = runs->runs[runs->count - points].failure;
+    return has_good;
 }
 
 static bool simulate_one(void *runs, size_t index, mw_error *error)
 {
     mw_fpga_run *run = (mw_fpga_run *)runs + index;
-    return mw_fpga_simulate(&run->design, &run->board, MW_FPGA_DEFAULT_CYCLES, &run->result, error);
+    if (!*run->failure.message &&
+        !mw_fpga_simulate(&run->design, &run->board, MW_FPGA_DEFAULT_CYCLES, &run->result, error))
+        run->failure = *error;
+    return true;
 }
 
 bool mw_fpga_runs_simulate(mw_fpga_runs *runs, unsigned threads, mw_error *error)

@@ -14,6 +14,7 @@ typedef struct {
     mw_fpga_design design;
     mw_fpga_board board;
     mw_fpga_result result;
+    mw_error failure; /* its message is "" unless this point failed */
 } mw_fpga_run;
 
 typedef struct {
@@ -21,8 +22,8 @@ typedef struct {
     size_t count, capacity;
 } mw_fpga_runs;
 
-/* Reads and checks every point, so that a mistake is found before any work is done. The sweep must outlive
- * the runs. */
+/* Reads and checks every point before any work is done, and fails if none is good. The sweep must outlive the
+ * runs. */
 bool mw_fpga_runs_add(mw_fpga_runs *runs, const char *path, const mw_fpga_board *board,
                       const mw_settings *sweep, mw_error *error);
 bool mw_fpga_runs_simulate(mw_fpga_runs *runs, unsigned threads, mw_error *error);

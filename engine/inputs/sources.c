@@ -164,20 +164,41 @@ bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error)
     return mw_sources_add_case(sources, mw_case_open(input, error), "", error);
 }
 
+bool mw_sources_add_edited(mw_sources *sources, const char *input, const mw_case_edits *edits,
+                           const char *label, mw_error *error)
+{
+    const char *tags = label ? label : "";
+    if (mw_is_kernel_file(input))
+        return mw_sources_add_case(sources, mw_case_of_kernel(input, edits, error), tags, error);
+    if (!mw_is_spatter_generator(input) && kind_of(input) == A_CASE)
+        return mw_sources_add_case(sources, mw_case_open_edited(input, edits, error), tags, error);
+    if (edits->line_count || label)
+        return mw_fail_at(error, input, 0, "only a case or a kernel can be changed or labelled");
+    return mw_sources_add(sources, input, error);
+}
+
+unsigned mw_sources_languages(const mw_sources *sources)
+{
+    unsigned languages = 0;
+    for (const mw_input_source *source = sources->items; source < sources->items + sources->count; source++) {
+        if (source->trace)
+            languages |= MW_RUNS_OPENCL; /* that of the kernel that replays it */
+        else if (source->c && !mw_ends_with(mw_case_kernel(source->c), "}"))
+            languages |= mw_language_of(mw_case_kernel(source->c));
+    }
+    return languages;
+}
+
 static unsigned language_of_input(const char *input)
 {
     if (mw_is_kernel_file(input))
         return mw_language_of(input);
     if (mw_is_spatter_generator(input) || kind_of(input) == A_SPATTER_FILE || kind_of(input) == A_TRACE)
-        return MW_RUNS_OPENCL; /* that of the kernels that replay them */
+        return MW_RUNS_OPENCL; /* without reading what may be large */
     mw_error ignored;          /* opening the input for its points reports it */
     mw_sources sources = {0};
-    unsigned languages = 0;
     mw_sources_add(&sources, input, &ignored);
-    for (size_t k = 0; k < sources.count; k++) {
-        const mw_case *c = sources.items[k].c;
-        languages |= c && !mw_ends_with(mw_case_kernel(c), "}") ? mw_language_of(mw_case_kernel(c)) : 0;
-    }
+    const unsigned languages = mw_sources_languages(&sources);
     mw_sources_free(&sources);
     return languages;
 }
@@ -230,6 +251,44 @@ bool mw_sources_set(mw_sources *sources, const char *name, const char *values, m
     if (is_tag)
         return pick_by_tag(sources, name, values, error);
     return is_parameter || mw_fail(error, "no input has a parameter named '%s'", name);
+}
+
+bool mw_sources_constrain(mw_sources *sources, const char *expression, mw_error *error)
+{
+    bool has_case = false;
+    for (size_t k = 0; k < sources->count; k++) {
+        mw_case *c = sources->items[k].c;
+        if (c && !mw_case_constrain(c, expression, error))
+            return false;
+        has_case |= c != NULL;
+    }
+    return has_case || mw_fail_usage(error, "a constraint is on a case's parameters, and no input is a case");
+}
+
+/* Of the sources from `first` to before `end`, the points that this constraint leaves out. */
+static size_t count_left_out(const mw_input_source *first, const mw_input_source *end, const char *expression)
+{
+    size_t count = 0;
+    mw_constraint_effect effect;
+    for (const mw_input_source *source = first; source < end; source++)
+        for (size_t k = 0; source->c && mw_case_constraint(source->c, k, &effect); k++)
+            count += strcmp(effect.expression, expression) == 0 ? effect.left_out : 0;
+    return count;
+}
+
+void mw_sources_tell_constraints(const mw_sources *sources, FILE *out)
+{
+    const mw_input_source *end = sources->items + sources->count;
+    mw_constraint_effect effect;
+    for (const mw_input_source *source = sources->items; source < end; source++) {
+        for (size_t k = 0; source->c && mw_case_constraint(source->c, k, &effect); k++) {
+            if (!effect.left_out || count_left_out(sources->items, source, effect.expression))
+                continue;
+            const size_t count = count_left_out(source, end, effect.expression);
+            fprintf(out, "The constraint %s leaves out %zu variant%s.\n", effect.expression, count,
+                    count == 1 ? "" : "s");
+        }
+    }
 }
 
 void mw_sources_free(mw_sources *sources)

@@ -34,7 +34,12 @@ typedef struct {
  * capture. */
 bool mw_sources_add(mw_sources *sources, const char *input, mw_error *error);
 
+/* The same, or a kernel. Only a case or a kernel can have lines to edit, or a `label`, which may be NULL. */
+bool mw_sources_add_edited(mw_sources *sources, const char *input, const mw_case_edits *edits,
+                           const char *label, mw_error *error);
+
 /* What a device must run to measure them, for mw_device_open. An input that cannot tell adds nothing. */
+unsigned mw_sources_languages(const mw_sources *sources);
 unsigned mw_languages_of_inputs(const char *const *inputs, size_t count);
 
 /* Takes ownership of `c`, which is NULL after a failure. `tags` is "name=value ..." or "". */
@@ -42,6 +47,11 @@ bool mw_sources_add_case(mw_sources *sources, mw_case *c, const char *tags, mw_e
 
 /* Replaces the parameter in each case that has it, and picks among the sources that have it as a tag. */
 bool mw_sources_set(mw_sources *sources, const char *name, const char *values, mw_error *error);
+
+/* Adds the constraint to each case. */
+bool mw_sources_constrain(mw_sources *sources, const char *expression, mw_error *error);
+void mw_sources_tell_constraints(const mw_sources *sources, FILE *out);
+
 void mw_sources_free(mw_sources *sources);
 
 #endif

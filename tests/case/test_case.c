@@ -274,8 +274,7 @@ static void flags_stand_for_a_file(void)
         .kernel_path = "kernels/chase.cl", .global = "64 * steps", .args = args, .arg_count = 3};
     CHECK_TEXT(labels_of(mw_case_from_flags(&flags, &test_error)), "steps=1|steps=2|");
     args[2] = "out=uint[-1]";
-    CHECK_FAILS(labels_of(mw_case_from_flags(&flags, &test_error)),
-                "on the command line: out: a buffer needs");
+    CHECK_FAILS(labels_of(mw_case_from_flags(&flags, &test_error)), "in your settings: out: a buffer needs");
     CU_ASSERT(test_error.is_usage);
     args[2] = "out";
     CHECK_FAILS(mw_case_from_flags(&flags, &test_error), "NAME=VALUE");
