@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Rewrites the tables and figures of the docs from the recorded results. All parts take over an hour of two cores.
+# Rewrites the tables and figures of the docs from the recorded results. All parts take over two hours of two cores.
 # usage: experiments/regenerate.sh [--published FOLDER] [PART...]
 #   --published FOLDER  other people's measurements; without it, the tables that need them stay as they are
-#   PART                accuracy, driver, counters, budget, explain, harness, studies or published (default: all these);
+#   PART                accuracy, driver, counters, budget, explain, harness, studies, tuning or published (default: all these);
 #                       profiles, which calibrates h100 and h200 again; or speed, which times this machine
 set -euo pipefail
 export LC_ALL=C
@@ -17,7 +17,7 @@ case ${1:-} in
 --published) published=$(realpath -e "${2:?--published needs a folder}") && shift 2 ;;
 esac
 parts=("$@")
-[ $# -gt 0 ] || parts=(accuracy driver counters budget explain harness studies ${published:+published})
+[ $# -gt 0 ] || parts=(accuracy driver counters budget explain harness studies tuning ${published:+published})
 root=$(cd "$(dirname "$0")/.." && pwd)
 memwall=$(realpath "${MEMWALL:-$root/build/memwall}")
 export MEMWALL=$memwall
@@ -186,6 +186,10 @@ part_studies() {
     for study in babelstream one-address random-access vector-types; do
         "$root/experiments/studies/$study/run.sh" --update -o "$out/$study" >/dev/null
     done
+}
+
+part_tuning() {
+    splice "$docs/tune.md" tuning "$root/experiments/tuning.sh" "$memwall" "$out/tuning"
 }
 
 part_published() {

@@ -5,20 +5,14 @@
  * profiler, so it has a row in neither. */
 static bool launch_all(mw_study *study, mw_error *error)
 {
-    mw_device *device = NULL;
-    bool ok = true;
+    mw_device *device = mw_device_open(study->device.choice, MW_RUNS_CUDA, error);
+    bool ok = device != NULL;
     for (size_t k = 0; ok && k < mw_points_count(study->points); k++) {
-        if (!device && !(device = mw_device_open(study->device.choice, MW_RUNS_CUDA, error)))
-            return k > 0 && mw_study_record_failure(study, k, error, error);
         mw_error cause = {0};
         mw_point *point = mw_points_get(study->points, k, &cause);
-        const bool is_launched = point && mw_point_launch_for_profiler(point, device, &cause);
-        ok = is_launched ? mw_study_start_row(study, k, study->rows, error)
-                         : mw_study_record_failure(study, k, &cause, error);
-        if (point && !is_launched) { /* a driver's error may leave its context unusable */
-            mw_device_close(device);
-            device = NULL;
-        }
+        ok = point && mw_point_launch_for_profiler(point, device, &cause)
+                 ? mw_study_start_row(study, k, study->rows, error)
+                 : mw_study_record_failure(study, k, &cause, error);
         mw_point_free(point);
     }
     mw_device_close(device);

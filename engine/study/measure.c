@@ -36,10 +36,6 @@ static json_t *work(void *context, size_t task, mw_error *error)
     json_t *record = point ? mw_record_measurement(point, m->device, error) : NULL;
     if (record && point->trace)
         mw_json_set_number(record, "replay_seconds", point->replay_seconds);
-    if (point && !record) { /* a driver's error may leave its context unusable */
-        mw_device_close(m->device);
-        m->device = NULL;
-    }
     mw_point_free(point);
     return record;
 }

@@ -46,6 +46,43 @@ static void lists_and_ranges_make_points(void)
         CHECK_TEXT(labels_of(sweep_of(cases[k][0])), cases[k][1]);
 }
 
+static void constraints_leave_points_out(void)
+{
+    static const char *const cases[][2] = {
+        {"a = 1..3\nb = 1..3\n[constraints]\nfits = a * b <= 3\nlong enough = b > 1", "a=1 b=2|a=1 b=3|"},
+        {"T = char, int\nn = 2, 4\n[constraints]\nbytes = n * sizeof(${T}) == 4", "T=char n=4|"},
+        {"b = 0, 2\nq = 8 / b\n[constraints]\nguard = b != 0\nwhole = 8 % b == 0 && q > 1", "b=2|"},
+        {"a = 1, 2\n[constraints]\nnone = a > 2\nunreached = misspelt", ""}};
+    for (size_t k = 0; k < MW_COUNT(cases); k++)
+        CHECK_TEXT(labels_of(sweep_of(cases[k][0])), cases[k][1]);
+
+    mw_case *c = sweep_of("a = 1, 2\n[constraints]\nbig = a > 2");
+    REQUIRE(c && mw_case_set(c, "a", "1..6", &test_error) && mw_case_constrain(c, "a % 2", &test_error));
+    mw_constraint_effect effect;
+    CU_ASSERT(mw_case_constraint(c, 0, &effect) && effect.left_out == 2);
+    CU_ASSERT(mw_case_constraint(c, 1, &effect) && effect.left_out == 2 &&
+              !mw_case_constraint(c, 2, &effect));
+    CHECK_TEXT(labels_of(c), "a=3|a=5|");
+}
+
+static void bad_constraints_are_refused(void)
+{
+    CHECK_FAILS(sweep_of("tile = 1, 2\n[constraints]\nok = 1\nfits = tiel < 2"),
+                "t.ini:8: tiel < 2: unknown name");
+    CHECK_FAILS(sweep_of("a = 1\n[constraints]\na <= 2"),
+                "t.ini:7: a constraint needs a label, as in 'fits = a <=2'");
+    CHECK_FAILS(sweep_of("a = 1\n[constraints]\na == 2"), "needs a label");
+
+    /* One that has no value at a single point fails only that point. */
+    mw_case *c = sweep_of("b = 0, 2\n[constraints]\nwhole = 8 % b == 0");
+    REQUIRE(c && mw_case_point_count(c) == 2);
+    CHECK_FAILS(mw_case_launch(c, 0, &test_error), "t.ini:7: 8 % b == 0: ");
+    mw_launch *launch = mw_case_launch(c, 1, &test_error);
+    CU_ASSERT(launch != NULL);
+    mw_launch_free(launch);
+    mw_case_free(c);
+}
+
 static void bad_sweeps_are_refused(void)
 {
     static const char *const cases[][2] = {
@@ -306,6 +343,8 @@ static void damaged_cases_fail_cleanly(void)
 }
 
 const mw_test mw_tests[] = {TEST(lists_and_ranges_make_points),
+                            TEST(constraints_leave_points_out),
+                            TEST(bad_constraints_are_refused),
                             TEST(bad_sweeps_are_refused),
                             TEST(set_replaces_a_parameter),
                             TEST(the_sample_of_format_1),

@@ -33,11 +33,14 @@ succeed measure count.ini --set n=1 --set cache=cold --device mock
 [ "$(head -n 8 launches | xargs)" = "mw_fill mw_scramble mw_flush mw_delay count mw_flush mw_delay count" ] ||
     fail "wrong launches: $(head -n 8 launches)"
 
-# A fault ends CUDA in its process. measure says so of the later points, and run starts another.
+# A fault ends CUDA in its process. measure and run start another, and launch says so of the later points.
 sed 's/^a = .*/a = ${a}/; s/^n = .*/a = "uint[1]", null, "uint[2]"/' count.ini >fault.ini
-expect_failure 1 "2 of 3 points failed" "$memwall" measure fault.ini --device mock
+expect_failure 1 "1 of 3 points failed" "$memwall" measure fault.ini --device mock --format csv
 expect_text stderr "CUDA_ERROR_ILLEGAL_ADDRESS"
+expect_column stdout seconds "0.0002|0.0002"
+expect_failure 1 "2 of 3 points failed" "$memwall" launch fault.ini --device mock --format csv
 expect_text stderr "fault a=null faulted"
+expect_column stdout params "a=uint[1]"
 expect_failure 1 "CUDA_ERROR_ILLEGAL_ADDRESS" "$memwall" run fault.ini --device mock --chart none -o out
 expect_column out/results.csv observed_seconds "0.0002||0.0002"
 

@@ -44,7 +44,7 @@ static bool finish(void *context, size_t task, json_t *result, mw_error *error)
 static bool run(script *s, unsigned processes, double timeout_seconds, bool retire_after_failure)
 {
     const mw_workers workers = {
-        work, finish, s, strlen(s->tasks), processes, timeout_seconds, retire_after_failure};
+        work, finish, s, strlen(s->tasks), processes, timeout_seconds, retire_after_failure, NULL};
     return mw_workers_run(&workers, &test_error);
 }
 
