@@ -9,3 +9,5 @@ target_link_options(libmemwall PRIVATE LINKER:--as-needed LINKER:--exclude-libs,
 if(NOT MEMWALL_SANITIZE) # clang leaves the sanitizers' symbols to the program
   target_link_options(libmemwall PRIVATE LINKER:--no-undefined)
 endif()
+
+add_subdirectory(python)

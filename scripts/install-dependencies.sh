@@ -15,7 +15,7 @@ readonly compiler_packages=(gcc libc6-dev cmake ninja-build pkg-config)
 readonly library_packages=(libinih-dev libjansson-dev libgsl-dev zlib1g-dev liblzma-dev libarchive-dev
     liblz4-dev libzstd-dev libicu-dev libcsv-dev libxxhash-dev libsqlite3-dev ocl-icd-opencl-dev)
 readonly test_packages=(libcunit1-dev pocl-opencl-icd oclgrind liboclgrind-dev g++ shellcheck xz-utils zstd bzip2
-    man-db poppler-utils python3-pyopencl clpeak)
+    man-db poppler-utils python3-pyopencl clpeak python3-numpy python3-pip python3-setuptools python3-wheel)
 readonly ci_packages=(slurmctld slurmd slurm-client munge texlive-latex-base)
 readonly llvm_versions=(19 18 17 16 15 14) # those that the tracer supports
 readonly lint_version=14                   # other versions format and warn differently

@@ -12,7 +12,7 @@ usage() {
   ruff        all the Python: its lints and its format
   mypy        the types of the Python outside tests/
   layers      includes run one way
-  test        every test
+  test        every test; it installs Triton for some, in build-triton/
   must-fail   a failed CUnit assertion fails the run
   minimal     a build without LLVM and OpenCL, in build-minimal/
   sanitize    the tests under ASan and UBSan, in build-asan/, but not e2e.slow*
@@ -22,6 +22,7 @@ usage() {
 readonly all_stages=(build format shellcheck ruff mypy layers test must-fail minimal sanitize tidy)
 readonly lint_version=14
 readonly python_linters=(ruff=0.16.9 mypy=2.3.0)
+readonly python_test_packages=(python=3.11 numpy pandas triton=3.6.0 cuda-version=13.0)
 cores=$(nproc)
 
 # sources FIND-TESTS: the project's files, separated by NULs, with or without git.
@@ -42,16 +43,21 @@ has_linter() {
     return 1
 }
 
-# From conda-forge, since Debian has no ruff, and each release of a linter finds other faults.
-has_python_linter() {
-    [ -x "build-python/bin/$1" ] && return
+# has_from_conda NAME FOLDER FILE PACKAGE...: installs the packages in the folder, unless it has that file.
+has_from_conda() {
+    [ -e "$2/$3" ] && return
     if ! command -v micromamba >/dev/null; then
-        echo "skipped: micromamba, which installs ${python_linters[*]}, is not installed"
+        echo "skipped: micromamba, which installs ${*:4}, is not installed"
         skipped+=("$1")
         return 1
     fi
-    micromamba create --yes --quiet --prefix "$PWD/build-python" --override-channels --channel conda-forge \
-        "${python_linters[@]}" || exit 1
+    micromamba create --yes --quiet --no-pyc --prefix "$PWD/$2" --override-channels --channel conda-forge "${@:4}" ||
+        exit 1
+}
+
+# Debian has no ruff, and each release of a linter finds other faults.
+has_python_linter() {
+    has_from_conda "$1" build-python "bin/$1" "${python_linters[@]}"
 }
 
 stage_build() {
@@ -64,7 +70,8 @@ stage_format() {
 }
 
 stage_shellcheck() {
-    sources -name '*.sh' -o -name '*.bash' -o -path ./.ci/run | xargs -0 shellcheck --external-sources
+    sources -name '*.sh' -o -name '*.bash' -o -path ./.ci/run -o -name prerm |
+        xargs -0 shellcheck --external-sources
 }
 
 stage_ruff() {
@@ -84,6 +91,8 @@ stage_layers() {
 
 stage_test() {
     stage_build
+    # Debian has no Triton. Without this folder, the tests that need it are skipped.
+    has_from_conda triton build-triton bin/python3 "${python_test_packages[@]}" || true
     run_ctest build
 }
 

@@ -10,7 +10,7 @@ mv "$scratch/first" "$prefix"
 cd "$scratch"
 PATH=$prefix/bin:$PATH
 examples=$prefix/share/doc/memwall/examples
-library=$(find "$prefix" -name libmemwall.so.1)
+library=$(find "$prefix" -name libmemwall.so.1 -type f)
 
 memwall profiles >profiles.txt
 expect_text profiles.txt rx5700xt
@@ -36,6 +36,18 @@ expect_failure 1 h101 example-build/strided_copy h101
 # Below the bus peak, and slower as the stride grows.
 awk 'BEGIN { last = 3352 } $3 > 0 && $3 < last { good++ } { last = $3 } END { exit good != 3 }' by-pkg-config.txt ||
     fail "implausible figures: $(cat by-pkg-config.txt)"
+
+# The Python package, which still finds the library.
+package=$(dirname "$(find "$prefix" -name py.typed)")
+[[ $package == "$prefix"/lib/python3.*/site-packages/memwall ]] || fail "the Python package is in $package"
+PYTHONPATH=$(dirname "$package") /usr/bin/python3 -c 'import memwall; print(memwall.version())' >version.txt
+expect_text version.txt "$(memwall --version | cut -d' ' -f2)"
+
+# Under /usr it goes where the system's Python looks.
+DESTDIR=$scratch/staged cmake --install "$(dirname "$memwall")" --component Unspecified --prefix /usr >/dev/null
+package=$(dirname "$(find staged -name py.typed)")
+[ -f "$package/libmemwall.so.1" ] || fail "the Python package's link leads to no library"
+/usr/bin/python3 -c 'import sys; assert sys.argv[1] in sys.path, sys.argv[1]' "$(dirname "${package#staged}")"
 
 # complete_line WORD...: what bash would offer for the last word.
 complete_line() {

@@ -1,0 +1,248 @@
+"""The commands: each turns its arguments into a study, and runs it."""
+
+import math
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ._arrays import buffers_of, describe, warn_of_gaps
+from ._kernel import Kernel, add_kernel
+from ._process import Call, decoded, run
+from ._results import Error, Explanation, PointWarning, Row, Rows, warn
+from ._study import Study
+from ._triton import TritonKernel, add_triton
+from ._values import is_sweep, swept_values
+
+Name = str | os.PathLike[str]
+Input = Name | Kernel | TritonKernel
+Inputs = Input | Sequence[Input]
+Values = Mapping[str, Any] | None
+Conditions = str | Sequence[str]
+
+_EXACT, _NO_ADVICE, _ISOLATE = 1, 2, 4  # as in memwall.h
+_SM_ARCH = "compiler.sm_arch"
+_DEFAULT_SM_ARCH = 90  # as for a .cu file on a profile that is not NVIDIA's
+_TUNE_MEASURES = 5
+
+
+def _listed(what: str, given: Any, *kinds: type) -> list[Any]:
+    items = list(given) if is_sweep(given) else [given]
+    for item in items:
+        if not isinstance(item, kinds):
+            raise Error(f"{what}: expected {' or '.join(kind.__name__ for kind in kinds)}, not {type(item).__name__}")
+    return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
+
+
+def _add_case(study: Study, path: str, given: Mapping[str, Any]) -> None:
+    study.add_input(path)
+    arrays = {name: describe(name, value) for name, value in given.items()}
+    warn_of_gaps(arrays)
+    if empty := [name for name, array in arrays.items() if array.low == array.high]:
+        raise Error(f"{empty[0]}: a case's buffer needs at least one element")
+    for buffer in buffers_of(arrays, keeps_alignment=False):
+        if buffer.is_one_array:
+            study.set_buffer(next(iter(buffer.offsets)), buffer)
+            continue
+        shared, args = study.add_arrays({name: arrays[name] for name in buffer.offsets}, keeps_alignment=False)
+        study.edit("buffers", shared)
+        study.edit("args", args)
+
+
+@dataclass
+class _Request:
+    """What the commands have in common."""
+
+    inputs: list[str | Kernel | TritonKernel]
+    profiles: list[str]
+    settings: Mapping[str, Any]
+    where: list[str]
+    arrays: Mapping[str, Any]
+    measures: bool = False
+    device: str | None = None
+    timeout: float = 0
+
+    @classmethod
+    def of(cls, input: Inputs, profile: object, set: Values, where: Conditions, arrays: Values) -> "_Request":
+        inputs = _listed("input", input, str, os.PathLike, Kernel, TritonKernel)
+        if not inputs:
+            raise Error("there is no input")
+        profiles = _listed("profile", profile, str, os.PathLike)
+        return cls(inputs, profiles, set or {}, _listed("where", where, str), arrays or {})
+
+    def measuring(self, device: int | str | None, timeout: float | None) -> "_Request":
+        if timeout is not None and not 0 < timeout < math.inf:
+            raise Error(f"timeout must be a positive number of seconds, not {timeout}")
+        return replace(self, measures=True, device=None if device is None else str(device), timeout=float(timeout or 0))
+
+    def sm_archs(self) -> list[int]:
+        """What Triton must compile for: one architecture, or one for each profile if they differ."""
+        if not any(isinstance(input, TritonKernel) for input in self.inputs):
+            return [0]
+        if self.measures:
+            return [run(Call("device_sm_arch", (self.device,)))]
+        if _SM_ARCH in self.settings:
+            archs = swept_values(_SM_ARCH, self.settings[_SM_ARCH])
+            if len(archs) > 1 or not str(archs[0]).isdecimal():
+                raise Error(f"for a Triton function, {_SM_ARCH} must be one number")
+        else:
+            archs = [run(Call("profile_get", (profile, _SM_ARCH))) for profile in self.profiles]
+        archs = [int(arch) or _DEFAULT_SM_ARCH for arch in archs] or [_DEFAULT_SM_ARCH]
+        return archs if len({*archs}) > 1 else archs[:1]
+
+    def _add_inputs(self, study: Study, sm_arch: int, folder: str) -> Rows:
+        """Returns what has failed already."""
+        # Triton compiles its arguments in, so `set` must reach it here, and not in the library.
+        is_triton = [isinstance(input, TritonKernel) for input in self.inputs]
+        for_triton = {name: value for name, value in self.settings.items() if "." not in name and any(is_triton)}
+        if for_triton and not all(is_triton):
+            raise Error("`set` cannot serve a Triton function and another kind of input in one call")
+        so_far = Rows()
+        for input in self.inputs:
+            if isinstance(input, TritonKernel):
+                changes = {name: [*value] if is_sweep(value) else value for name, value in for_triton.items()}
+                added = add_triton(study, input, {**changes, **self.arrays}, self.where, sm_arch, folder)
+                so_far = Rows((), so_far.failures + added.failures, so_far.notes + added.notes)
+            elif isinstance(input, Kernel):
+                add_kernel(study, input, self.arrays)
+            else:
+                _add_case(study, input, self.arrays)
+        for name, values in self.settings.items():
+            if name not in for_triton:
+                study.call("set", name, study.labels.parameter(name, values))
+        return so_far
+
+    def _run_for(self, sm_arch: int, command: str, *arguments: int) -> Explanation:
+        study = Study()
+        with tempfile.TemporaryDirectory(prefix="memwall-") as folder:
+            early = self._add_inputs(study, sm_arch, folder)
+            if not study.input_count:
+                raise Error("\n".join(map(_describe, early.failures)) or "there is no variant to run")
+            for condition in self.where:
+                study.call("where", condition)
+            for profile in self.profiles:
+                study.call("add_profile", profile)
+            if self.measures:
+                study.call("set_device", self.device, self.timeout)
+            try:
+                result = study.run(command, *arguments)
+            except Error as error:
+                raise Error("\n".join([str(error), *map(_describe, early.failures)])) from None
+        result.rows.failures[:0] = early.failures
+        result.rows.notes[:0] = early.notes
+        return result
+
+    def run(self, command: str, *arguments: int) -> Explanation:
+        archs = self.sm_archs()
+        requests = [replace(self, profiles=[profile]) for profile in self.profiles] if archs[1:] else [self]
+        parts, errors = [], []
+        for request, arch in zip(requests, archs, strict=True):
+            try:
+                parts.append(request._run_for(arch, command, *arguments))
+            except Error as error:
+                errors.append(
+                    {"case": None, "params": None, "profile": [*request.profiles, None][0], "reason": str(error)}
+                )
+        if not parts:
+            raise Error(errors[0]["reason"])
+        result = _joined(parts)
+        result.rows.failures += [Row(cells, {}) for cells in errors]
+        for failure in result.rows.failures:
+            warn(PointWarning(_describe(failure)))
+        return result
+
+
+def _describe(failure: Row) -> str:
+    point = " ".join(
+        filter(None, (failure["case"], failure["params"], failure["profile"] and f"on {failure['profile']}"))
+    )
+    return f"{point}: {failure['reason']}"
+
+
+def _joined(parts: Sequence[Explanation]) -> Explanation:
+    rows = Rows(
+        (row for part in parts for row in part.rows),
+        (row for part in parts for row in part.rows.failures),
+        (note for part in parts for note in part.rows.notes),
+    )
+    accesses, fixes = [row for p in parts for row in p.accesses], [row for p in parts for row in p.fixes]
+    return Explanation("\n".join(part.text for part in parts), rows, accesses, fixes)
+
+
+def predict(
+    input: Inputs,
+    profile: Name | Sequence[Name],
+    *,
+    set: Values = None,
+    where: Conditions = (),
+    arrays: Values = None,
+    exact: bool = False,
+) -> Rows:
+    """Predicts each point's time and bandwidth on each profile.
+
+    `input` is anything that the program takes, a Kernel, a TritonKernel, or a list of them. `set` gives a parameter, or
+    a profile's "section.key", a value or a list of them. `where` leaves out the points at which an expression is 0.
+    `arrays` replaces buffers by name. `exact` simulates every request instead of a sample.
+    """
+    return _Request.of(input, profile, set, where, arrays).run("predict", _EXACT if exact else 0).rows
+
+
+def explain(
+    input: Inputs,
+    profile: Name | Sequence[Name],
+    *,
+    set: Values = None,
+    where: Conditions = (),
+    arrays: Values = None,
+    exact: bool = False,
+    advice: bool = True,
+) -> Explanation:
+    """Says where the bandwidth goes and, with `advice`, what to change. The other arguments are predict's."""
+    flags = (_EXACT if exact else 0) | (0 if advice else _NO_ADVICE)
+    return _Request.of(input, profile, set, where, arrays).run("explain", flags)
+
+
+def measure(
+    input: Inputs,
+    *,
+    set: Values = None,
+    where: Conditions = (),
+    arrays: Values = None,
+    device: int | str | None = None,
+    timeout: float | None = None,
+) -> Rows:
+    """Times each point on a device: an index or part of a name, and by default the first GPU.
+
+    A point fails after `timeout` seconds, 120 by default. The other arguments are predict's.
+    """
+    return _Request.of(input, (), set, where, arrays).measuring(device, timeout).run("measure", _ISOLATE).rows
+
+
+def tune(
+    input: Inputs,
+    profile: Name,
+    *,
+    set: Values = None,
+    where: Conditions = (),
+    arrays: Values = None,
+    exact: bool = False,
+    measure: int | None = None,
+    device: int | str | None = None,
+    timeout: float | None = None,
+) -> Rows:
+    """Ranks the variants, best first, and measures the first `measure`: by default 5 if a device is named, else none.
+
+    The other arguments are predict's and measure's.
+    """
+    count = measure if measure is not None else 0 if device is None else _TUNE_MEASURES
+    if not 0 <= count < 2**32:
+        raise Error(f"measure must be a number of variants, not {count}")
+    request = _Request.of(input, [profile], set, where, arrays)
+    request = request.measuring(device, timeout) if count else request
+    return request.run("tune", int(count), _ISOLATE | (_EXACT if exact else 0)).rows
+
+
+def version() -> str:
+    """The library's, such as "0.1.0"."""
+    return decoded(run(Call("version")))
