@@ -96,7 +96,8 @@ def _variants(kernel: TritonKernel, given: Mapping[str, Any], study: Study) -> I
 
 
 def _label_text(value: object) -> str:
-    return str(getattr(value, "__name__", value))  # a function's own text has its module
+    """One word. A function's own text would have its module."""
+    return "_".join(str(getattr(value, "__name__", value)).replace(", ", ",").split())
 
 
 def _meeting(where: Sequence[str], name: str, variants: list[Variant], study: Study) -> tuple[list[Variant], Rows]:
@@ -140,7 +141,7 @@ def add_triton(
 ) -> Rows:
     """Returns no rows, but the failures and notes so far. The study needs the folder until it has run."""
     fn, given = jit_function(kernel.fn), {**kernel.args, **changes}
-    variants = [*{variant.label: variant for variant in _variants(kernel, given, study)}.values()]
+    variants = list(_variants(kernel, given, study))
     so_far = Rows()
     if where:
         variants, so_far = _meeting(where, fn.__name__, variants, study)

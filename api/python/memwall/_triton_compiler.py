@@ -53,7 +53,7 @@ def jit_function(fn: object) -> Any:
 def configure(
     fn: Any, args: dict[str, Any], positional: Collection[str]
 ) -> Iterator[tuple[dict[str, Any], dict[str, Any] | Exception]]:
-    """For each of the autotuner's configs: what it chooses, and all the arguments and options, or why there are none."""
+    """For each autotuned config: what it chooses, and all the arguments and options, or why there are none."""
     try:
         if is_instance(fn, "triton.runtime", "Heuristics"):
             for name, heuristic in fn.values.items():
