@@ -25,6 +25,10 @@ struct memwall_launch {
     size_t site_count, site_capacity, site_extent_capacity;
 };
 
+struct memwall_profile {
+    struct mw_profile *inner;
+};
+
 /* What memwall_error() reports, one for each thread. */
 mw_error *mw_api_error(void);
 

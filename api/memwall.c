@@ -9,10 +9,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct memwall_profile {
-    mw_profile *inner;
-};
-
 struct memwall_prediction {
     mw_analysis analysis; /* its workload is only ever closed: the user may have freed the launch */
 };

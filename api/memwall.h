@@ -39,6 +39,13 @@ MEMWALL_API void memwall_profile_free(memwall_profile *profile);
 /* Replaces a value, such as "l2.bytes" by "8MiB". Returns 0. */
 MEMWALL_API int memwall_profile_set(memwall_profile *profile, const char *key, const char *value);
 
+/* A value, such as "l2.bytes" or "compiler.sm_arch". NaN if there is no such key. */
+MEMWALL_API double memwall_profile_get(const memwall_profile *profile, const char *key);
+
+/* The architecture of the device that would measure CUDA kernels, such as 90 for sm_90. `device` is as for
+ * memwall_study_set_device. This uses CUDA, which rules out MEMWALL_ISOLATE afterwards. */
+MEMWALL_API int memwall_device_sm_arch(const char *device);
+
 /* The work-items in a warp: 8 to 64. */
 MEMWALL_API unsigned memwall_profile_warp_lanes(const memwall_profile *profile);
 
