@@ -40,7 +40,7 @@ awk 'BEGIN { last = 3352 } $3 > 0 && $3 < last { good++ } { last = $3 } END { ex
 # The Python package, which still finds the library.
 package=$(dirname "$(find "$prefix" -name py.typed)")
 [[ $package == "$prefix"/lib/python3.*/site-packages/memwall ]] || fail "the Python package is in $package"
-PYTHONPATH=$(dirname "$package") /usr/bin/python3 -c 'import memwall; print(memwall.version())' >version.txt
+PYTHONPATH=$(dirname "$package") /usr/bin/python3 -c 'import memwall; print(memwall.__version__)' >version.txt
 expect_text version.txt "$(memwall --version | cut -d' ' -f2)"
 
 # Under /usr it goes where the system's Python looks.

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ._results import Error, LayoutWarning, warn
+from ._results import Error
 from ._values import is_instance
 
 ALIGNMENT = 256  # of a GPU's allocations
@@ -131,17 +131,6 @@ def _from_numpy(name: str, value: Any) -> Array:
 
 def describe(name: str, value: object) -> Array:
     return _from_torch(name, value) if is_instance(value, "torch", "Tensor") else _from_numpy(name, value)
-
-
-def warn_of_gaps(arrays: Mapping[str, Array]) -> None:
-    for name, array in arrays.items():
-        if not array.is_dense:
-            warn(
-                LayoutWarning(
-                    f"{name} is a strided view, and the kernel sees the memory under it. "
-                    f"Unless the kernel knows the strides, give {name}.copy()"
-                )
-            )
 
 
 @dataclass

@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ._arrays import buffers_of, describe, warn_of_gaps
+from ._arrays import buffers_of, describe
 from ._kernel import Kernel, add_kernel
-from ._process import Call, decoded, run
+from ._mistakes import text_of, warn_of_mistakes
+from ._process import Call, run
 from ._results import Error, Explanation, PointWarning, Row, Rows, warn
 from ._study import Study
 from ._triton import TritonKernel, add_triton
@@ -38,7 +39,7 @@ def _listed(what: str, given: Any, *kinds: type) -> list[Any]:
 def _add_case(study: Study, path: str, given: Mapping[str, Any]) -> None:
     study.add_input(path)
     arrays = {name: describe(name, value) for name, value in given.items()}
-    warn_of_gaps(arrays)
+    warn_of_mistakes(arrays, text_of(path) if arrays and path.endswith(".ini") else "")
     if empty := [name for name, array in arrays.items() if array.low == array.high]:
         raise Error(f"{empty[0]}: a case's buffer needs at least one element")
     for buffer in buffers_of(arrays, keeps_alignment=False):
@@ -172,7 +173,7 @@ def _joined(parts: Sequence[Explanation]) -> Explanation:
 
 def predict(
     input: Inputs,
-    profile: Name | Sequence[Name],
+    profile: Name | Sequence[Name] = "h100",
     *,
     set: Values = None,
     where: Conditions = (),
@@ -190,7 +191,7 @@ def predict(
 
 def explain(
     input: Inputs,
-    profile: Name | Sequence[Name],
+    profile: Name | Sequence[Name] = "h100",
     *,
     set: Values = None,
     where: Conditions = (),
@@ -221,7 +222,7 @@ def measure(
 
 def tune(
     input: Inputs,
-    profile: Name,
+    profile: Name = "h100",
     *,
     set: Values = None,
     where: Conditions = (),
@@ -241,8 +242,3 @@ def tune(
     request = _Request.of(input, [profile], set, where, arrays)
     request = request.measuring(device, timeout) if count else request
     return request.run("tune", int(count), _ISOLATE | (_EXACT if exact else 0)).rows
-
-
-def version() -> str:
-    """The library's, such as "0.1.0"."""
-    return decoded(run(Call("version")))

@@ -6,9 +6,10 @@ import re
 import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
-from ._arrays import describe, is_array, warn_of_gaps
+from ._arrays import describe, is_array
+from ._mistakes import text_of, warn_of_mistakes
 from ._results import Error
 from ._study import Study
 from ._values import expression, is_instance, is_sweep, plain, swept_values
@@ -50,10 +51,12 @@ class Kernel:
     name: str | None = None
 
 
-def _path_of(kernel: Kernel, study: Study) -> str:
-    source = kernel.source
-    if not isinstance(source, str) or source.endswith((".cl", ".cu", ".ptx")) and "\n" not in source:
-        return os.fspath(source)
+def _is_source(source: object) -> TypeGuard[str]:
+    return isinstance(source, str) and ("\n" in source or not source.endswith((".cl", ".cu", ".ptx")))
+
+
+def _add_source(source: str, kernel: Kernel, study: Study) -> str:
+    """Returns the path that stands for it."""
     if "\0" in source:
         raise Error("the kernel's source has a NUL character")
     if kernel.language not in (None, *_LANGUAGES):
@@ -100,10 +103,7 @@ def _is_parameter(value: Any, args: Mapping[str, Any]) -> bool:
     return not isinstance(plain(value), (tuple, complex))
 
 
-def _add_args(args: Mapping[str, Any], params: dict[str, str], study: Study, keeps_alignment: bool) -> None:
-    arrays = {name: describe(name, value) for name, value in args.items() if is_array(value)}
-    warn_of_gaps(arrays)
-    buffers, pointers = study.add_arrays(arrays, keeps_alignment)
+def _add_args(args: Mapping[str, Any], pointers: Mapping[str, str], params: dict[str, str], study: Study) -> None:
     lines, numbers, formulas = {}, {}, {}
     for name, value in args.items():
         if name in pointers or value is None:
@@ -122,7 +122,6 @@ def _add_args(args: Mapping[str, Any], params: dict[str, str], study: Study, kee
             lines[name] = re.sub(r"\W", "_", name)
             numbers[lines[name]] = study.labels.parameter(lines[name], value)
     study.edit("params", numbers | params | formulas)
-    study.edit("buffers", buffers)
     study.edit("args", lines)
 
 
@@ -139,12 +138,17 @@ def _define(name: str, values: object, study: Study) -> tuple[str, str]:
     return f"-D{name}={pasted}", study.labels.parameter(name, values)
 
 
-def add_kernel(study: Study, kernel: Kernel, arrays: Mapping[str, Any]) -> None:
+def add_kernel(study: Study, kernel: Kernel, replacements: Mapping[str, Any]) -> None:
     if kernel.grid is None and kernel.global_size is None:
         raise Error("a Kernel needs `grid` and `block`, or `global_size`")
-    path = _path_of(kernel, study)
-    study.add_input(path)
     options, params = [kernel.options], {}
+    if _is_source(kernel.source):
+        path, text = _add_source(kernel.source, kernel, study), kernel.source
+        options += ["-I."] if "include" in text else []
+    else:
+        path = os.fspath(kernel.source)
+        text = text_of(path)
+    study.add_input(path)
     for name, values in kernel.defines.items():
         option, params[name] = _define(name, 1 if values is None else values, study)
         options.append(option)
@@ -161,5 +165,9 @@ def add_kernel(study: Study, kernel: Kernel, arrays: Mapping[str, Any]) -> None:
         "overread": kernel.overread,
     }
     study.edit("case", {key: expression(key, value) for key, value in keys.items() if value is not None})
-    # OpenCL has no misaligned buffers.
-    _add_args({**kernel.args, **arrays}, params, study, keeps_alignment=not path.endswith(".cl"))
+    args = {**kernel.args, **replacements}
+    arrays = {name: describe(name, value) for name, value in args.items() if is_array(value)}
+    warn_of_mistakes(arrays, text)
+    buffers, pointers = study.add_arrays(arrays, keeps_alignment=not path.endswith(".cl"))  # OpenCL aligns them all
+    study.edit("buffers", buffers)
+    _add_args(args, pointers, params, study)

@@ -16,11 +16,11 @@ class PointWarning(UserWarning):
     """One point of a sweep failed, and has no row."""
 
 
-class LayoutWarning(UserWarning):
-    """An array's elements do not follow each other in memory, which is what the kernel sees."""
+class ArrayWarning(UserWarning):
+    """A kernel sees an array's memory, and will probably not read it as the array's elements."""
 
 
-for _public in (Error, PointWarning, LayoutWarning):
+for _public in (Error, PointWarning, ArrayWarning):
     _public.__module__ = "memwall"  # as tracebacks should name them
 
 

@@ -74,7 +74,7 @@ class Library:
         return tables | {text: self.call("result_" + text, result) for text in ("explanation", "notes")}
 
 
-def serve(path: str) -> object:
+def serve(path: str) -> "Any":
     """Makes each call on stdin, and gives the last one's result. A call's data follows it, and is passed last."""
     library, requests, result = Library(path), sys.stdin.buffer, None
     while call := marshal.load(requests):

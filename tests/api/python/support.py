@@ -40,7 +40,7 @@ def column(rows, name):
 
 class Case(unittest.TestCase):
     def setUp(self):
-        for category in (memwall.PointWarning, memwall.LayoutWarning):
+        for category in (memwall.PointWarning, memwall.ArrayWarning):
             warnings.simplefilter("error", category)
 
     def refuses(self, text):

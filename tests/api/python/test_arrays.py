@@ -18,12 +18,14 @@ kernel void compare(global const uchar *x, global const uchar *expected, global 
 }
 """
 
+# It moves ten bytes if b is `distance` bytes after a, and otherwise six.
 APART = """
-kernel void apart(global const char *a, global const char *b, global int *out, long distance)
+kernel void apart(global volatile char *a, global volatile char *b, global int *out, long distance)
 {
     out[0] = 1;
-    if (b - a == distance)
-        out[get_global_id(0) + 1] = b[0] + a[0];
+    a[distance] = 99;
+    if (b[0] == 99)
+        out[1] = 1;
 }
 """
 
@@ -63,7 +65,7 @@ class Arrays(Case):
             numpy.broadcast_to(table()[0, :4], (3, 4)),
             field[:, :4],
         ]
-        with self.warns(memwall.LayoutWarning, *["x is a strided view"] * len(views)):
+        with self.warns(memwall.ArrayWarning, *["x is a strided view"] * len(views)):
             self.assert_arrive(views)
 
     def test_overlapping_arrays_alias(self):
@@ -73,7 +75,7 @@ class Arrays(Case):
             memwall.Kernel(APART, {"a": a, "b": b, "out": "int[2]", "distance": distance}, global_size=1, name=f"x{k}")
             for k, (a, b, distance) in enumerate(pairs)
         ]
-        self.assertEqual(column(memwall.predict(kernels, "h100"), "useful_bytes"), [10, 10, 10, 4])
+        self.assertEqual(column(memwall.predict(kernels, "h100"), "useful_bytes"), [10, 10, 10, 6])
 
     def test_a_case_takes_arrays(self):
         Path("apart.cl").write_text(APART)
@@ -82,7 +84,7 @@ class Arrays(Case):
             "[case]\nkernel = apart.cl\nglobal = 1\n[args]\na = char[1]\nb = char[1]\nout = int[2]\ndistance = 3"
         )
         x = numpy.zeros(8, "i1")
-        self.assertEqual(memwall.predict(case, "h100", arrays={"a": x})[0]["useful_bytes"], 4)
+        self.assertEqual(memwall.predict(case, "h100", arrays={"a": x})[0]["useful_bytes"], 6)
         self.assertEqual(memwall.predict(case, "h100", arrays={"a": x, "b": x[3:]})[0]["useful_bytes"], 10)
         with self.refuses("nosuch"):
             memwall.predict(case, "h100", arrays={"nosuch": x})
@@ -90,9 +92,21 @@ class Arrays(Case):
             memwall.predict(case, "h100", arrays={"a": x[:0]})
 
     def test_an_empty_array_has_no_element(self):
-        args = {"a": numpy.empty((0, 3), "i1"), "b": numpy.empty(0, "i1"), "out": "int[2]", "distance": [1, 0]}
-        with self.warns(memwall.PointWarning, "distance=0"):
-            self.assertEqual(len(memwall.predict(memwall.Kernel(APART, args, global_size=1), "h100")), 1)
+        source = "kernel void last(global char *x, global char *out, int n) { out[0] = n ? x[n - 1] : 0; }"
+        kernel = memwall.Kernel(source, {"x": numpy.empty((0, 3), "i1"), "out": "char[1]", "n": [0, 1]}, global_size=1)
+        with self.warns(memwall.PointWarning, "n=1"):
+            self.assertEqual(column(memwall.predict(kernel, "h100"), "useful_bytes"), [1])
+
+    def test_a_wrong_type_is_pointed_out(self):
+        source = "kernel void f(global const uint *restrict a, global float4 *b, global int *out) { out[0] = a[0]; }"
+        right = {"a": numpy.zeros(4, "i4"), "b": numpy.zeros(4, "f4"), "out": numpy.zeros(4, "u1")}
+        wrong = right | {"a": numpy.arange(4), "b": numpy.zeros(4)}
+        with self.warns(memwall.ArrayWarning, "a is declared as uint, but holds int64", "b .*float4.*float64"):
+            memwall.predict([memwall.Kernel(source, args, global_size=1) for args in (right, wrong)], "h100")
+        Path("f.cl").write_text(source)
+        Path("f.ini").write_text("[case]\nkernel = f.cl\nglobal = 1\n[args]\na = uint[1]\nb = null\nout = int[1]")
+        with self.warns(memwall.ArrayWarning, "a is declared as uint, but holds int64"):
+            memwall.predict("f.ini", "h100", arrays={"a": wrong["a"]})
 
     def test_measuring_changes_no_array(self):
         out = numpy.zeros(2, "i4")

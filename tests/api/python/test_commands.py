@@ -68,6 +68,12 @@ class Commands(Case):
         self.assertEqual(column(rows, "useful_bytes"), [256, 1024])
         self.assertEqual(column(rows, "case"), ["fill", "fill"])
 
+    def test_source_finds_headers_in_the_working_directory(self):
+        Path("copy.h").write_text(COPY)
+        kernel = memwall.Kernel('#include "copy.h"', copy_kernel().args, global_size=32, language="opencl", name="mine")
+        self.assertEqual(column(memwall.predict(kernel, "h100"), "case"), ["mine"])
+        self.assertEqual(column(memwall.measure(kernel), "useful_bytes"), [256])
+
     def test_scalars_arrive(self):
         source = """
         typedef struct { int count; float weights[2]; } pair;
@@ -85,19 +91,19 @@ class Commands(Case):
         self.assertEqual(row["useful_bytes"], 128)
 
     def test_one_bad_point_keeps_the_rest(self):
-        with self.warns(memwall.PointWarning, "copy stride=9 on h100: .*'in'"):
+        with self.warns(memwall.PointWarning, "copy stride=9 on h100: .*out of bounds"):
             rows = memwall.predict(copy_kernel(stride=[1, 9, 8]), "h100")
         self.assertEqual(column(rows, "sectors_per_request"), [4, 18])
         self.assertEqual([failure.params for failure in rows.failures], [{"stride": 9}])
-        with self.refuses("'in'"):
+        with self.refuses("copy.cl:4: .*out of bounds"):
             memwall.predict(copy_kernel(stride=9), "h100")
 
     def test_tune_measures_only_when_asked(self):
         kernel = copy_kernel(stride=[8, 1], global_size=1024)
-        self.assertFalse(any(row.get("measured_seconds") for row in memwall.tune(kernel, "h100")))
+        self.assertFalse(any(row.get("observed_seconds") for row in memwall.tune(kernel, "h100")))
         rows = memwall.tune(kernel, "h100", measure=1)
         self.assertEqual([(row["rank"], row.params) for row in rows][0], (1, {"stride": 1}))
-        self.assertEqual([bool(row["measured_seconds"]) for row in rows], [True, False])
+        self.assertEqual([bool(row["observed_seconds"]) for row in rows], [True, False])
 
     def test_text_stays_text(self):
         folder = Path(os.fsdecode(b"a, b \xc3\xa9"))

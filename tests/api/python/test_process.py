@@ -18,9 +18,12 @@ ENDLESS = 'import memwall; memwall.predict("size-copy", "h100", set={"bytes": "5
 MISBEHAVING = """
 kernel void misbehave(global volatile int *x, long place, int spins)
 {
+    x[0] = 1;
+#ifdef POCL_DEVICE_ADDRESS_BITS /* the tracer would refuse it first */
     x[place] = 1;
     while (spins && x[0])
         ;
+#endif
 }
 """
 
@@ -84,11 +87,11 @@ class Process(Case):
 
     def test_a_crash_costs_one_point(self):
         kernel = memwall.Kernel(MISBEHAVING, {"x": "int[1]", "place": [1 << 44, 0], "spins": 0}, global_size=1)
-        with self.warns(memwall.PointWarning, f"place={1 << 44}"):
+        with self.warns(memwall.PointWarning, f"place={1 << 44}: .*crashed"):
             self.assertEqual(column(memwall.measure(kernel), "params"), ["place=0"])
 
     def test_a_hang_is_stopped(self):
-        with self.refuses("0.5 s"):
+        with self.refuses("timed out after 0.5 s"):
             memwall.measure(
                 memwall.Kernel(MISBEHAVING, {"x": "int[1]", "place": 0, "spins": 1}, global_size=1), timeout=0.5
             )

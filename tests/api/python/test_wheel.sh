@@ -3,7 +3,7 @@
 source tests/e2e/lib.sh
 
 python=/usr/bin/python3
-$python -c 'import pip, setuptools, wheel' || exit 77
+$python -c 'import setuptools, wheel, pip' || exit 77
 root=$PWD
 MEMWALL_BUILD=$(dirname "$memwall") $python -m pip install --quiet --no-build-isolation --no-index --no-compile \
     --no-cache-dir --disable-pip-version-check --target "$scratch/my site" .
