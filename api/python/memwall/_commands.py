@@ -78,7 +78,7 @@ class _Request:
         return replace(self, measures=True, device=None if device is None else str(device), timeout=float(timeout or 0))
 
     def sm_archs(self) -> list[int]:
-        """What Triton must compile for: one architecture, or one for each profile if they differ."""
+        """What Triton must compile for: one architecture, or one for each profile."""
         if not any(isinstance(input, TritonKernel) for input in self.inputs):
             return [0]
         if self.measures:
@@ -89,22 +89,20 @@ class _Request:
                 raise Error(f"for a Triton function, {_SM_ARCH} must be one number")
         else:
             archs = [run(Call("profile_get", (profile, _SM_ARCH))) for profile in self.profiles]
-        archs = [int(arch) or _DEFAULT_SM_ARCH for arch in archs] or [_DEFAULT_SM_ARCH]
-        return archs if len({*archs}) > 1 else archs[:1]
+        return [int(arch) or _DEFAULT_SM_ARCH for arch in archs or [0]]
 
-    def _add_inputs(self, study: Study, sm_arch: int, folder: str) -> Rows:
-        """Returns what has failed already."""
+    def _add_inputs(self, study: Study, sm_arch: int, folder: str) -> list[Row]:
+        """Returns the points that have failed already."""
         # Triton compiles its arguments in, so `set` must reach it here, and not in the library.
         is_triton = [isinstance(input, TritonKernel) for input in self.inputs]
         for_triton = {name: value for name, value in self.settings.items() if "." not in name and any(is_triton)}
         if for_triton and not all(is_triton):
             raise Error("`set` cannot serve a Triton function and another kind of input in one call")
-        so_far = Rows()
+        failures = []
         for input in self.inputs:
             if isinstance(input, TritonKernel):
                 changes = {name: [*value] if is_sweep(value) else value for name, value in for_triton.items()}
-                added = add_triton(study, input, {**changes, **self.arrays}, self.where, sm_arch, folder)
-                so_far = Rows((), so_far.failures + added.failures, so_far.notes + added.notes)
+                failures += add_triton(study, input, {**changes, **self.arrays}, self.where, sm_arch, folder)
             elif isinstance(input, Kernel):
                 add_kernel(study, input, self.arrays)
             else:
@@ -112,14 +110,14 @@ class _Request:
         for name, values in self.settings.items():
             if name not in for_triton:
                 study.call("set", name, study.labels.parameter(name, values))
-        return so_far
+        return failures
 
     def _run_for(self, sm_arch: int, command: str, *arguments: int) -> Explanation:
         study = Study()
         with tempfile.TemporaryDirectory(prefix="memwall-") as folder:
             early = self._add_inputs(study, sm_arch, folder)
             if not study.input_count:
-                raise Error("\n".join(map(_describe, early.failures)) or "there is no variant to run")
+                raise Error(_summarise(early))
             for condition in self.where:
                 study.call("where", condition)
             for profile in self.profiles:
@@ -129,36 +127,42 @@ class _Request:
             try:
                 result = study.run(command, *arguments)
             except Error as error:
-                raise Error("\n".join([str(error), *map(_describe, early.failures)])) from None
-        result.rows.failures[:0] = early.failures
-        result.rows.notes[:0] = early.notes
+                raise Error(f"{error}\nBefore that, {_summarise(early)}" if early else str(error)) from None
+        result.rows.failures[:0] = early
         return result
 
-    def run(self, command: str, *arguments: int) -> Explanation:
-        archs = self.sm_archs()
-        requests = [replace(self, profiles=[profile]) for profile in self.profiles] if archs[1:] else [self]
-        parts, errors = [], []
-        for request, arch in zip(requests, archs, strict=True):
+    def _run_for_each_profile(self, sm_archs: Sequence[int], command: str, *arguments: int) -> Explanation:
+        parts, failures = [], []
+        for profile, sm_arch in zip(self.profiles, sm_archs, strict=True):
             try:
-                parts.append(request._run_for(arch, command, *arguments))
+                parts.append(replace(self, profiles=[profile])._run_for(sm_arch, command, *arguments))
             except Error as error:
-                errors.append(
-                    {"case": None, "params": None, "profile": [*request.profiles, None][0], "reason": str(error)}
-                )
+                failures.append(Row({"case": None, "params": None, "profile": profile, "reason": str(error)}, {}))
         if not parts:
-            raise Error(errors[0]["reason"])
-        result = _joined(parts)
-        result.rows.failures += [Row(cells, {}) for cells in errors]
+            raise Error(failures[0]["reason"])
+        parts[-1].rows.failures += failures
+        return _joined(parts)
+
+    def run(self, command: str, *arguments: int) -> Explanation:
+        sm_archs = self.sm_archs()
+        if len({*sm_archs}) == 1:
+            result = self._run_for(sm_archs[0], command, *arguments)
+        else:
+            result = self._run_for_each_profile(sm_archs, command, *arguments)
         for failure in result.rows.failures:
             warn(PointWarning(_describe(failure)))
         return result
 
 
 def _describe(failure: Row) -> str:
-    point = " ".join(
-        filter(None, (failure["case"], failure["params"], failure["profile"] and f"on {failure['profile']}"))
-    )
-    return f"{point}: {failure['reason']}"
+    parts = failure["case"], failure["params"], failure["profile"] and f"on {failure['profile']}"
+    return f"{' '.join(filter(None, parts))}: {failure['reason']}"
+
+
+def _summarise(failures: Sequence[Row]) -> str:
+    if not failures:
+        return "early_config_prune left no config"
+    return (f"{len(failures)} variants failed. The first: " if failures[1:] else "") + _describe(failures[0])
 
 
 def _joined(parts: Sequence[Explanation]) -> Explanation:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._arrays import CASE_TYPES, describe, is_array
-from ._results import Error, Rows
+from ._results import Error, Row
 from ._study import Study
 from ._triton_compiler import Compiled, Pointer, compile_launch, configure, flatten, jit_function, reason_of
 from ._values import expression, is_sweep, number_text, plain, swept_values
@@ -100,21 +100,20 @@ def _label_text(value: object) -> str:
     return "_".join(str(getattr(value, "__name__", value)).replace(", ", ",").split())
 
 
-def _meeting(where: Sequence[str], name: str, variants: list[Variant], study: Study) -> tuple[list[Variant], Rows]:
+def _meeting(where: Sequence[str], name: str, variants: list[Variant]) -> list[Variant]:
     """Compiling is what a constraint should spare, so the library first applies them to an empty kernel."""
     probe = Study()
-    probe.labels = study.labels
     path = probe.add_file(name + ".ptx", memoryview(_EMPTY_PTX))
     for variant in variants:
         probe.add_input(path, variant.label or None)
         probe.edit("case", {"grid": "1", "block": "1"})
-        probe.edit("params", variant.params(where, study))
+        probe.edit("params", variant.params(where, probe))
     for condition in where:
         probe.call("where", condition)
     probe.call("add_profile", "h100")
     rows = probe.run("predict", 0).rows
-    kept = {row["params"] or "" for row in rows}
-    return [variant for variant in variants if variant.label in kept], rows
+    kept = {row["params"] or "" for row in rows + rows.failures}
+    return [variant for variant in variants if variant.label in kept]
 
 
 def _number_text(name: str, kind: str, value: Any) -> str:
@@ -138,13 +137,12 @@ def _lines_of(compiled: Compiled, pointers: Mapping[str, str]) -> tuple[dict[str
 
 def add_triton(
     study: Study, kernel: TritonKernel, changes: Mapping[str, Any], where: Sequence[str], sm_arch: int, folder: str
-) -> Rows:
-    """Returns no rows, but the failures and notes so far. The study needs the folder until it has run."""
+) -> list[Row]:
+    """Returns the variants that failed. The study needs the folder until it has run."""
     fn, given = jit_function(kernel.fn), {**kernel.args, **changes}
-    variants = list(_variants(kernel, given, study))
-    so_far = Rows()
+    variants, failures = list(_variants(kernel, given, study)), []
     if where:
-        variants, so_far = _meeting(where, fn.__name__, variants, study)
+        variants = _meeting(where, fn.__name__, variants)
     leaves = (leaf for name, value in given.items() for leaf in flatten(name, value))
     buffers, pointers = study.add_arrays({n: describe(n, v) for n, v in leaves if is_array(v)}, keeps_alignment=True)
     for variant in variants:
@@ -155,7 +153,7 @@ def add_triton(
             keys, args = _lines_of(compiled, pointers)
         except Exception as error:  # Triton's compiler raises all kinds
             cells = {"case": fn.__name__, "params": variant.label or None, "profile": None, "reason": reason_of(error)}
-            so_far.failures.append(study.row(cells))
+            failures.append(study.row(cells))
             continue
         study.add_input(study.add_file(fn.__name__ + ".ptx", memoryview(compiled.ptx.encode())), variant.label or None)
         study.edit("case", keys)
@@ -163,4 +161,4 @@ def add_triton(
         study.edit("params", variant.params([*where, *declared], study))
         study.edit("buffers", buffers)
         study.edit("args", args)
-    return Rows((), so_far.failures, so_far.notes)
+    return failures

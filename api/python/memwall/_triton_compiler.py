@@ -2,6 +2,7 @@
 
 import linecache
 import re
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,10 +84,12 @@ def _stand_in(name: str, value: Any) -> Any:
     if isinstance(value, tuple):
         items = [_stand_in(name, item) for item in value]
         return type(value)(*items) if hasattr(value, "_fields") else tuple(items)
-    if not is_array(value):
-        return value
-    array = describe(name, value)
-    return Pointer(array.dtype, (array.address - array.origin) % ALIGNMENT if array.high > array.low else 0)
+    if is_array(value):
+        array = describe(name, value)
+        value = Pointer(array.dtype, (array.address - array.origin) % ALIGNMENT if array.high > array.low else 0)
+    if isinstance(value, Pointer) and value.dtype not in sys.modules["triton.runtime.jit"].type_canonicalisation_dict:
+        raise Error(f"{name}: Triton has no pointer to {value.dtype}")
+    return value
 
 
 def flatten(name: str, value: Any) -> Iterator[tuple[str, Any]]:

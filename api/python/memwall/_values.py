@@ -41,7 +41,8 @@ def expression(name: str, value: object) -> str:
 
 
 def is_sweep(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping))
+    is_single = isinstance(value, (str, bytes, Mapping)) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_single
 
 
 def swept_values(name: str, values: Any) -> list[Any]:
@@ -80,7 +81,7 @@ class Labels:
         texts = [_quoted(name, item) if isinstance(item, str) else number_text(name, item) for item in items]
         for item in items:
             if isinstance(item, str):
-                self.add(name, item, item)
+                self.add(name, item, _number_or_text(item))
         # A trailing comma makes a list of one, which enters the label.
         return ", ".join(texts) + ("," if len(items) == 1 and is_sweep(values) and "." not in name else "")
 

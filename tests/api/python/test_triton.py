@@ -78,8 +78,8 @@ class Triton(Case):
         with self.warns(memwall.PointWarning, r"copy BLOCK=500: .*power of 2.*tl\.arange"):
             rows = memwall.tune(launch(), "h100", set={"BLOCK": (500, 512)})
         self.assertEqual([row.params for row in rows + rows.failures], [{"BLOCK": 512}, {"BLOCK": 500}])
-        with self.refuses("power of 2"):
-            memwall.predict(launch(BLOCK=500), "h100")
+        with self.refuses("2 variants failed.*power of 2"):
+            memwall.predict(launch(BLOCK=[500, 600]), "h100")
 
     def test_a_constraint_spares_the_compiler(self):
         seen = self.compilations()
@@ -112,6 +112,8 @@ class Triton(Case):
             memwall.predict(memwall.TritonKernel(copy, (1,), "float[1]"), "h100")
         with self.refuses("BLOK"):
             memwall.predict(launch(BLOK=64), "h100")
+        with self.refuses("no pointer to complex64"):
+            memwall.predict(launch(x=numpy.zeros(N, "c8")), "h100")
         with self.refuses("cannot be swept"):
             memwall.predict(launch(x=[numpy.zeros(N)]), "h100")
         with self.refuses("CUDA"):
