@@ -78,10 +78,9 @@ def _raw_text(value: Any) -> str | None:
     number = plain(value)
     if isinstance(number, int) and 2**63 <= number < 2**64:
         return f"raw({struct.pack('=Q', number).hex()})"
-    if isinstance(number, float) and not math.isfinite(number):  # Python's own is taken for a float
-        return (
-            f"raw({(value.tobytes() if is_instance(value, 'numpy', 'generic') else struct.pack('=f', number)).hex()})"
-        )
+    if isinstance(number, float) and not math.isfinite(number):
+        packed = value.tobytes() if is_instance(value, "numpy", "generic") else struct.pack("=f", number)
+        return f"raw({packed.hex()})"
     return None
 
 

@@ -57,6 +57,10 @@ class Arrays(Case):
         read_only = numpy.frombuffer(table().tobytes(), "i4").reshape(16, 4)
         self.assert_arrive([numpy.asfortranarray(table()[:, :4]), table().reshape(16, 4)[3:], read_only])
 
+    def test_bytes_are_not_taken_for_a_files_format(self):
+        starts = [b"1,2\n3,4\n", b"\x1f\x8b\x08"]
+        self.assert_arrive([numpy.frombuffer(start.ljust(64), "u1").reshape(16, 4) for start in starts])
+
     def test_views_keep_their_strides(self):
         field = table([("a", "u1"), ("b", "i4")])["b"]
         views = [

@@ -42,6 +42,9 @@ class Commands(Case):
         self.assertEqual(sorted(row.params["n"] for row in rows), [64, 64, 128, 128])
         self.assertEqual(pickle.loads(pickle.dumps(rows))[0].params, rows[0].params)
 
+    def test_the_version_is_the_programs(self):
+        self.assertEqual(f"memwall {memwall.__version__}\n", program("--version"))
+
     def test_an_explanation_is_the_programs(self):
         explanation = memwall.explain(TRANSPOSE, "h100", set={"n": 1024})
         command = ["explain", TRANSPOSE, "-p", "h100", "--set", "n=1024"]
