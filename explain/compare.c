@@ -30,7 +30,7 @@ static void print_cell(const char *text, FILE *out)
     int padding = 20;
     for (const char *at = text; *at; at++)
         padding -= (*at & 0xC0) != 0x80;
-    fprintf(out, "%*s%s", padding > 1 ? padding : 1, "", text);
+    fprintf(out, "%*s%s", padding > 2 ? padding : 2, "", text);
 }
 
 static void print_row(const char *label, const char *a, const char *b, double ratio, FILE *out)

@@ -74,11 +74,11 @@ static bool choose_format(mw_source *source, const char *bytes, size_t size, mw_
     return true;
 }
 
-static bool parse(mw_source *source, mw_error *error)
+static bool parse(mw_source *source, bool is_raw, mw_error *error)
 {
     mw_blob *file = source->file;
     long line = 0;
-    if (!choose_format(source, (char *)file->bytes, file->size, error))
+    if (!is_raw && !choose_format(source, (char *)file->bytes, file->size, error))
         return mw_blame(error, source->path, 0);
     if (source->format && source->format->is_text) {
         char *text = mw_decode_text((char *)file->bytes, file->size, source->path, error);
@@ -91,7 +91,7 @@ static bool parse(mw_source *source, mw_error *error)
            mw_blame(error, source->path, line);
 }
 
-mw_source *mw_source_parse(mw_blob *file, const char *path, mw_error *error)
+mw_source *mw_source_parse(mw_blob *file, const char *path, bool is_raw, mw_error *error)
 {
     mw_source *source = file ? mw_alloc(1, sizeof *source, error) : NULL;
     if (!source) {
@@ -99,7 +99,7 @@ mw_source *mw_source_parse(mw_blob *file, const char *path, mw_error *error)
         return NULL;
     }
     *source = (mw_source){.path = mw_format(error, "%s", path), .file = file, .file_bytes = file->size};
-    if (source->path && parse(source, error))
+    if (source->path && parse(source, is_raw, error))
         return source;
     mw_source_free(source);
     return NULL;

@@ -36,9 +36,9 @@ typedef struct {
 
 typedef struct mw_source mw_source;
 
-/* The format follows from the first bytes or the path's extension. Takes over one use of `file`, even on
- * failure. It has a NUL after its end, or is NULL after a failure. */
-mw_source *mw_source_parse(mw_blob *file, const char *path, mw_error *error);
+/* Unless it `is_raw`, the format follows from the first bytes or the path's extension. Takes over one use of
+ * `file`, even on failure. It has a NUL after its end, or is NULL after a failure. */
+mw_source *mw_source_parse(mw_blob *file, const char *path, bool is_raw, mw_error *error);
 void mw_source_free(mw_source *source);
 
 bool mw_source_extent(const mw_source *source, mw_extent extent, uint64_t *value, mw_error *error);

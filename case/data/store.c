@@ -145,14 +145,21 @@ static const store_entry *generate_graph(mw_store *store, store_entry *entry, co
                : NULL;
 }
 
+static mw_blob *find_added(const mw_store *store, const char *file)
+{
+    for (size_t k = 0; k < store->added_count; k++)
+        if (strcmp(store->added[k].name, file) == 0)
+            return store->added[k].contents;
+    return NULL;
+}
+
 /* A built-in case finds its own files first, and those that --set names on disk. */
 static mw_blob *read_contents(const mw_store *store, const char *file, const char *path, mw_error *error)
 {
-    for (size_t k = 0; k < store->added_count; k++) {
-        if (strcmp(store->added[k].name, file) == 0) {
-            store->added[k].contents->users++;
-            return store->added[k].contents;
-        }
+    mw_blob *added = find_added(store, file);
+    if (added) {
+        added->users++;
+        return added;
     }
     const char *embedded = store->built_in ? mw_embedded_text(path) : NULL;
     if (embedded)
@@ -175,7 +182,9 @@ static const store_entry *load(mw_store *store, const char *file, bool as_text, 
         entry->text = mw_decode_text((const char *)contents->bytes, contents->size, path, error);
         mw_blob_release(contents);
     } else if (contents) {
-        entry->source = mw_source_parse(contents, store->built_in ? file : path, error);
+        /* A program's array may happen to start as some format's files do. */
+        const bool is_raw = find_added(store, file) && mw_ends_with(file, ".bin");
+        entry->source = mw_source_parse(contents, store->built_in ? file : path, is_raw, error);
     }
     free(path);
     return entry->text || entry->source ? entry : NULL;

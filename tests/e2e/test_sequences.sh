@@ -70,3 +70,19 @@ expect_value "select cast(l2_hit_rate as int) from rows" 1 case.csv
 "$memwall" trace size-copy --set bytes=64Ki,1Mi -p h100 -o sweep.mwt
 "$memwall" predict sweep.mwt -p h100 -f csv >sweep.csv
 expect_value "select cast(sum(dram_read_bytes + dram_write_bytes) as int) from rows" 0 sweep.csv
+
+# Two pointers into one buffer compare and subtract as they do on a device.
+cat >range.cl <<'END'
+kernel void range(global const uint *begin, global const uint *end, global uint *out)
+{
+    for (global const uint *at = begin + get_global_id(0); at < end; at += 32)
+        out[at - begin] = *at;
+    if (begin == end)
+        out[get_global_id(0)] = 0;
+}
+END
+for pair in 96:768 0:128; do
+    "$memwall" predict range.cl --global 32 -p h100 --arg 'begin=uint[128]' --arg "end=begin + ${pair%:*}" \
+        --arg 'out=uint[128]' -f csv >range.csv
+    expect_value "select cast(useful_bytes as int) from rows" "${pair#*:}" range.csv
+done

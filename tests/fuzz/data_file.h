@@ -12,7 +12,7 @@ static inline int fuzz_data_file(const uint8_t *data, size_t size, const char *n
 {
     static const mw_type types[] = {{MW_DOUBLE, 1}, {MW_HALF, 3}, {MW_UCHAR, 2}, {MW_LONG, 1}};
     mw_error error;
-    mw_source *source = mw_source_parse(mw_blob_copy(data, size, &error), name, &error);
+    mw_source *source = mw_source_parse(mw_blob_copy(data, size, &error), name, false, &error);
     uint64_t rows = 0;
     const bool is_read = source && mw_source_extent(source, MW_EXTENT_ROWS, &rows, &error);
     for (int part = 0; is_read && part < MW_PART_COUNT; part++) {

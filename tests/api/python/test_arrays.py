@@ -58,7 +58,7 @@ class Arrays(Case):
         self.assert_arrive([numpy.asfortranarray(table()[:, :4]), table().reshape(16, 4)[3:], read_only])
 
     def test_bytes_are_not_taken_for_a_files_format(self):
-        starts = [b"1,2\n3,4\n", b"\x1f\x8b\x08"]
+        starts = [b"1,2\n3,4\n", b"\x1f\x8b\x08", b"\x93NUMPY", b"%%MatrixMarket"]
         self.assert_arrive([numpy.frombuffer(start.ljust(64), "u1").reshape(16, 4) for start in starts])
 
     def test_views_keep_their_strides(self):

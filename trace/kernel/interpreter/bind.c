@@ -97,19 +97,21 @@ static uint64_t tagged(size_t index, uint64_t address)
     return ((uint64_t)(index + 1) << POINTER_TAG_SHIFT) + address;
 }
 
-/* Aliases are one buffer to the model, though each keeps a tag of its own. */
+/* Aliases are one buffer to the model. Within a space they share a tag too, or a kernel could not compare or
+ * subtract them, as it does the two ends of a range. */
 static bool join_alias(const interpreter *m, size_t index)
 {
     region *r = &m->regions[index];
     for (const region *earlier = m->regions; r->owner && earlier < r; earlier++) {
-        if (earlier->owner == r->owner) {
-            r->base = earlier->base;
-            r->buffer = earlier->buffer;
-            r->pointer = tagged(index, r->base);
-            return true;
-        }
+        if (earlier->owner != r->owner)
+            continue;
+        r->base = earlier->base;
+        r->buffer = earlier->buffer;
+        r->pointer = earlier->space == r->space ? earlier->pointer : tagged(index, r->base);
+        if (earlier->space == r->space)
+            break;
     }
-    return false;
+    return r->pointer != 0;
 }
 
 /* `ends` holds the first free address of global, local and private memory, by their mw_space. */
