@@ -1,0 +1,10 @@
+# Writes OUTPUT, which defines mw_model_identity as a hash of FILES (relative to ROOT, separated by "|").
+string(REPLACE "|" ";" files "${FILES}")
+set(hashes "")
+foreach(name IN LISTS files)
+  file(SHA256 "${ROOT}/${name}" hash)
+  string(APPEND hashes "${hash}")
+endforeach()
+string(SHA256 identity "${hashes}")
+string(SUBSTRING ${identity} 0 12 identity)
+file(WRITE "${OUTPUT}" "const char mw_model_identity[] = \"${identity}\";\n")
