@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-enum { MAX_BLOCK_THREADS = 1024, MAX_GRID_SIDE = 65535 };
-
 typedef struct {
     const mw_launch *launch;
     const mw_cuda_unit *unit;
@@ -89,6 +87,7 @@ static uint64_t key_of(const request *wanted)
     return key;
 }
 
+/* Against what the kernel declares. A device's own limits are in its profile. */
 static bool check_block(const mw_cuda_kernel *kernel, const mw_launch *launch, mw_error *error)
 {
     const uint64_t *required = kernel->entry->required_threads, *most = kernel->entry->max_threads,
@@ -106,13 +105,6 @@ static bool check_block(const mw_cuda_kernel *kernel, const mw_launch *launch, m
                           "%s was compiled for a block of %" PRIu64 " x %" PRIu64 " x %" PRIu64
                           " threads (.reqntid), not %" PRIu64 " x %" PRIu64 " x %" PRIu64,
                           kernel->name, needed[0], needed[1], needed[2], block[0], block[1], block[2]);
-    if (threads > MAX_BLOCK_THREADS)
-        return mw_fail_at(error, launch->case_path, 0,
-                          "CUDA allows at most %d threads in a block, not %" PRIu64, MAX_BLOCK_THREADS,
-                          threads);
-    if (launch->global[1] > MAX_GRID_SIDE * block[1] || launch->global[2] > MAX_GRID_SIDE * block[2])
-        return mw_fail_at(error, launch->case_path, 0, "CUDA allows at most %d blocks along y and z",
-                          MAX_GRID_SIDE);
     return !most[0] || threads <= limit ||
            mw_fail_at(error, launch->case_path, 0,
                       "%s was compiled for at most %" PRIu64 " threads in a block (%s), not %" PRIu64,

@@ -1,8 +1,30 @@
 #include "engine/analysis.h"
 
+#include "model/limits.h"
 #include "trace/footprints.h"
 
 #include <stdlib.h>
+
+/* Takes the workload, which may be NULL after a failure. */
+static mw_workload *if_it_launches(const mw_subject *subject, mw_workload *workload, mw_error *error)
+{
+    if (!workload || mw_check_limits(subject->profile, workload, error))
+        return workload;
+    mw_workload_close(workload);
+    return NULL;
+}
+
+static mw_workload *open_subject(const void *context, mw_error *error)
+{
+    const mw_subject *subject = context;
+    return if_it_launches(subject, subject->open(subject->source, error), error);
+}
+
+static mw_workload *open_variant(const void *context, const mw_launch *launch, mw_error *error)
+{
+    const mw_subject *subject = context;
+    return if_it_launches(subject, subject->open_launch(subject->source, launch, error), error);
+}
 
 static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprints *own,
                     mw_analysis *analysis, mw_error *error)
@@ -26,9 +48,9 @@ static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprin
     if ((flags & (MW_ANALYSE_SPECIMENS | MW_ANALYSE_ADVICE | MW_ANALYSE_FUSION)) &&
         !mw_specimens_take(workload, &analysis->specimens, error))
         return false;
-    const mw_advice_request request = {
-        workload,      &analysis->specimens, profile,         &analysis->prediction, options,
-        subject->open, subject->source,      subject->launch, subject->open_launch};
+    const mw_advice_request request = {workload,    &analysis->specimens, profile, &analysis->prediction,
+                                       options,     open_subject,         subject, subject->launch,
+                                       open_variant};
     if (flags & MW_ANALYSE_FUSION)
         mw_weigh_fusion(&request, &analysis->fusion);
     return !(flags & MW_ANALYSE_ADVICE) || mw_advise(&request, &analysis->advice, error);
@@ -37,7 +59,7 @@ static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprin
 /* Taking the footprints also runs the first and the last group, which make most over-reads. */
 bool mw_analyse(const mw_subject *subject, unsigned flags, mw_analysis *analysis, mw_error *error)
 {
-    mw_workload *workload = subject->open(subject->source, error);
+    mw_workload *workload = open_subject(subject, error);
     *analysis = (mw_analysis){.workload = workload};
     const bool follows_others = subject->earlier && subject->earlier->count > 0;
     mw_footprints own = {0};

@@ -18,6 +18,10 @@ typedef struct {
         double max_registers, base_registers, bytes_in_flight;
     } compiler;
     struct {
+        double group_items, block_threads, group_z, grid_x, grid_yz, registers;
+        double local_bytes, plain_local_bytes, constant_bytes, argument_bytes, opencl_reserved_bytes;
+    } limits;
+    struct {
         double launch_us, ramp_ns, cuda_launch_share, group_ns, turnover_ns, warp_ns, drain_ns;
     } dispatch;
     struct {

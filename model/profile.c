@@ -15,7 +15,7 @@
 
 #define BUILT_IN_FOLDER "model/profiles/"
 
-enum { FORMAT_VERSION = 3, TEXT_BYTES = 256 };
+enum { FORMAT_VERSION = 4, TEXT_BYTES = 256 };
 enum { NAME, DEVICE, DESCRIPTION, CAUTION, LABEL_COUNT };
 
 static const char *const label_keys[LABEL_COUNT] = {"name", "device", "description", "caution"};

@@ -169,6 +169,18 @@ typedef struct {
 #define MW_USUAL_REGISTERS {96, 12, 255}
 /* clang-format on */
 
+/* What a kernel's launch asks of a device, beyond its group's size. A recording leaves it zero. */
+typedef struct {
+    const char *case_path, *kernel_path;                        /* for messages */
+    int group_line, grid_line, dynamic_local_line, kernel_line; /* or 0 */
+    uint64_t group_z, grid[3];
+    uint64_t static_local_bytes, dynamic_local_bytes; /* the kernel's own arrays, and what the launch adds */
+    uint64_t constant_bytes, argument_bytes;
+    unsigned registers;    /* for each work-item, if NVIDIA's compiler gave them; otherwise 0 */
+    bool is_portable_cuda; /* source that nvcc builds for more than one architecture */
+    const char *refusal;   /* why the vendor's compiler will not build it for this device, or NULL */
+} mw_demands;
+
 typedef struct mw_workload mw_workload;
 typedef struct mw_group mw_group;
 
@@ -219,6 +231,7 @@ struct mw_workload {
     size_t site_count;
     const mw_buffer *buffers;
     size_t buffer_count;
+    mw_demands demands;
 
     bool is_cuda;              /* its author speaks of threads, blocks and shared memory */
     bool has_vendor_code;      /* widths, waits and counts are read from machine code, and not estimated */

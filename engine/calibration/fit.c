@@ -60,6 +60,8 @@ static bool take_first_guesses(const mw_device_info *info, const mw_probes *prob
         {"compute.units", info->compute_units, reported},
         {"compute.clock_mhz", info->clock_mhz, reported},
         {"compute.warp_lanes", info->warp_lanes, reported},
+        {"limits.group_items", (double)info->max_group_items,
+         info->max_group_items ? reported : MW_DEFAULT_SOURCE},
         {"local.bytes", fmax((double)info->local_bytes, mw_profile_get(profile, "local.bytes")),
          "assumed: at least what the driver gives a group"},
         {"dram.peak_gbps", peak, "assumed: the best stream reached 92% of it"},

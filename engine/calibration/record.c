@@ -38,6 +38,7 @@ static void add_row(mw_table *times, const mw_launch *launch, const mw_measureme
     mw_table_set_number(times, "local_bytes", (double)info->local_bytes);
     mw_table_set_number(times, "large_bytes", scale.large_bytes);
     mw_table_set_number(times, "small_bytes", scale.small_bytes);
+    mw_table_set_number(times, "group_items", (double)info->max_group_items);
 }
 
 mw_table *mw_calibration_measure(mw_device *device, const mw_calibration_progress *progress, mw_error *error)
@@ -133,6 +134,8 @@ static bool unpack_device(const mw_table *times, mw_device_info *info, mw_probe_
                              .clock_mhz = (unsigned)clock_mhz,
                              .warp_lanes = (unsigned)warp_lanes,
                              .local_bytes = (uint64_t)local_bytes};
+    const double group_items = mw_table_number_or_nan(times, 0, "group_items"); /* older times lack it */
+    info->max_group_items = group_items >= 1 && group_items <= UINT32_MAX ? (uint64_t)group_items : 0;
     snprintf(info->name, sizeof info->name, "%s", mw_table_text(times, 0, "device"));
     return true;
 }

@@ -1,5 +1,7 @@
 #include "explain/advice/price.h"
 
+#include "model/limits.h"
+
 static void report_trial(void *context, const char *activity, double share)
 {
     const mw_predict_options *options = context;
@@ -16,6 +18,26 @@ static double global_bytes(const mw_workload *workload, const mw_prediction *pre
     return bytes;
 }
 
+static bool pads_rows(const mw_change *change)
+{
+    for (size_t k = 0; k < change->site_count; k++)
+        if (change->sites[k].kind == MW_PAD)
+            return true;
+    return false;
+}
+
+/* A fix declares its new arrays in the kernel. Padding is taken to grow the launch's memory, if it has any.
+ */
+static void add_demands(const mw_change *change, mw_demands *demands)
+{
+    const unsigned merging = change->merging ? change->merging : 1;
+    const bool is_dynamic = demands->dynamic_local_bytes && pads_rows(change);
+    *(is_dynamic ? &demands->dynamic_local_bytes : &demands->static_local_bytes) += change->extra_local_bytes;
+    demands->static_local_bytes *= merging;
+    demands->dynamic_local_bytes *= merging;
+    demands->registers += demands->registers ? change->extra_registers : 0;
+}
+
 mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count)
 {
     mw_price_of_fix outcome = {.limiter = ""};
@@ -24,13 +46,15 @@ mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const
     mw_workload *workload = launch->case_name ? kernel->open_launch(kernel->source, launch, &impossible)
                                               : kernel->open(kernel->source, &impossible);
     for (size_t k = 0; k < count; k++)
-        workload = mw_changed_workload(workload, changes[k], &impossible);
+        if ((workload = mw_changed_workload(workload, changes[k], &impossible)))
+            add_demands(changes[k], &workload->demands);
     mw_prediction prediction = {0};
     mw_predict_options original = kernel->options, options = original;
     options.useful_bytes = 0;
     options.progress = report_trial;
     options.progress_context = &original;
-    if (workload && mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
+    if (workload && mw_check_limits(kernel->profile, workload, &impossible) &&
+        mw_predict(workload, kernel->profile, &options, &prediction, &impossible)) {
         const double undone =
             global_bytes(kernel->workload, kernel->prediction) / global_bytes(workload, &prediction);
         outcome.seconds = prediction.seconds * (changes[0]->leaves_work && undone > 1 ? undone : 1);

@@ -7,15 +7,15 @@
 #include <math.h>
 
 /* Each of the four schedulers of NVIDIA's SMs has its own registers, and a warp cannot straddle two sets. */
-static double warps_within_registers(const mw_hardware *hardware, const mw_workload *workload)
+double mw_warps_within_registers(const mw_hardware *hardware, double pool, unsigned item_registers,
+                                 unsigned warp_lanes)
 {
     const double sets = hardware->compute.register_files > 0 ? hardware->compute.register_files
                         : hardware->compiler.sm_arch > 0     ? 4
                                                              : 1,
                  granule = hardware->compute.register_granule;
-    const double registers =
-        ceil((double)workload->item_registers / granule) * granule * workload->warp_lanes;
-    return registers > 0 ? sets * floor(hardware->compute.registers / sets / registers) : INFINITY;
+    const double registers = ceil((double)item_registers / granule) * granule * warp_lanes;
+    return registers > 0 ? sets * floor(pool / sets / registers) : INFINITY;
 }
 
 bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, mw_occupancy *occupancy,
@@ -32,6 +32,8 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
                                 "a work-group needs %s of local memory, and the profile's SMs have %s",
                                 mw_bytes_text(local_bytes).text, mw_bytes_text(hardware->local.bytes).text);
     const double within_local = local_bytes > 0 ? hardware->local.bytes / local_bytes : INFINITY;
+    const double within_registers = mw_warps_within_registers(hardware, hardware->compute.registers,
+                                                              workload->item_registers, workload->warp_lanes);
     const struct {
         double groups;
         const char *name;
@@ -39,8 +41,8 @@ bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, m
         {hardware->compute.max_warps / warps, "warp slots"},
         {hardware->compute.max_groups, "work-group slots"},
         {within_local, "local memory"},
-        /* A compiler spills registers rather than refuse a group. */
-        {fmax(warps_within_registers(hardware, workload) / warps, 1), "registers"},
+        /* An estimate may be too high, so only model/limits.c refuses a group for its registers. */
+        {fmax(within_registers / warps, 1), "registers"},
         {ceil((double)workload->group_count / hardware->compute.units), "the launch's size"},
     };
     size_t tightest = 0;

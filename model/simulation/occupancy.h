@@ -11,6 +11,10 @@ typedef struct {
     double l1_bytes;      /* what their local memory leaves of the L1 */
 } mw_occupancy;
 
+/* How many warps a pool of registers serves; infinity if a work-item has none. */
+double mw_warps_within_registers(const mw_hardware *hardware, double pool, unsigned item_registers,
+                                 unsigned warp_lanes);
+
 /* Fails if not even one group fits. */
 bool mw_occupancy_of(const mw_hardware *hardware, const mw_workload *workload, mw_occupancy *occupancy,
                      mw_error *error);

@@ -12,6 +12,7 @@ typedef struct {
     ir_kernel *kernel;
     mw_listing *listing;    /* its machine code, or NULL */
     mw_error why_estimated; /* if that is missing, or holds only totals */
+    mw_ptxas_verdict verdict;
 } mw_compiled;
 
 /* Both are safe from several threads. */

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "cuda/kernel.h"
-#include "trace/kernel/front_end.h"
+#include "trace/kernel/demands.h"
 #include "trace/kernel/interpreter/interpreter.h"
 
 #include <pthread.h>
@@ -146,7 +146,10 @@ mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const
     mw_workload *workload = p ? mw_interpreter_open(p, launch, error) : NULL;
     if (workload && !workload->has_vendor_code && !workload->why_estimated)
         workload->why_estimated = compiled->why_estimated.message;
-    return workload;
+    if (!workload || mw_find_demands(launch, codegen, compiled, &workload->demands, error))
+        return workload;
+    mw_workload_close(workload);
+    return NULL;
 }
 
 mw_workload *mw_tracer_open(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,

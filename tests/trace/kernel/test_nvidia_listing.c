@@ -22,8 +22,9 @@ static void accesses_find_their_statements_in_ptx_from_the_future(void)
     ptx_module *module = parse(".version 99.0\n.target sm_990a\n.address_size 64\n"
                                ".entry k(.param .u64 p) { .reg .b64 %a; .reg .b32 %r; ld.param.u64 %a, [p]; "
                                "ld.global.u32 %r, [%a]; st.global.u8 [%a+9], %r; ret; }\n");
+    mw_ptxas_verdict verdict;
     for (int again = 0; again < 2; again++) {
-        mw_listing *listing = mw_sass_listing(module, module->functions, 90, &test_error);
+        mw_listing *listing = mw_sass_listing(module, module->functions, 90, &verdict, &test_error);
         REQUIRE(listing);
         unsigned accesses = 0;
         for (const listed_instruction *in = listing->code; in < listing->code + listing->count; in++) {
@@ -44,10 +45,14 @@ static void a_refusal_names_the_line_and_the_cause(void)
 {
     ptx_module *module = parse(".version 7.8\n.target sm_90\n.address_size 64\n"
                                ".entry k() { bar.sync 0; bar.sync 1;\ncp.async.commit_group; ret; }\n");
-    CHECK_FAILS(mw_sass_listing(module, module->functions, 75, &test_error), "k.ptx:5: ptxas ");
+    mw_ptxas_verdict verdict;
+    CHECK_FAILS(mw_sass_listing(module, module->functions, 75, &verdict, &test_error), "k.ptx:5: ptxas ");
     CU_ASSERT_PTR_NOT_NULL(
         strstr(test_error.message, "refuses it for sm_75: Feature 'cp.async.commit_group'"));
-    CHECK_FAILS(mw_sass_listing(module, module->functions, 10, &test_error), "does not compile for sm_10");
+    CU_ASSERT_EQUAL(verdict.outcome, PTXAS_REFUSES);
+    CHECK_FAILS(mw_sass_listing(module, module->functions, 10, &verdict, &test_error),
+                "does not compile for sm_10");
+    CU_ASSERT_EQUAL(verdict.outcome, PTXAS_HAS_NO_OBJECTION);
     mw_ptx_free(module);
 }
 

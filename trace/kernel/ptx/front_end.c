@@ -11,7 +11,7 @@ void mw_list_sass(const ptx_module *module, const ptx_function *entry, const mw_
     mw_error *why = &result->why_estimated;
     if (!codegen->sm_arch)
         mw_error_set(why, false, "the profile names no NVIDIA architecture to compile it for (sm_arch)");
-    else if ((result->listing = mw_sass_listing(module, entry, codegen->sm_arch, why)))
+    else if ((result->listing = mw_sass_listing(module, entry, codegen->sm_arch, &result->verdict, why)))
         mw_cuda_tool_path(MW_NVDISASM, why);
 }
 
