@@ -1,3 +1,4 @@
+#include "model/limits.h"
 #include "model/profile_keys.h"
 #include "tests/support/paper_device.h"
 #include "tests/support/suite.h"
@@ -51,6 +52,19 @@ static void format_3_says_how_well_it_fits(void)
     mw_profile_free(profile);
 }
 
+static void format_4_limits_a_launch(void)
+{
+    mw_profile *profile = mw_profile_open("tests/data/profiles/format-4.ini", &test_error);
+    REQUIRE(profile);
+    CHECK_NEAR(mw_profile_get(profile, "limits.group_items"), 512, 0);
+    /* 20 warps are five for each quarter of the 32 Ki registers: 51.2 for a lane, in steps of 8. */
+    mw_workload workload = {.group_items = 640, .warp_lanes = 32, .group_warps = 20};
+    CU_ASSERT_EQUAL(mw_most_registers(profile, &workload), 48);
+    workload.group_warps = 4;
+    CU_ASSERT_EQUAL(mw_most_registers(profile, &workload), 255);
+    mw_profile_free(profile);
+}
+
 /* Eight good lines, then `more`. */
 static mw_profile *parse_with(const char *more)
 {
@@ -72,8 +86,8 @@ static void faults_name_the_line_and_the_cause(void)
     CHECK_FAILS(parse_with("bytes = 0\nline_bytes = 96"), "my.ini:10: l2.line_bytes must be a power of two");
     CHECK_FAILS(parse_with("bytes = 0\npartitions = 2\nslices = 7"),
                 "my.ini:11: l2.slices must be a multiple");
-    CHECK_FAILS(parse_with("bytes = 0\n[profile]\nformat = 4"),
-                "my.ini:11: this memwall reads profile formats 1 to 3");
+    CHECK_FAILS(parse_with("bytes = 0\n[profile]\nformat = 5"),
+                "my.ini:11: this memwall reads profile formats 1 to 4");
     CHECK_FAILS(parse_with("bytes = 0\n[compiler]\nsm_arch = 90\ngfx_arch = 0x90a"),
                 "my.ini:12: compiler.gfx_arch must be 0 if");
     CHECK_FAILS(mw_profile_open("h1000", &test_error), "neither a file nor a built-in profile");
@@ -92,6 +106,8 @@ static void every_built_in_value_says_where_it_came_from(void)
             CU_ASSERT(!strcmp(kind, "measured") || !strcmp(kind, "fitted") || !strcmp(kind, "published") ||
                       !strcmp(kind, "assumed"));
         }
+        CU_ASSERT(mw_profile_get(profile, "limits.group_items") > 0);
+        CU_ASSERT(mw_profile_get(profile, "limits.local_bytes") > 0);
         mw_profile_free(profile);
     }
     CU_ASSERT(count >= 2);
@@ -110,6 +126,7 @@ const mw_test mw_tests[] = {
     TEST(a_stored_profile_opens_and_survives_a_rewrite),
     TEST(format_2_names_a_vendors_compiler),
     TEST(format_3_says_how_well_it_fits),
+    TEST(format_4_limits_a_launch),
     TEST(faults_name_the_line_and_the_cause),
     TEST(every_built_in_value_says_where_it_came_from),
     TEST(a_device_finds_only_its_own_profile),

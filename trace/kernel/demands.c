@@ -35,7 +35,8 @@ static void find_opencl_demands(const mw_launch *launch, const mw_compiled *comp
 {
     const ir_kernel *kernel = compiled->kernel;
     d->constant_bytes = variable_bytes(kernel, MW_CONSTANT);
-    d->registers = within_register_cap(launch->options, d->registers);
+    /* The driver's own code is known only for a launch that it has run. */
+    d->registers = launch->driver_ptx ? 0 : within_register_cap(launch->options, d->registers);
     for (const ir_parameter *p = kernel->parameters; p < kernel->parameters + kernel->parameter_count; p++)
         d->argument_bytes += p->kind == MW_ARG_VALUE ? p->bytes : sizeof(uint64_t);
     for (const mw_arg *arg = launch->args; arg < launch->args + launch->arg_count; arg++) {
