@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the tests of launch limits. An H100 with driver 580.178.04 launched what `launches` is given here, and
-# refused the rest.
+# Sourced by the tests of launch limits. The boundaries are those measured on an H100: see docs/profiles.md.
 # shellcheck source=tests/e2e/lib.sh
 source tests/e2e/lib.sh
 # shellcheck disable=SC2034  # for the tests

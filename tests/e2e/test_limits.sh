@@ -67,7 +67,7 @@ launches large.cl "$one\noptions = -DN=4094" "large = (${zeros}0)"
 refused 'large.cl:2: OpenCL allows at most 32764 bytes of arguments on h100, not 32768' \
     large.cl "$one\noptions = -DN=4095" "large = (${zeros}0, 0)"
 
-# The rest are not the H100's verdicts.
+# Another card has other limits.
 profile=hd530 refused 'at most 256 work-items in a work-group on hd530' k.cl 'global = 512\nlocal = 512' "$given"
 
 # An older profile has CUDA's own limits, and no others. A recording ran somewhere.

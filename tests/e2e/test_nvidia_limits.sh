@@ -40,7 +40,7 @@ launches k.cl 'grid = 1\nblock = 1024\noptions = -cl-nv-maxrregcount=64'
 ptx '' 'mov.u32 %r0, %out, %r1;'
 refused 'k.ptx:7: ' k.ptx "$one"
 
-# The rest are ptxas's verdicts, and not the card's.
+# ptxas builds neither an instruction that the card lacks, nor portable code with over 48 KiB of static shared memory.
 ptx '' 'red.global.v2.f32.add [%out], {%r0, %r0};'
 profile=a100 refused 'refuses it for sm_80' k.ptx "$one"
 echo '__global__ void k(int *out) { volatile __shared__ char own[49153]; own[*out & 1] = 1; }' >k.cu
