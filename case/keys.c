@@ -239,6 +239,12 @@ static bool read_key(const mw_case *c, const mw_ini_entry *entry, key_reader rea
     return ok;
 }
 
+/* Of whichever key is given, or 0. */
+static int line_of(const mw_ini_entry *key, const mw_ini_entry *other)
+{
+    return key ? key->line : other ? other->line : 0;
+}
+
 bool mw_read_keys(const mw_case *c, const mw_parsed_launch *parsed, mw_launch *launch, mw_scope *scope,
                   mw_error *error)
 {
@@ -250,6 +256,9 @@ bool mw_read_keys(const mw_case *c, const mw_parsed_launch *parsed, mw_launch *l
         [MW_KEY_SHARED] = read_shared,     [MW_KEY_USEFUL_BYTES] = read_useful_bytes,
         [MW_KEY_OVERREAD] = read_overread, [MW_KEY_CACHE] = read_cache,
         [MW_KEY_SEED] = read_seed};
+    launch->grid_line = line_of(parsed->keys[MW_KEY_GLOBAL], parsed->keys[MW_KEY_GRID]);
+    launch->group_line = line_of(parsed->keys[MW_KEY_LOCAL], parsed->keys[MW_KEY_BLOCK]);
+    launch->shared_line = line_of(parsed->keys[MW_KEY_SHARED], NULL);
     for (size_t key = MW_KEY_KERNEL; key < MW_COUNT(readers); key++)
         if (!read_key(c, parsed->keys[key], readers[key], launch, scope, error))
             return false;

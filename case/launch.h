@@ -78,6 +78,7 @@ struct mw_launch {
     uint64_t offset[3];           /* OpenCL's global offset */
     bool local_is_default;        /* the case gave no local size */
     uint64_t shared_bytes;        /* CUDA's dynamic shared memory, for each block */
+    int grid_line, group_line, shared_line; /* of those sizes in the case file, or 0 */
     mw_arg *args;
     size_t arg_count;
     int args_line; /* of [args] in the case file; 0 for a case from flags */

@@ -101,12 +101,12 @@ static bool check_block(const mw_cuda_kernel *kernel, const mw_launch *launch, m
         differs |= block[d] != needed[d];
     }
     if (required[0] && differs)
-        return mw_fail_at(error, launch->case_path, 0,
+        return mw_fail_at(error, launch->case_path, launch->group_line,
                           "%s was compiled for a block of %" PRIu64 " x %" PRIu64 " x %" PRIu64
                           " threads (.reqntid), not %" PRIu64 " x %" PRIu64 " x %" PRIu64,
                           kernel->name, needed[0], needed[1], needed[2], block[0], block[1], block[2]);
     return !most[0] || threads <= limit ||
-           mw_fail_at(error, launch->case_path, 0,
+           mw_fail_at(error, launch->case_path, launch->group_line,
                       "%s was compiled for at most %" PRIu64 " threads in a block (%s), not %" PRIu64,
                       kernel->name, limit, kernel->is_compiled ? "__launch_bounds__" : ".maxntid", threads);
 }

@@ -27,8 +27,12 @@ bool mw_point_reach(mw_point *point, mw_footprints *earlier, mw_error *error)
 mw_workload *mw_point_workload(const mw_point *point, mw_error *error)
 {
     const mw_codegen codegen = codegen_of(point);
-    return point->trace ? mw_trace_workload(point->trace, point->trace_kernel, error)
-                        : mw_tracer_open(point->tracer, point->launch, &codegen, error);
+    mw_workload *workload = point->trace ? mw_trace_workload(point->trace, point->trace_kernel, error)
+                                         : mw_tracer_open(point->tracer, point->launch, &codegen, error);
+    /* A captured launch ran, perhaps under a -maxrregcount that its PTX does not show. */
+    if (workload && point->captured)
+        workload->demands.registers = 0;
+    return workload;
 }
 
 static mw_workload *open_point(const void *point, mw_error *error)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     mw_cl_device *device;
@@ -45,12 +46,18 @@ static bool check_group_fits(const loaded_kernel *loaded, mw_error *error)
     const mw_device_info *info = &loaded->device->base.info;
     const double items = (double)launch->local[0] * (double)launch->local[1] * (double)launch->local[2];
     if (items > (double)info->max_group_items)
-        return mw_fail_at(error, launch->case_path, 0, "'local' makes groups of %.0f, but %s allows %llu",
-                          items, info->name, (unsigned long long)info->max_group_items);
+        return mw_fail_at(error, launch->case_path, launch->group_line,
+                          "'local' makes groups of %.0f, but %s allows %llu", items, info->name,
+                          (unsigned long long)info->max_group_items);
     cl_ulong local_bytes = 0;
     mw_cl.GetKernelWorkGroupInfo(loaded->kernel, loaded->device->id, CL_KERNEL_LOCAL_MEM_SIZE,
                                  sizeof local_bytes, &local_bytes, NULL);
-    if (local_bytes > info->local_bytes + DRIVER_PADDING_BYTES)
+    /* NVIDIA's driver runs a kernel whose own arrays exceed the size that it reports, or else fails to build
+     * it. */
+    bool is_for_driver = strcmp(info->platform, MW_NVIDIA_PLATFORM) == 0;
+    for (size_t k = 0; k < launch->arg_count; k++)
+        is_for_driver &= launch->args[k].kind != MW_ARG_LOCAL;
+    if (!is_for_driver && local_bytes > info->local_bytes + DRIVER_PADDING_BYTES)
         return mw_fail_at(error, launch->case_path, 0, "a group needs %s of local memory, but %s has %s",
                           mw_bytes_text((double)local_bytes).text, info->name,
                           mw_bytes_text((double)info->local_bytes).text);

@@ -5,15 +5,15 @@ source tests/e2e/limits.sh
 
 ptx '' ''
 launches k.ptx 'grid = 1\nblock = 16, 1, 64'
-refused 'CUDA allows at most 1024 threads in a block on h100, not 1025' k.ptx 'grid = 1\nblock = 25, 41'
+refused 'k.ini:4: CUDA allows at most 1024 threads in a block on h100, not 1025' k.ptx 'grid = 1\nblock = 25, 41'
 refused "at most 64 threads along a block's z on h100, not 65" k.ptx 'grid = 1\nblock = 1, 1, 65'
 launches k.ptx 'grid = 1, 65535\nblock = 1'
-refused 'at most 65535 blocks along y and z on h100, not 65536' k.ptx 'grid = 1, 1, 65536\nblock = 1'
+refused 'k.ini:3: CUDA allows at most 65535 blocks along y and z on h100, not 65536' k.ptx 'grid = 1, 1, 65536\nblock = 1'
 refused 'at most 2147483647 blocks along x on h100, not 2147483648' k.ptx 'grid = 2Gi\nblock = 1'
 
 # Dynamic shared memory counts even if it is unused. If it is used, it starts at a multiple of 16 bytes.
 launches k.ptx "$one\nshared = 232448"
-refused 'at most 232448 bytes of shared memory in a block on h100, not 232449' k.ptx "$one\nshared = 232449"
+refused 'k.ini:5: CUDA allows at most 232448 bytes of shared memory in a block on h100, not 232449' k.ptx "$one\nshared = 232449"
 ptx '.shared .b8 own[1001]; .extern .shared .align 4 .b8 more[];' \
     'st.volatile.shared.u8 [own], %r0; st.volatile.shared.u8 [more], %r0;'
 launches k.ptx "$one\nshared = 231440"

@@ -73,6 +73,9 @@ bool mw_find_demands(const mw_launch *launch, const mw_codegen *codegen, const m
     const ir_kernel *kernel = compiled->kernel;
     *demands = (mw_demands){.case_path = launch->case_path,
                             .kernel_path = kernel->files[0],
+                            .group_line = launch->group_line,
+                            .grid_line = launch->grid_line,
+                            .dynamic_local_line = launch->shared_line,
                             .kernel_line = kernel->line,
                             .group_z = launch->local[2],
                             .static_local_bytes = variable_bytes(kernel, MW_LOCAL),

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "explain/accesses.h"
 #include "explain/advice/source.h"
+#include "model/limits.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -54,9 +55,7 @@ static void change_part(const mw_workload *w, bool of_spills, mw_site_change how
 /* The most that a work-item may have, if a group is still to fit in an SM. */
 static double register_limit(const mw_advice_request *kernel)
 {
-    const mw_hardware *h = mw_profile_hardware(kernel->profile);
-    const mw_workload *w = kernel->workload;
-    return fmin(h->compiler.max_registers, floor(h->compute.registers / (w->group_warps * w->warp_lanes)));
+    return mw_most_registers(kernel->profile, kernel->workload);
 }
 
 #define REGISTER_OPTION "-[-a-z]*maxrregcount[= ]*[0-9]+"
