@@ -55,13 +55,30 @@ static bool is_limited_by(const mw_prediction *prediction, const char *start)
     return strncmp(prediction->limiter, start, strlen(start)) == 0;
 }
 
+static mw_sentence idle_note(const mw_workload *workload, const mw_advice *advice)
+{
+    mw_sentence note;
+    mw_phrase(note.text, sizeof note.text, workload->is_cuda,
+              "Check the launch's size against the kernel's bounds: %s.",
+              mw_describe_turnout(&advice->turnout, workload->is_cuda).text);
+    return note;
+}
+
+/* More work, or fewer groups, would be the wrong advice for a launch that leaves its work-items idle. */
+static bool is_idle_launch(const mw_advice *advice, const mw_prediction *p)
+{
+    return mw_is_mostly_idle(&advice->turnout) && (is_limited_by(p, "launch") || is_limited_by(p, "dispatch"));
+}
+
 mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, const mw_prediction *p)
 {
     mw_sentence why;
 #define SAY(...) mw_phrase(why.text, sizeof why.text, dialect, __VA_ARGS__)
     const mw_dialect dialect = mw_dialect_of(workload);
     const mw_sentence limiter = mw_reword(dialect, p->limiter);
-    if (mw_has_uncounted_spills(workload))
+    if (is_idle_launch(advice, p))
+        why = idle_note(workload, advice);
+    else if (mw_has_uncounted_spills(workload))
         SAY("No fix was found, but the kernel spills registers, and their cost is not known.");
     else if (is_limited_by(p, "launch"))
         SAY("Nothing in the accesses: the kernel is too short. Give each launch more work.");
@@ -138,6 +155,8 @@ void mw_explain_fixes(const mw_workload *workload, const mw_advice *advice, cons
     }
     if (!shown)
         mw_print_wrapped(2, 2, mw_verdict(workload, advice, prediction).text, out);
+    if (mw_is_mostly_idle(&advice->turnout) && (shown || !is_idle_launch(advice, prediction)))
+        mw_print_wrapped(2, 2, idle_note(workload, advice).text, out);
     print_others(advice, is_shown, seconds, mw_dialect_of(workload), out);
     if (combine_well) {
         const double gain = seconds / advice->together_seconds;

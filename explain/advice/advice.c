@@ -222,6 +222,8 @@ bool mw_advise(const mw_advice_request *request, mw_advice *advice, mw_error *er
 {
     const size_t site_count = request->workload->site_count;
     *advice = (mw_advice){.waste = mw_waste_of(request->workload, request->profile, request->prediction)};
+    if (!mw_count_turnout(request->workload, &advice->turnout, error))
+        return false;
     trials *t = mw_alloc(1, sizeof *t, error);
     mw_site_change *room = t ? mw_alloc(MOST_TRIALS * site_count, sizeof *room, error) : NULL;
     if (!room) {

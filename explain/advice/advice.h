@@ -7,6 +7,7 @@
 #include "explain/advice/specimens.h"
 #include "explain/waste.h"
 #include "model/predict.h"
+#include "trace/turnout.h"
 
 typedef enum {
     MW_ISSUE_CHUNKS,
@@ -74,6 +75,7 @@ typedef struct {
     char scattered_names[80];
 
     mw_waste waste;
+    mw_turnout turnout;
 } mw_advice;
 
 /* Opens another copy of the workload, or of a launch like it. They are called from several threads. */

@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# Scores memwall init on each distinct kernel that some case files name, as CSV. See docs/init.md for the rule.
+# init is told only the kernel's file, and the entry and options of the case's first point.
+# With --small it only asks whether the case runs, and at a small size.
+# usage: experiments/init.sh MEMWALL [--small] CASE.ini...
+set -euo pipefail
+
+memwall=$(realpath "${1:?usage: $0 MEMWALL [--small] CASE.ini...}")
+shift
+is_small=false
+[ "${1:-}" != --small ] || { is_small=true && shift; }
+least_bytes=$((64 << 20))
+most_seconds=30
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# value_of FILE KEY: with the first value of each ${parameter} pasted in.
+value_of() {
+    local text first
+    text=$(sed -nE "s/^$2 *= *//p" "$1" | sed -E 's/ +#.*//; s/^"(.*)"$/\1/;q')
+    while [[ $text =~ \$\{([A-Za-z_0-9]+)\} ]]; do
+        first=$(sed -nE "/^\[params\]/,\$s/^${BASH_REMATCH[1]} *= *//p" "$1" | sed -E 's/ *(,|\.\.|#).*//;q')
+        text=${text//"${BASH_REMATCH[0]}"/$first}
+    done
+    echo "$text"
+}
+
+kernels() {
+    local case kernel
+    for case in "$@"; do
+        kernel=$(value_of "$case" kernel)
+        echo "$(dirname "$case")/$kernel|$(value_of "$case" entry)|$(value_of "$case" options)"
+    done | sort -s -u -t '|' -k 1,2
+}
+
+ask() {
+    "$memwall" query --bare "$1" "rows=$2"
+}
+
+# The first part of the rule that the case fails, or nothing.
+shortfall() {
+    local buffer
+    [ "$(ask "select useful_bytes >= $least_bytes from rows" "$work/row.csv")" = 1 ] || { echo 'moves too little' && return; }
+    ! grep -qE '([4-9]|[0-9]{2,})(\.[0-9]+)? GiB of buffers|TiB of buffers' "$work/notes" || { echo 'takes too much memory' && return; }
+    "$memwall" explain "$work/case.ini" -p h100 | tr -s ' \n' ' ' >"$work/explained"
+    ! grep -qE '(work-items|threads) touch(es)? memory' "$work/explained" || { echo 'most work-items are idle' && return; }
+    "$memwall" explain "$work/case.ini" -p h100 --no-advice --format csv >"$work/accesses.csv"
+    ask 'select distinct buffer from rows where requests > 0' "$work/accesses.csv" >"$work/touched"
+    while read -r buffer; do
+        grep -qxF "$buffer" "$work/touched" || { echo "never touches $buffer" && return; }
+    done < <(sed -nE '/^\[args\]/,$s/^([^ #]+) = [a-z0-9]+\[.*/\1/p' "$work/case.ini")
+}
+
+# score FILE ENTRY OPTIONS
+score() {
+    local small=() why
+    "$memwall" init "$1" ${2:+--entry "$2"} ${3:+--options="$3"} --force -o "$work/case.ini" 2>"$work/notes" ||
+        { echo 'no,no,init fails' && return; }
+    if $is_small; then
+        grep -q '^items = ' "$work/case.ini" && small=(--set items=4096) || small=(--set side=64)
+    fi
+    SECONDS=0
+    "$memwall" predict "$work/case.ini" -p h100 "${small[@]}" --format csv >"$work/row.csv" 2>/dev/null ||
+        { echo 'no,no,predict fails' && return; }
+    ! $is_small || { echo 'yes,,' && return; }
+    [ "$SECONDS" -le "$most_seconds" ] && why=$(shortfall) || why='the prediction is slow'
+    [ -z "$why" ] && echo 'yes,yes,' || echo "yes,no,$why"
+}
+
+echo 'file,entry,runs,works,why'
+kernels "$@" | while IFS='|' read -r file entry options; do
+    echo "$file,\"$entry\",$(score "$file" "$entry" "$options" </dev/null)"
+done | tee "$work/scores"
+echo "Of $(wc -l <"$work/scores") kernels, $(grep -c '",yes,' "$work/scores") run$(
+    $is_small || echo " and $(grep -c '",yes,yes,' "$work/scores") do real work"
+)." >&2
