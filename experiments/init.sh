@@ -10,7 +10,8 @@ shift
 is_small=false
 [ "${1:-}" != --small ] || { is_small=true && shift; }
 least_bytes=$((64 << 20))
-most_seconds=30
+most_seconds=20 # of CPU time
+TIMEFORMAT=%0U
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -42,9 +43,10 @@ shortfall() {
     local buffer
     [ "$(ask "select useful_bytes >= $least_bytes from rows" "$work/row.csv")" = 1 ] || { echo 'moves too little' && return; }
     ! grep -qE '([4-9]|[0-9]{2,})(\.[0-9]+)? GiB of buffers|TiB of buffers' "$work/notes" || { echo 'takes too much memory' && return; }
-    "$memwall" explain "$work/case.ini" -p h100 | tr -s ' \n' ' ' >"$work/explained"
+    ! grep -qE 'it keeps within' "$work/notes" || { echo 'its data is too small' && return; }
+    "$memwall" explain "$work/case.ini" -p h100 2>/dev/null | tr -s ' \n' ' ' >"$work/explained"
     ! grep -qE '(work-items|threads) touch(es)? memory' "$work/explained" || { echo 'most work-items are idle' && return; }
-    "$memwall" explain "$work/case.ini" -p h100 --no-advice --format csv >"$work/accesses.csv"
+    "$memwall" explain "$work/case.ini" -p h100 --no-advice --format csv >"$work/accesses.csv" 2>/dev/null
     ask 'select distinct buffer from rows where requests > 0' "$work/accesses.csv" >"$work/touched"
     while read -r buffer; do
         grep -qxF "$buffer" "$work/touched" || { echo "never touches $buffer" && return; }
@@ -59,11 +61,10 @@ score() {
     if $is_small; then
         grep -q '^items = ' "$work/case.ini" && small=(--set items=4096) || small=(--set side=64)
     fi
-    SECONDS=0
-    "$memwall" predict "$work/case.ini" -p h100 "${small[@]}" --format csv >"$work/row.csv" 2>/dev/null ||
+    { time "$memwall" predict "$work/case.ini" -p h100 "${small[@]}" --format csv >"$work/row.csv" 2>/dev/null; } 2>"$work/seconds" ||
         { echo 'no,no,predict fails' && return; }
     ! $is_small || { echo 'yes,,' && return; }
-    [ "$SECONDS" -le "$most_seconds" ] && why=$(shortfall) || why='the prediction is slow'
+    [ "$(cat "$work/seconds")" -le "$most_seconds" ] && why=$(shortfall) || why='the prediction is slow'
     [ -z "$why" ] && echo 'yes,yes,' || echo "yes,no,$why"
 }
 

@@ -83,8 +83,10 @@ static count_text spell(double count, bool is_exact)
 mw_sentence mw_describe_turnout(const mw_turnout *turnout, bool is_cuda)
 {
     mw_sentence said;
-    mw_phrase(said.text, sizeof said.text, is_cuda, "only %s of %s work-items touch%s memory",
-              spell(turnout->busy_items, turnout->is_exact).text, spell(turnout->items, true).text,
+    const char *none = turnout->is_exact ? "none" : "few or none";
+    mw_phrase(said.text, sizeof said.text, is_cuda, "%s%s of %s work-items touch%s memory",
+              turnout->busy_items > 0 ? "only " : none,
+              turnout->busy_items > 0 ? spell(turnout->busy_items, turnout->is_exact).text : "", spell(turnout->items, true).text,
               turnout->busy_items == 1 ? "es" : "");
     return said;
 }

@@ -1,10 +1,10 @@
 /* memwall init: writes a case file for a kernel, and says which guesses to check. */
 #include "base/alloc.h"
-#include "base/document.h"
 #include "base/files.h"
 #include "base/shell.h"
+#include "base/text.h"
 #include "cli/command.h"
-#include "engine/inputs/scaffold.h"
+#include "engine/init/init.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -21,10 +21,10 @@ static const mw_option force_option = {"force", 0, NULL, "replace the case file 
 
 typedef struct {
     const char *kernel_path;
-    char *source;
+    char *source, *folder;
     mw_signatures *signatures;
     char *case_path; /* "-" for none */
-    char *text;
+    mw_init_result made;
 } init_job;
 
 static char *folder_of(const char *path, mw_error *error)
@@ -107,20 +107,15 @@ static char *default_case_path(const init_job *job, const char *entry, mw_error 
     return mw_format(error, "%.*s%s.ini", (int)stem, path, tail);
 }
 
-static bool compose(init_job *job, const mw_signature *kernel, const char *options, mw_error *error)
+static bool compose(init_job *job, const mw_signature *kernel, const mw_kernel_source *source, mw_error *error)
 {
     char *kernel_path = kernel_path_from_case(job, error);
     if (!kernel_path)
         return false;
-    mw_document text;
-    if (mw_document_open(&text, error)) {
-        const mw_scaffold scaffold = {kernel, job->source, kernel_path, options};
-        job->text = mw_document_finish(&text, mw_scaffold_write(&scaffold, text.out, error), error);
-    }
-    if (!job->text)
-        mw_error_locate(error, job->kernel_path, kernel->line);
+    const char *case_path = strcmp(job->case_path, "-") == 0 ? "the case" : job->case_path;
+    const bool ok = mw_init_case(&(mw_init_request){kernel, source, case_path, kernel_path}, &job->made, error);
     free(kernel_path);
-    return job->text != NULL;
+    return ok || mw_blame(error, job->kernel_path, kernel->line);
 }
 
 static bool save(const init_job *job, bool force, mw_error *error)
@@ -132,7 +127,7 @@ static bool save(const init_job *job, bool force, mw_error *error)
     if (exists && !force)
         return mw_fail_at(error, job->case_path, 0,
                           "already exists; --force replaces it, and -o names another file");
-    return mw_write_file(job->case_path, job->text, strlen(job->text), error);
+    return mw_write_file(job->case_path, job->made.text, strlen(job->made.text), error);
 }
 
 static void list_guesses(const char *text)
@@ -151,17 +146,28 @@ static void list_guesses(const char *text)
     }
 }
 
+static void report_trial(const mw_init_result *made)
+{
+    if (!made->runs)
+        fprintf(stderr, "The case does not run yet: %s\n", made->fault.message);
+    else if (*made->shortfall)
+        fprintf(stderr, "The case runs, but may do little work: %s.\n", made->shortfall);
+    else
+        fprintf(stderr, "The case ran in a trial. It moves about %s, in %s of buffers.\n",
+                mw_bytes_text(made->useful_bytes).text, mw_bytes_text(made->buffer_bytes).text);
+}
+
 static void report(const init_job *job, const mw_signature *kernel, bool is_printed, bool is_chosen)
 {
     const bool is_saved = strcmp(job->case_path, "-") != 0;
     if (is_printed)
-        fputs(job->text, stdout);
+        fputs(job->made.text, stdout);
     fflush(stdout);
     if (is_saved)
         fprintf(stderr, "%sWrote %s. ", is_printed ? "\n" : "", job->case_path);
     fputs(is_printed ? "Each line marked 'check' is a guess.\n" : "Check these guesses:\n", stderr);
     if (!is_printed)
-        list_guesses(job->text);
+        list_guesses(job->made.text);
     if (!is_chosen && job->signatures->count > 1) {
         fprintf(stderr, "The case is for the first kernel, %s. --entry chooses another:", kernel->name);
         for (size_t k = 1; k < job->signatures->count; k++) {
@@ -170,8 +176,10 @@ static void report(const init_job *job, const mw_signature *kernel, bool is_prin
         }
         fputc('\n', stderr);
     }
+    report_trial(&job->made);
     if (is_saved)
-        fputs("Then give it to 'memwall explain' or 'memwall measure'.\n", stderr);
+        fprintf(stderr, "%s it to 'memwall explain' or 'memwall measure'.\n",
+                job->made.runs && !*job->made.shortfall ? "Give" : "Correct its guesses, and then give");
 }
 
 static bool run_job(init_job *job, const mw_arguments *arguments, mw_error *error)
@@ -180,12 +188,9 @@ static bool run_job(init_job *job, const mw_arguments *arguments, mw_error *erro
                *output = mw_argument(arguments, &output_option);
     const char *options = mw_argument(arguments, &build_option) ? mw_argument(arguments, &build_option) : "";
     job->source = mw_read_text(job->kernel_path, error);
-    char *folder = job->source ? folder_of(job->kernel_path, error) : NULL;
-    job->signatures =
-        folder ? mw_signatures_read_for(&(mw_kernel_source){job->source, job->kernel_path, folder, options},
-                                        entry, error)
-               : NULL;
-    free(folder);
+    job->folder = job->source ? folder_of(job->kernel_path, error) : NULL;
+    const mw_kernel_source source = {job->source, job->kernel_path, job->folder, options};
+    job->signatures = job->folder ? mw_signatures_read_for(&source, entry, error) : NULL;
     if (job->source && !job->signatures &&
         (strstr(error->message, "unknown type name") || strstr(error->message, "undeclared identifier") ||
          strstr(error->message, "\" is undefined")))
@@ -197,7 +202,7 @@ static bool run_job(init_job *job, const mw_arguments *arguments, mw_error *erro
     if (!kernel)
         return false;
     job->case_path = output ? mw_format(error, "%s", output) : default_case_path(job, entry, error);
-    if (!job->case_path || !compose(job, kernel, options, error))
+    if (!job->case_path || !compose(job, kernel, &source, error))
         return false;
     const bool only_prints = strcmp(job->case_path, "-") == 0;
     if (!only_prints && !save(job, mw_argument(arguments, &force_option), error))
@@ -213,7 +218,8 @@ static bool run(const mw_arguments *arguments, mw_error *error)
     free(job.source);
     mw_signatures_free(job.signatures);
     free(job.case_path);
-    free(job.text);
+    free(job.made.text);
+    free(job.folder);
     return ok;
 }
 

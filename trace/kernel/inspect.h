@@ -20,4 +20,11 @@ mw_workload *mw_tracer_open_as(mw_tracer *tracer, const mw_launch *launch, const
  * store so far. */
 bool mw_tracer_read_buffer(mw_workload *workload, size_t buffer, void *out, mw_error *error);
 
+/* Where the memory of a buffer or local argument starts, among the addresses of its space. With no name, that
+ * of CUDA's dynamic shared memory. False if the kernel has none. */
+bool mw_tracer_locate(const mw_workload *workload, const char *name, uint64_t *base);
+
+/* From now on, a warp that runs more instructions than this is taken to be in an endless loop. */
+void mw_tracer_limit_warps(mw_workload *workload, uint64_t instructions);
+
 #endif

@@ -4,6 +4,7 @@
 #include "cuda/kernel.h"
 #include "trace/kernel/demands.h"
 #include "trace/kernel/interpreter/interpreter.h"
+#include "trace/kernel/ir/origins.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -185,4 +186,20 @@ bool mw_tracer_find_uses(mw_tracer *tracer, const mw_launch *launch, const mw_co
     }
     free(steers);
     return ok;
+}
+
+bool mw_tracer_find_roles(mw_tracer *tracer, const mw_launch *launch, const mw_codegen *codegen,
+                          mw_roles *roles, mw_error *error)
+{
+    const mw_compiled *compiled = compile(tracer, launch, codegen, error);
+    if (!compiled || !mw_ir_find_roles(compiled->kernel, roles, error))
+        return false;
+    for (mw_input *input = roles->inputs; input < roles->inputs + roles->count; input++) {
+        const char *name = compiled->kernel->parameters[input->arg].name;
+        const mw_arg *arg = arg_named(launch, name);
+        if (!arg)
+            return mw_fail_at(error, launch->case_path, launch->args_line, "the kernel needs %s", name);
+        input->arg = (size_t)(arg - launch->args);
+    }
+    return true;
 }

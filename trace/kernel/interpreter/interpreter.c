@@ -235,3 +235,22 @@ bool mw_tracer_read_buffer(mw_workload *workload, size_t buffer, void *out, mw_e
         bytes[at] = (uint8_t)mw_overlay_load(&m->stores, r->base + at, 1, bytes[at]);
     return true;
 }
+
+bool mw_tracer_locate(const mw_workload *workload, const char *name, uint64_t *base)
+{
+    const interpreter *m = (const interpreter *)workload;
+    for (size_t k = 0; k < m->kernel->region_count; k++) {
+        const ir_region *declared = &m->kernel->regions[k];
+        *base = m->regions[k].base;
+        if (name ? declared->parameter != IR_NONE &&
+                       strcmp(m->kernel->parameters[declared->parameter].name, name) == 0
+                 : declared->is_dynamic)
+            return true;
+    }
+    return false;
+}
+
+void mw_tracer_limit_warps(mw_workload *workload, uint64_t instructions)
+{
+    ((interpreter *)workload)->instruction_limit = instructions;
+}
