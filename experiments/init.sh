@@ -34,23 +34,19 @@ kernels() {
     done | sort -s -u -t '|' -k 1,2
 }
 
-ask() {
-    "$memwall" query --bare "$1" "rows=$2"
-}
-
-# The first part of the rule that the case fails, or nothing.
+# The first part of the rule that the case fails, or nothing. init's own trial counts the busy work-items and the
+# buffers that are touched.
 shortfall() {
-    local buffer
-    [ "$(ask "select useful_bytes >= $least_bytes from rows" "$work/row.csv")" = 1 ] || { echo 'moves too little' && return; }
-    ! grep -qE '([4-9]|[0-9]{2,})(\.[0-9]+)? GiB of buffers|TiB of buffers' "$work/notes" || { echo 'takes too much memory' && return; }
-    ! grep -qE 'it keeps within' "$work/notes" || { echo 'its data is too small' && return; }
-    "$memwall" explain "$work/case.ini" -p h100 2>/dev/null | tr -s ' \n' ' ' >"$work/explained"
-    ! grep -qE '(work-items|threads) touch(es)? memory' "$work/explained" || { echo 'most work-items are idle' && return; }
-    "$memwall" explain "$work/case.ini" -p h100 --no-advice --format csv >"$work/accesses.csv" 2>/dev/null
-    ask 'select distinct buffer from rows where requests > 0' "$work/accesses.csv" >"$work/touched"
-    while read -r buffer; do
-        grep -qxF "$buffer" "$work/touched" || { echo "never touches $buffer" && return; }
-    done < <(sed -nE '/^\[args\]/,$s/^([^ #]+) = [a-z0-9]+\[.*/\1/p' "$work/case.ini")
+    if [ "$(cat "$work/seconds")" -gt "$most_seconds" ]; then
+        echo 'the prediction is slow'
+    elif [ "$("$memwall" query --bare "select useful_bytes >= $least_bytes from rows" "rows=$work/row.csv")" != 1 ]; then
+        echo 'it moves too little'
+    elif ! grep -qF 'The case ran in a trial' "$work/notes"; then
+        sed -nE 's/^The case (runs, but may do little work|does not run yet): //p' "$work/notes" | tr -d ',"' | grep . ||
+            echo 'it was not tried'
+    elif ! grep -qE 'in ([0-9.]+ MiB|[1-3](\.[0-9]+)? GiB) of buffers' "$work/notes"; then
+        echo 'its buffers are too large'
+    fi
 }
 
 # score FILE ENTRY OPTIONS
@@ -64,7 +60,7 @@ score() {
     { time "$memwall" predict "$work/case.ini" -p h100 "${small[@]}" --format csv >"$work/row.csv" 2>/dev/null; } 2>"$work/seconds" ||
         { echo 'no,no,predict fails' && return; }
     ! $is_small || { echo 'yes,,' && return; }
-    [ "$(cat "$work/seconds")" -le "$most_seconds" ] && why=$(shortfall) || why='the prediction is slow'
+    why=$(shortfall)
     [ -z "$why" ] && echo 'yes,yes,' || echo "yes,no,$why"
 }
 

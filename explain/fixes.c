@@ -67,7 +67,8 @@ static mw_sentence idle_note(const mw_workload *workload, const mw_advice *advic
 /* More work, or fewer groups, would be the wrong advice for a launch that leaves its work-items idle. */
 static bool is_idle_launch(const mw_advice *advice, const mw_prediction *p)
 {
-    return mw_is_mostly_idle(&advice->turnout) && (is_limited_by(p, "launch") || is_limited_by(p, "dispatch"));
+    return mw_is_mostly_idle(&advice->turnout) &&
+           (is_limited_by(p, "launch") || is_limited_by(p, "dispatch"));
 }
 
 mw_sentence mw_verdict(const mw_workload *workload, const mw_advice *advice, const mw_prediction *p)

@@ -73,7 +73,8 @@ static count_text spell(double count, bool is_exact)
 {
     static const char *const units[] = {"", " Ki", " Mi", " Gi"};
     size_t unit = 0;
-    for (; unit + 1 < MW_COUNT(units) && (is_exact ? count > 0 && fmod(count, 1024) == 0 : count >= 10240); unit++)
+    for (; unit + 1 < MW_COUNT(units) && (is_exact ? count > 0 && fmod(count, 1024) == 0 : count >= 10240);
+         unit++)
         count /= 1024;
     count_text spelt;
     snprintf(spelt.text, sizeof spelt.text, "%s%.0f%s", is_exact ? "" : "about ", count, units[unit]);
@@ -86,7 +87,7 @@ mw_sentence mw_describe_turnout(const mw_turnout *turnout, bool is_cuda)
     const char *none = turnout->is_exact ? "none" : "few or none";
     mw_phrase(said.text, sizeof said.text, is_cuda, "%s%s of %s work-items touch%s memory",
               turnout->busy_items > 0 ? "only " : none,
-              turnout->busy_items > 0 ? spell(turnout->busy_items, turnout->is_exact).text : "", spell(turnout->items, true).text,
-              turnout->busy_items == 1 ? "es" : "");
+              turnout->busy_items > 0 ? spell(turnout->busy_items, turnout->is_exact).text : "",
+              spell(turnout->items, true).text, turnout->busy_items == 1 ? "es" : "");
     return said;
 }

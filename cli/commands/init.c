@@ -1,10 +1,10 @@
 /* memwall init: writes a case file for a kernel, and says which guesses to check. */
+#include "engine/init/init.h"
 #include "base/alloc.h"
 #include "base/files.h"
 #include "base/shell.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "engine/init/init.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -107,13 +107,15 @@ static char *default_case_path(const init_job *job, const char *entry, mw_error 
     return mw_format(error, "%.*s%s.ini", (int)stem, path, tail);
 }
 
-static bool compose(init_job *job, const mw_signature *kernel, const mw_kernel_source *source, mw_error *error)
+static bool compose(init_job *job, const mw_signature *kernel, const mw_kernel_source *source,
+                    mw_error *error)
 {
     char *kernel_path = kernel_path_from_case(job, error);
     if (!kernel_path)
         return false;
     const char *case_path = strcmp(job->case_path, "-") == 0 ? "the case" : job->case_path;
-    const bool ok = mw_init_case(&(mw_init_request){kernel, source, case_path, kernel_path}, &job->made, error);
+    const bool ok =
+        mw_init_case(&(mw_init_request){kernel, source, case_path, kernel_path}, &job->made, error);
     free(kernel_path);
     return ok || mw_blame(error, job->kernel_path, kernel->line);
 }

@@ -36,8 +36,8 @@ MW_PRINTF(2, 3) static void put(writer *w, const char *format, ...)
 static void end_line(writer *w, const char *why, const char *type_name)
 {
     if (why)
-        put(w, "%*s" MW_GUESS_MARK "%s%s", w->column + 2 < COMMENT_COLUMN ? COMMENT_COLUMN - w->column : 2, "",
-            mw_reword(w->kernel->is_cuda, why).text, type_name);
+        put(w, "%*s" MW_GUESS_MARK "%s%s", w->column + 2 < COMMENT_COLUMN ? COMMENT_COLUMN - w->column : 2,
+            "", mw_reword(w->kernel->is_cuda, why).text, type_name);
     put(w, "\n");
     w->column = 0;
 }
@@ -170,7 +170,8 @@ static void put_length(writer *w, size_t slot)
 {
     const bool is_local = slot == SHARED_SLOT || w->kernel->parameters[slot].space == MW_LOCAL;
     if (w->kind != TEXT_FINAL) {
-        put_number(w, (is_local ? ROOMY_LOCAL_BYTES : ROOMY_BUFFER_BYTES) / mw_type_bytes(mw_array_type(w->d, slot)));
+        put_number(w, (is_local ? ROOMY_LOCAL_BYTES : ROOMY_BUFFER_BYTES) /
+                          mw_type_bytes(mw_array_type(w->d, slot)));
         return;
     }
     const length *l = &w->lengths[slot];
@@ -218,7 +219,9 @@ static void put_launch(writer *w)
     if (*request->source->options)
         put_text(w, "options", request->source->options);
     const uint64_t *sides = w->d->group.sides;
-    const unsigned dimensions = sides[2] > 1 ? 3 : sides[1] > 1 && w->d->dimensions < 2 ? 2 : w->d->dimensions;
+    const unsigned dimensions = sides[2] > 1                           ? 3
+                                : sides[1] > 1 && w->d->dimensions < 2 ? 2
+                                                                       : w->d->dimensions;
     for (unsigned k = 0; k < dimensions; k++) {
         put(w, "%s", k ? ", " : kernel->is_cuda ? "grid = " : "global = ");
         put_extent(w, k);
@@ -230,7 +233,7 @@ static void put_launch(writer *w)
     if (kernel->needs_shared) {
         put(w, "shared = ");
         put_length(w, SHARED_SLOT);
-        end_line(w, "the bytes of dynamic shared memory that it reaches", "");
+        end_line(w, "the bytes of dynamic shared memory that your launch asks for", "");
     }
     if (w->d->allows_overreads) {
         put(w, "overread = warn");
@@ -263,7 +266,8 @@ static void put_param(writer *w, size_t arg, size_t field)
 
 static void put_params(writer *w)
 {
-    fputs("\n# A list (1, 2, 4) or a range (1..64 x2) sweeps a parameter, here or with --set.\n[params]\n", w->out);
+    fputs("\n# A list (1, 2, 4) or a range (1..64 x2) sweeps a parameter, here or with --set.\n[params]\n",
+          w->out);
     put(w, has_items(w->d) ? "items = " : "side = ");
     put_number(w, w->d->values[VAR_SIZE]);
     end_line(w, has_items(w->d) ? "the number of work-items" : "the length of each side of the data", "");
@@ -280,7 +284,8 @@ static void put_contents(writer *w, const mw_parameter *parameter, const guess *
 {
     static const char *const fills[][2] = {
         [FILL_ROW_STARTS] = {"i * row_length", "taken for row offsets; try [] from row_offsets(FILE.mtx)"},
-        [FILL_ROW_SPANS] = {"i % 2 ? row_length : i / 2 * row_length", "taken for the start and the length of each row"},
+        [FILL_ROW_SPANS] = {"i % 2 ? row_length : i / 2 * row_length",
+                            "taken for the start and the length of each row"},
         [FILL_ROW_ENDS] = {"(i + 1) * row_length", "taken for the ends of rows"},
         [FILL_ROW_LENGTHS] = {"row_length", "taken for the trips of a loop"},
         [FILL_FOREST] = {"random(i + 1)", "taken for links, which here form trees"},
@@ -300,7 +305,8 @@ static void put_contents(writer *w, const mw_parameter *parameter, const guess *
     } else if (parameter->variable_bytes) {
         end_line(w, "the contents of this variable", "");
     } else {
-        end_line(w, mw_type_parse(parameter->base_type_name, &type) ? NULL : "stands for an array of ", parameter->type_name);
+        end_line(w, mw_type_parse(parameter->base_type_name, &type) ? NULL : "stands for an array of ",
+                 parameter->type_name);
     }
 }
 
@@ -317,10 +323,14 @@ static void put_array(writer *w, size_t arg)
     else
         put_length(w, arg);
     put(w, "]");
-    if (parameter->space == MW_LOCAL)
+    const guess *g = guess_at(w->d, arg, 0);
+    if (w->kind == TEXT_FINAL && w->lengths[arg].is_unseen && g->fill == FILL_DEFAULT &&
+        !parameter->variable_bytes)
+        end_line(w, "its length, which tracing did not show", "");
+    else if (parameter->space == MW_LOCAL)
         end_line(w, "as much as a group of this size reaches", "");
     else
-        put_contents(w, parameter, guess_at(w->d, arg, 0));
+        put_contents(w, parameter, g);
 }
 
 static void put_value(writer *w, size_t arg)
@@ -340,7 +350,11 @@ static void put_value(writer *w, size_t arg)
     }
     const guess *only = guess_at(w->d, arg, 0);
     put(w, "%s", is_list ? ")" : "");
-    end_line(w, is_list ? "the value of this " : only->is_free ? NULL : only->why, is_list ? parameter->type_name : "");
+    end_line(w,
+             is_list         ? "the value of this "
+             : only->is_free ? NULL
+                             : only->why,
+             is_list ? parameter->type_name : "");
 }
 
 char *mw_draft_text(const draft *d, text_kind kind, const length *lengths, mw_error *error)
@@ -351,8 +365,10 @@ char *mw_draft_text(const draft *d, text_kind kind, const length *lengths, mw_er
     writer w = {d, d->request->kernel, kind, lengths, text.out, 0};
     put_launch(&w);
     put_params(&w);
-    fputs("\n# Each buffer is as long as the kernel's accesses to it reach. It holds random values: floats in (0, 1) and\n"
-          "# integers from 1 to 100. For others, add 'of EXPRESSION' (of i, of random(n)) or write TYPE[] from FILE\n"
+    fputs("\n# Each buffer is as long as the kernel's accesses to it reach. It holds random values: floats "
+          "in (0, 1) and\n"
+          "# integers from 1 to 100. For others, add 'of EXPRESSION' (of i, of random(n)) or write TYPE[] "
+          "from FILE\n"
           "# (.npy, .csv, raw binary).\n[args]\n",
           w.out);
     for (size_t arg = 0; arg < w.kernel->parameter_count; arg++) {

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     term terms[MOST_TERMS];
     double spare;
+    bool is_unseen; /* no probe showed it */
 } length;
 
 typedef enum {
@@ -82,6 +83,7 @@ draft mw_guess_draft(const mw_init_request *request, const mw_roles *roles);
 void mw_guess_as_free(draft *d, size_t input);
 bool mw_try_shape(draft *d, size_t index); /* false if there are no more; it may leave the draft as it is */
 uint64_t mw_tile_of(const draft *d, unsigned dimension); /* of size^power, for each group */
+term mw_all_items(const draft *d);
 double mw_least_size(const draft *d);
 
 /* case_text.c */
@@ -98,8 +100,8 @@ bool mw_has_rows(const draft *d);
 
 /* probe.c */
 typedef struct {
-    bool runs, is_cut; /* the second: a group was given up, as too long */
-    unsigned sites;    /* that were met, even before a fault */
+    bool runs, is_cut;        /* the second: a group was given up, as too long */
+    unsigned sites;           /* that were met, even before a fault */
     double reach[SLOT_COUNT]; /* in bytes */
     double items, useful_bytes, buffer_bytes, local_bytes, constant_bytes;
     bool reads_unwritten; /* local memory beyond any that it wrote */

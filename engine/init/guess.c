@@ -110,7 +110,8 @@ void mw_guess_as_free(draft *d, size_t input)
     else if (bit & r->lane_bounds)
         set_free(d, input, ROW_OF_GROUP, "the length of a row that work-items share");
     else if (bit & r->loop_bounds)
-        set_free(d, input, d->dimensions > 1 && bit & r->in_addresses ? SMALL : ROW_OF_ITEM, "the bound of a loop");
+        set_free(d, input, d->dimensions > 1 && bit & r->in_addresses ? SMALL : ROW_OF_ITEM,
+                 "the bound of a loop");
     else if (bit & r->thresholds)
         set_free(d, input, HALF_OF_DEFAULTS, "a limit on loaded values");
     else if (bit & r->item_strides)
@@ -123,7 +124,7 @@ void mw_guess_as_free(draft *d, size_t input)
         set_free(d, input, 1, NULL);
 }
 
-static term all_items(const draft *d)
+term mw_all_items(const draft *d)
 {
     return mw_term_of(VAR_SIZE, (int)d->dimensions * d->power);
 }
@@ -144,7 +145,8 @@ static void guess_stride(draft *d, size_t input)
     mw_inputs rows = bit & r->item_strides ? 0 : r->lane_bounds & widths;
     rows = rows ? rows : r->loop_bounds & widths;
     if (rows && !(bit & r->item_strides && r->plane_strides & ~strides))
-        tie(d, input, mw_term_of((size_t)__builtin_ctzll(rows), 1), "a stride, taken for the length of a row");
+        tie(d, input, mw_term_of((size_t)__builtin_ctzll(rows), 1),
+            "a stride, taken for the length of a row");
 }
 
 static void guess_number(draft *d, size_t input)
@@ -153,10 +155,13 @@ static void guess_number(draft *d, size_t input)
     const mw_inputs bit = UINT64_C(1) << input, strides = r->item_strides | r->group_strides;
     mw_guess_as_free(d, input);
     if (bit & (r->masks | r->table_sizes) && !(bit & r->id_bounds)) {
-        tie(d, input, all_items(d), bit & r->masks ? "a mask, one less than a power of two" : "the size of a table");
+        tie(d, input, mw_all_items(d),
+            bit & r->masks ? "a mask, one less than a power of two" : "the size of a table");
         d->guesses[input].is_mask = bit & r->masks;
-    } else if (d->dimensions > 1 ? bit & (strides | r->plane_strides) : bit & r->plane_strides & ~strides & ~r->divisors) {
-        tie(d, input, mw_term_of(VAR_SIZE, d->dimensions > 1 ? 1 : d->power), "a stride, taken for the width of the launch");
+    } else if (d->dimensions > 1 ? bit & (strides | r->plane_strides)
+                                 : bit & r->plane_strides & ~strides & ~r->divisors) {
+        tie(d, input, mw_term_of(VAR_SIZE, d->dimensions > 1 ? 1 : d->power),
+            "a stride, taken for the width of the launch");
     } else if (bit & (strides | r->row_strides) & ~(r->loop_bounds | r->lane_bounds | r->divisors)) {
         guess_stride(d, input);
     }
@@ -167,14 +172,17 @@ static void guess_bound(draft *d, size_t input)
     const mw_input *bound = &d->roles->inputs[input];
     term value = mw_term_of(VAR_SIZE, bound->power > 1 ? 1 : d->power);
     for (size_t k = 0; k < d->roles->count; k++)
-        value = mw_term_times(value, &d->guesses[k].value, (int)(bound->times >> k & 1) - (int)(bound->over >> k & 1));
+        value = mw_term_times(value, &d->guesses[k].value,
+                              (int)(bound->times >> k & 1) - (int)(bound->over >> k & 1));
     if (value.powers[VAR_SIZE] < 1 || !isfinite(mw_term_value(&value, d->values)))
         value = mw_term_of(VAR_SIZE, 1);
     if (d->roles->in_divisors >> input & 1) /* too low a bound would divide by zero, in a few groups only */
         value.factor *= GENEROUS;
-    while (d->dimensions == 1 && mw_term_value(&value, d->values) < LEAST_BOUND && d->values[VAR_SIZE] < 16 * MIB)
+    while (d->dimensions == 1 && mw_term_value(&value, d->values) < LEAST_BOUND &&
+           d->values[VAR_SIZE] < 16 * MIB)
         d->values[VAR_SIZE] *= 2;
-    d->guesses[input] = (guess){.value = value, .is_bound = true, .why = "a bound on ids, matched to the launch"};
+    d->guesses[input] =
+        (guess){.value = value, .is_bound = true, .why = "a bound on ids, matched to the launch"};
 }
 
 static void guess_buffer(draft *d, size_t input)
@@ -195,7 +203,7 @@ static void guess_buffer(draft *d, size_t input)
     else if (bit & r->trip_counts)
         g->fill = FILL_ROW_LENGTHS;
     else if (bit & r->indices)
-        *g = (guess){.fill = FILL_INDICES, .value = all_items(d)};
+        *g = (guess){.fill = FILL_INDICES, .value = mw_all_items(d)};
     if (g->fill == FILL_INDICES && (bit & r->local_indices || mw_scalar_bytes(scalar) < 4))
         set_free(d, input, scalar == MW_CHAR ? BINS / 2 : BINS, "the range of these indices");
 }

@@ -19,7 +19,8 @@ enum { MOST_PROBES = 400, FEWEST_PROBES = 40, PROBED_INSTRUCTIONS = 400000, FITT
 static bool check_parameters(const mw_signature *kernel, mw_error *error)
 {
     if (kernel->parameter_count > MOST_ARGS)
-        return mw_fail(error, "it has %zu arguments, and a case can give %d", kernel->parameter_count, MOST_ARGS);
+        return mw_fail(error, "it has %zu arguments, and a case can give %d", kernel->parameter_count,
+                       MOST_ARGS);
     for (size_t k = 0; k < kernel->parameter_count; k++) {
         const mw_parameter *parameter = &kernel->parameters[k];
         if (strncmp(parameter->base_type_name, "image", 5) == 0 && strstr(parameter->base_type_name, "d_"))
@@ -64,14 +65,16 @@ static void judge(const draft *d, const probe *found, const mw_turnout *turnout,
     else if (found->is_cut)
         mw_phrase(out, room, is_cuda, "a work-group ran too long to be followed to its end");
     else if (untouched_buffer(d, found))
-        mw_phrase(out, room, is_cuda, "no work-group that was tried touches %.200s", untouched_buffer(d, found));
+        mw_phrase(out, room, is_cuda, "no work-group that was tried touches %.200s",
+                  untouched_buffer(d, found));
     else if (found->useful_bytes < ENOUGH_USEFUL_BYTES)
         snprintf(out, room, "it moves only about %s", mw_bytes_text(found->useful_bytes).text);
     else if (found->buffer_bytes < ENOUGH_BUFFER_BYTES)
         snprintf(out, room, "it keeps within %s of its buffers", mw_bytes_text(found->buffer_bytes).text);
 }
 
-static bool write_and_try(mw_tracer *tracer, const draft *d, const length *lengths, mw_init_result *result, mw_error *error)
+static bool write_and_try(mw_tracer *tracer, const draft *d, const length *lengths, mw_init_result *result,
+                          mw_error *error)
 {
     *result = (mw_init_result){.text = mw_draft_text(d, TEXT_FINAL, lengths, error)};
     if (!result->text)
@@ -111,13 +114,15 @@ static void try_longer(mw_tracer *tracer, const draft *d, length *lengths, mw_in
 bool mw_init_case(const mw_init_request *request, mw_init_result *result, mw_error *error)
 {
     *result = (mw_init_result){0};
-    prober p = {.tracer = check_parameters(request->kernel, error) ? mw_tracer_new(error) : NULL, .samples = 1};
+    prober p = {.tracer = check_parameters(request->kernel, error) ? mw_tracer_new(error) : NULL,
+                .samples = 1};
     if (!p.tracer)
         return false;
     mw_roles roles;
     find_roles(p.tracer, request, &roles);
     if (roles.instructions)
-        p.probes_left = (int)fmax(fmin(PROBED_INSTRUCTIONS / (double)roles.instructions, MOST_PROBES), FEWEST_PROBES);
+        p.probes_left =
+            (int)fmax(fmin(PROBED_INSTRUCTIONS / (double)roles.instructions, MOST_PROBES), FEWEST_PROBES);
     draft d = mw_guess_draft(request, &roles);
     mw_improve_draft(&p, &d);
     length lengths[SLOT_COUNT];

@@ -16,8 +16,8 @@ typedef struct {
 
     /* What a trial of that text showed. */
     bool runs;
-    mw_error fault;       /* if it does not run */
-    char shortfall[512];  /* why it does little work, or "" */
+    mw_error fault;      /* if it does not run */
+    char shortfall[512]; /* why it does little work, or "" */
     double useful_bytes, buffer_bytes;
 } mw_init_result;
 

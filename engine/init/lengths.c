@@ -1,10 +1,11 @@
 /* Fits each array's length to how far probes reached, as an expression in the case's parameters.
  *
  * One probe is at the draft's values, and one more for each parameter, with that one halved. If the reach
- * halves too, the parameter is a factor of the leading term, and if it doubles, a divisor. The term's constant
- * is rounded to few binary digits, and what is left over is fitted in the same way. So reaches of 65,552 at
- * items = 1024, width = 64 and offset = 16, and of 32,784, 32,784 and 65,544 with each halved, give
- * `items * width + offset`. A last constant covers any probe that is still short, such as the smallest launch. */
+ * halves too, the parameter is a factor of the leading term, and if it doubles, a divisor. The term's
+ * constant is rounded to few binary digits, and what is left over is fitted in the same way. So reaches of
+ * 65,552 at items = 1024, width = 64 and offset = 16, and of 32,784, 32,784 and 65,544 with each halved, give
+ * `items * width + offset`. A last constant covers any probe that is still short, such as the smallest
+ * launch. */
 #include "engine/init/draft.h"
 
 #include "base/alloc.h"
@@ -13,7 +14,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_POINTS = VAR_COUNT + 3, MOST_POWER = 6, STAND_IN_FOR_ZERO = 16, FEW_ELEMENTS = 256, USUAL_LOCAL_ELEMENTS = 1024 };
+enum {
+    MOST_POINTS = VAR_COUNT + 3,
+    MOST_POWER = 6,
+    STAND_IN_FOR_ZERO = 16,
+    FEW_ELEMENTS = 256,
+    USUAL_LOCAL_ELEMENTS = 1024
+};
 
 typedef struct {
     double values[VAR_COUNT];
@@ -38,7 +45,8 @@ static bool add_point(prober *p, const draft *d, size_t varied, sample *s)
 
 static bool is_variable(const draft *d, size_t k)
 {
-    return k == VAR_SIZE || (k == VAR_ROW_LENGTH ? mw_has_rows(d) : d->guesses[k].is_free && d->guesses[k].why);
+    return k == VAR_SIZE ||
+           (k == VAR_ROW_LENGTH ? mw_has_rows(d) : d->guesses[k].is_free && d->guesses[k].why);
 }
 
 /* An offset of 0 would hide its part in the reach. */
@@ -85,19 +93,20 @@ static term leading_term(const sample *s, const double *left, bool is_gathered)
 {
     const double *base = s->points[0].values;
     term t = {.factor = left[0]};
-    double steepness = 1; /* n - 1 grows as n does, and not as 31 * n / 32 */
+    double steepness = 0; /* n - 1 grows as n does, and not as 31 * n / 32 */
     for (size_t k = 1; k < s->count; k++) {
         const size_t v = s->points[k].varied;
         if (v == VAR_COUNT || left[k] <= 0)
             continue;
         const double slope = log(left[k] / left[0]) / log(s->points[k].values[v] / base[v]);
-        const double power = fmax(fmin(slope > 0 ? ceil(slope - 0.3) : round(slope), MOST_POWER), v == VAR_SIZE ? 0 : -MOST_POWER);
+        const double power = fmax(fmin(slope > 0 ? ceil(slope - 0.3) : round(slope), MOST_POWER),
+                                  v == VAR_SIZE ? 0 : -MOST_POWER);
         if (power == 1)
             steepness = fmax(steepness, (1 - left[k] / left[0]) / (1 - s->points[k].values[v] / base[v]));
         t.powers[v] = (int8_t)power;
         t.factor /= pow(base[v], power);
     }
-    t.factor = rounded(t.factor * fmin(steepness, 2), is_gathered);
+    t.factor = rounded(t.factor * (steepness > 0 ? fmin(steepness, 2) : 1), is_gathered);
     return t;
 }
 
@@ -110,7 +119,8 @@ static term hidden_term(const sample *s, const double *left, const term *leading
             continue;
         term t = mw_term_of(VAR_SIZE, leading->powers[VAR_SIZE] > 0);
         t.powers[v] = (int8_t)(at->values[v] > s->points[0].values[v]);
-        t.factor = rounded(left[at - s->points] / mw_term_value(&t, t.powers[v] ? s->points[0].values : at->values), true);
+        t.factor = rounded(
+            left[at - s->points] / mw_term_value(&t, t.powers[v] ? s->points[0].values : at->values), true);
         return t;
     }
     return (term){0};
@@ -142,16 +152,16 @@ static length fallback(const draft *d, size_t slot)
 {
     const mw_space space = slot == SHARED_SLOT ? MW_LOCAL : d->request->kernel->parameters[slot].space;
     if (space != MW_GLOBAL)
-        return (length){.spare = USUAL_LOCAL_ELEMENTS};
-    return (length){.terms = {mw_term_of(VAR_SIZE, (int)d->dimensions * d->power)}};
+        return (length){.spare = USUAL_LOCAL_ELEMENTS, .is_unseen = true};
+    return (length){.terms = {mw_all_items(d)}, .is_unseen = true};
 }
 
-/* A few groups take a counter only so far, so a list that grows by one gets the longest length there is. And a
- * branch may have kept the last work-item from reading the end of the last row. */
+/* A few groups take a counter only so far, so a list that grows by one gets the longest length there is. And
+ * a branch may have kept the last work-item from reading the end of the last row. */
 static void allow_for_unseen(const draft *d, length *lengths)
 {
     const mw_roles *roles = d->roles;
-    length longest = fallback(d, roles->inputs[roles->appended ? __builtin_ctzll(roles->appended) : 0].arg);
+    length longest = {.terms = {mw_all_items(d)}};
     for (size_t k = 0; k < roles->count; k++) {
         length *l = &lengths[roles->inputs[k].arg];
         if (d->guesses[k].fill == FILL_ROW_STARTS)
@@ -161,9 +171,12 @@ static void allow_for_unseen(const draft *d, length *lengths)
     }
     for (size_t k = 0; k < roles->count; k++) {
         const size_t arg = roles->inputs[k].arg;
-        const double words = (double)d->request->kernel->parameters[arg].element_bytes / mw_type_bytes(mw_array_type(d, arg));
-        if (roles->appended >> k & 1)
-            lengths[arg] = mw_length_times(longest, fmax(words, 1));
+        const double words =
+            (double)d->request->kernel->parameters[arg].element_bytes / mw_type_bytes(mw_array_type(d, arg));
+        if (!(roles->appended >> k & 1))
+            continue;
+        lengths[arg] = mw_length_times(longest, fmax(words, 1));
+        lengths[arg].is_unseen = true;
     }
 }
 
@@ -182,7 +195,6 @@ void mw_fit_lengths(prober *p, const draft *d, length *lengths)
         if (mw_length_value(&lengths[slot], d->values) < 1)
             lengths[slot] = fallback(d, slot);
     }
-    if (d->roles->count)
-        allow_for_unseen(d, lengths);
+    allow_for_unseen(d, lengths);
     free(s);
 }

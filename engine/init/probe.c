@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum { LOOP_ALLOWANCE = 128, GROUP_EVENTS = 1 << 18, WARP_INSTRUCTIONS = 1 << 21 };
-enum { CORNERS = 8, TRIAL_SAMPLES = 256, SAMPLE_EVENTS = 1 << 17 };
+enum { CORNERS = 8, MOST_WARPS = 256, TRIAL_SAMPLES = 256, SAMPLE_EVENTS = 1 << 17 };
 
 const mw_codegen mw_init_codegen = MW_USUAL_CODEGEN;
 
@@ -33,7 +33,7 @@ typedef struct {
     double groups;
 
     /* Of the current group. */
-    uint64_t group_events, busy_lanes[MW_MOST_INPUTS * 4];
+    uint64_t group_events, busy_lanes[MOST_WARPS];
     uint8_t touched[SLOT_COUNT];
 } watch;
 
@@ -67,7 +67,8 @@ static bool note_event(void *context, unsigned warp, const mw_event *event, bool
     if (site->space <= MW_CONSTANT && warp < MW_COUNT(w->busy_lanes))
         w->busy_lanes[warp] |= event->mask;
     if (mw_counts_as_useful(site))
-        w->found.useful_bytes += (1.0 + event->sampling.skipped) * __builtin_popcountll(event->mask) * mw_lane_bytes(site);
+        w->found.useful_bytes +=
+            (1.0 + event->sampling.skipped) * __builtin_popcountll(event->mask) * mw_lane_bytes(site);
     return true;
 }
 
@@ -85,7 +86,8 @@ static uint64_t group_at(const mw_launch *launch, const unsigned *place, uint64_
 {
     uint64_t index = 0;
     for (unsigned k = 3; k-- > 0;) {
-        const uint64_t count = launch->global[k] / launch->local[k], last = count > margin ? count - 1 - margin : 0;
+        const uint64_t count = launch->global[k] / launch->local[k],
+                       last = count > margin ? count - 1 - margin : 0;
         index = index * count + (count * place[k] / 8 < last ? count * place[k] / 8 : last);
     }
     return index;
@@ -111,7 +113,8 @@ static bool walk_groups(watch *w, const mw_launch *launch, uint64_t samples, mw_
         ok = walk(w, mw_sample_group(groups, samples, (samples < groups ? samples : groups) - 1 - k), fault);
     const double useful_bytes = w->found.useful_bytes / w->groups * (double)groups;
     for (unsigned k = 0; ok && k < CORNERS && k < 1U << launch->dimensions; k++)
-        ok = walk(w, group_at(launch, (const unsigned[]){k & 1 ? 8 : 0, k & 2 ? 8 : 0, k & 4 ? 8 : 0}, 0), fault);
+        ok = walk(w, group_at(launch, (const unsigned[]){k & 1 ? 8 : 0, k & 2 ? 8 : 0, k & 4 ? 8 : 0}, 0),
+                  fault);
     ok = ok && walk(w, group_at(launch, (const unsigned[]){8, 8, 8}, 1), fault);
     w->found.useful_bytes = useful_bytes;
     return ok;
@@ -129,7 +132,8 @@ static probe survey(const mw_launch *launch, mw_workload *workload, uint64_t sam
     watch w = {.workload = workload, .is_met = mw_alloc(workload->site_count, sizeof(bool), fault)};
     for (size_t k = 0; k < launch->arg_count; k++)
         if (launch->args[k].kind != MW_ARG_VALUE)
-            add_array(&w, k, launch->args[k].name, launch->args[k].kind == MW_ARG_LOCAL, launch->args[k].bytes);
+            add_array(&w, k, launch->args[k].name, launch->args[k].kind == MW_ARG_LOCAL,
+                      launch->args[k].bytes);
     add_array(&w, SHARED_SLOT, NULL, true, launch->shared_bytes);
     mw_sample_loops(workload, LOOP_ALLOWANCE);
     w.found.runs = w.is_met && walk_groups(&w, launch, samples, fault);
@@ -191,7 +195,6 @@ static probe probe_as(prober *p, const draft *d, text_kind kind)
         mw_tracer_limit_warps(workload, WARP_INSTRUCTIONS);
         found = survey(launch, workload, p->samples, &fault);
     }
-    if (getenv("INIT_DEBUG")) fprintf(stderr, "size %g group %d runs %d cut %d touches %u busy %g useful %g %s\n", d->values[VAR_SIZE], (int)d->group.sides[0], found.runs, found.is_cut, found.touches, found.busy_share, found.useful_bytes, found.runs ? "" : fault.message);
     mw_workload_close(workload);
     mw_launch_free(launch);
     free(text);

@@ -1,6 +1,7 @@
 /* Improves a draft by hill climbing. A variant changes one thing: the bounds' scale, the group's shape, a
- * buffer's contents or a free number. Each round keeps the one that probes rank highest, first by whether it runs and fits
- * a card, and then by how much a late group touches. The launch is then doubled until it is large enough. */
+ * buffer's contents or a free number. Each round keeps the one that probes rank highest, first by whether it
+ * runs and fits a card, and then by how much a late group touches. The launch is then doubled until it is
+ * large enough. */
 #include "engine/init/draft.h"
 
 #include "base/alloc.h"
@@ -25,22 +26,22 @@ enum { MOST_ROUNDS = 6, MOST_BOUND_DOUBLINGS = 7, MOST_HALVINGS = 10, MOST_WIDEN
 typedef struct {
     prober *prober;
     draft best;
-    probe found;      /* for the best */
-    draft start;      /* of the round, which each variant differs from */
+    probe found;       /* for the best */
+    draft start;       /* of the round, which each variant differs from */
     bool takes_faults; /* a variant that fails later than the best */
 } search;
 
 static bool is_sound(const probe *found)
 {
-    return found->runs && !found->is_cut && !found->reads_unwritten && found->local_bytes <= MOST_LOCAL_BYTES &&
-           found->constant_bytes <= MOST_CONSTANT_BYTES;
+    return found->runs && !found->is_cut && !found->reads_unwritten &&
+           found->local_bytes <= MOST_LOCAL_BYTES && found->constant_bytes <= MOST_CONSTANT_BYTES;
 }
 
 /* Among faults, a later one is progress. A variant that touches nothing has only hidden its fault. */
 static double rank_of(const probe *found)
 {
-    const double places[] = {found->runs && found->touches > 0, found->runs && !found->is_cut, is_sound(found),
-                             found->runs ? found->touches : found->sites,
+    const double places[] = {found->runs && found->touches > 0, found->runs && !found->is_cut,
+                             is_sound(found), found->runs ? found->touches : found->sites,
                              found->runs ? (found->busy_share > 0.25) + (found->busy_share > 0.5) : 0};
     double rank = 0;
     for (size_t k = 0; k < MW_COUNT(places); k++)
@@ -108,8 +109,12 @@ static void vary_contents(search *s, size_t input)
     const struct {
         filling fill;
         mw_inputs suits;
-    } fills[] = {{FILL_ROW_ENDS, r->trip_counts & ~r->indices}, {FILL_ROW_LENGTHS, is_sound(&s->found) ? 0 : r->trip_counts}, {FILL_LISTS, r->links},
-                 {FILL_FLAGS, flags}, {FILL_ZEROS, flags}, {FILL_MINUS_ONES, flags}};
+    } fills[] = {{FILL_ROW_ENDS, r->trip_counts & ~r->indices},
+                 {FILL_ROW_LENGTHS, is_sound(&s->found) ? 0 : r->trip_counts},
+                 {FILL_LISTS, r->links},
+                 {FILL_FLAGS, flags},
+                 {FILL_ZEROS, flags},
+                 {FILL_MINUS_ONES, flags}};
     for (size_t k = 0; k < MW_COUNT(fills); k++) {
         if (!(fills[k].suits >> input & 1))
             continue;
@@ -128,7 +133,8 @@ static void vary_numbers(search *s, mw_inputs inputs, bool with_rows)
         draft variant = start;
         bool is_new = false;
         for (size_t k = 0; k < VAR_COUNT; k++) {
-            if (k < MW_MOST_INPUTS ? !(inputs >> k & 1 && start.guesses[k].is_free) : k == VAR_SIZE || !with_rows)
+            if (k < MW_MOST_INPUTS ? !(inputs >> k & 1 && start.guesses[k].is_free)
+                                   : k == VAR_SIZE || !with_rows)
                 continue;
             const double value = ldexp(exponent > 0 ? fmax(start.values[k], 0.5) : start.values[k], exponent);
             const bool may_be_zero = k < MW_MOST_INPUTS && !start.guesses[k].why;
@@ -166,7 +172,8 @@ static void climb(search *s)
     }
 }
 
-/* Several work-items may share an element. A number that can be halved without idling any is no guard, and stays. */
+/* Several work-items may share an element. A number that can be halved without idling any is no guard, and
+ * stays. */
 static void tighten_bound(search *s, size_t input)
 {
     const search start = *s;
@@ -230,7 +237,8 @@ static void grow(search *s)
             return;
         if (rank_of(&larger.found) < rank_of(&s->found))
             climb(&larger);
-        if (!larger.found.runs || larger.found.is_cut || larger.best.values[VAR_SIZE] <= s->best.values[VAR_SIZE])
+        if (!larger.found.runs || larger.found.is_cut ||
+            larger.best.values[VAR_SIZE] <= s->best.values[VAR_SIZE])
             return;
         *s = larger;
     }
@@ -240,8 +248,11 @@ void mw_improve_draft(prober *p, draft *d)
 {
     search s = {.prober = p, .best = *d, .found = mw_probe_draft(p, d)};
     climb(&s);
-    if (!s.found.runs)
+    if (!s.found.runs) { /* the first guess is then the best start for the user, at a usual size */
+        for (const term items = mw_all_items(d); mw_term_value(&items, d->values) < AMPLE_ITEMS;)
+            d->values[VAR_SIZE] *= 2;
         return;
+    }
     for (size_t k = 0; k < d->roles->count; k++)
         if (s.best.guesses[k].is_bound && d->dimensions == 1 && d->power == 1)
             tighten_bound(&s, k);

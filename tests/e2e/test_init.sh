@@ -14,7 +14,8 @@ if ! "$memwall" init "$kernel" >printed 2>notes; then
 fi
 cmp printed "$case"
 expect_text notes 'first kernel, saxpy. --entry chooses another: gather spmv tiles'
-expect_text "$case" 'x = float[elements]'
+expect_text notes 'The case ran in a trial. It moves about 192 MiB, in 128 MiB of buffers.'
+expect_text "$case" 'x = float[items]'
 "$memwall" predict "$case" --profile h100 --set items=4096 --format csv >row.csv
 expect_text row.csv ",$((4096 * 12)),"
 
@@ -31,8 +32,8 @@ for run in gather:items=4096 spmv:items=4096 tiles:side=48; do
     "$memwall" predict "cases/$entry.ini" --profile h100 --set "${run#*:}" >/dev/null
 done
 expect_text cases/gather.ini "kernel = \"../$kernel\""
-expect_text cases/gather.ini 'where = uint[elements] of random(elements)'
-expect_text cases/gather.ini 'bodies = uint[5 * elements]'
+expect_text cases/gather.ini 'where = uint[items + offset] of random(items)'
+expect_text cases/gather.ini 'bodies = uint[5 * items]'
 expect_text cases/tiles.ini 'local = 24, 8'
 expect_text cases/tiles.ini 'tile = local float[192]'
 

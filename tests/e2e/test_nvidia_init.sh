@@ -31,7 +31,7 @@ if ! "$memwall" init "$kernel" --entry 'scale<double>' --options '-Iinclude -DST
     expect_text notes 'from conda-forge'
     exit 77
 fi
-for line in 'grid = items / 128' 'shared = 16Ki' 'in = double[elements]' 'r.n = items' 'r_first = 0' 'gains = float[4]'; do
+for line in 'grid = items / 128' 'shared = 512' 'in = double[items]' 'r.n = items' 'r_first = 0' 'gains = float[4]'; do
     expect_text case.ini "$line"
 done
 "$memwall" predict case.ini --profile h100 --set items=4096 --format csv >row.csv

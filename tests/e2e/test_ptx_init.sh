@@ -2,15 +2,24 @@
 # A .ptx file needs none of NVIDIA's tools, for init or for flags. A .cu file says what to install.
 # shellcheck source=tests/e2e/lib.sh
 source tests/e2e/lib.sh
-cp kernels/triton/add_relu.ptx "$scratch"
+cp kernels/triton/{add_relu,group_mean,matmul,swiglu}.ptx "$scratch"
 cd "$scratch"
 
 "$memwall" init add_relu.ptx &>/dev/null
-expect_text add_relu.ini 'buffer1 = uint[elements]'
-expect_text add_relu.ini 'size4 = items'
+expect_text add_relu.ini 'buffer1 = uint[8 * items]'
+expect_text add_relu.ini 'size4 = 8 * items'
 expect_text add_relu.ini 'unused6 = null'
-"$memwall" predict add_relu.ini --profile h100 --set items=4096 --format csv >row.csv
+"$memwall" predict add_relu.ini --profile h100 --set items=512 --format csv >row.csv
 expect_text row.csv ",$((4096 * 12)),"
+
+# Triton's row offsets, tiles and shared memory, as its source and its compiler have them.
+"$memwall" init group_mean.ptx &>/dev/null
+expect_text group_mean.ini 'buffer3 = uint[items / 64 + 1] of i * row_length'
+"$memwall" init swiglu.ptx &>/dev/null
+expect_text swiglu.ini 'grid = side, side / 1024'
+"$memwall" init matmul.ptx &>/dev/null
+expect_text matmul.ini 'shared = 24Ki'
+"$memwall" predict matmul.ini --profile h100 --set items=16Ki >/dev/null
 
 block=$(sed -n 's/^block = //p' add_relu.ini)
 arguments=(--arg n=4096 --arg 'x=float[n]' --arg 'y=float[n]' --arg 'out=float[n]')
@@ -48,7 +57,7 @@ cat >streaming.ptx <<'END'
 }
 END
 "$memwall" init streaming.ptx &>/dev/null
-[ "$(grep -oE '^[a-z]+[0-9]' streaming.ini | xargs)" = 'buffer1 buffer2 size3' ] || fail "$(cat streaming.ini)"
+[ "$(sed '1,/^\[args/d' streaming.ini | grep -oE '^[a-z]+[0-9]' | xargs)" = 'buffer1 buffer2 size3' ] || fail "$(cat streaming.ini)"
 expect_text streaming.ini 'grid = items / 256' # reading %tid.z, as cooperative groups do, makes no third dimension
 
 echo '__global__ void nothing() {}' >nothing.cu

@@ -28,7 +28,7 @@ typedef struct {
     mw_inputs lane_bounds;   /* for (k = get_local_id(0); k < n; ...) */
     mw_inputs loop_bounds;   /* for (k = 0; k < n; k++) */
     mw_inputs divisors;      /* i / n, i % n, i & (n - 1) */
-    mw_inputs in_divisors; /* i / min(n - i, 8) */
+    mw_inputs in_divisors;   /* i / min(n - i, 8) */
     mw_inputs masks;         /* i & n */
     mw_inputs shifts;        /* i >> n */
     mw_inputs table_sizes;   /* keys[i] % n, indices[i] < n */

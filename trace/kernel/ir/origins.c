@@ -39,7 +39,8 @@ mw_inputs mw_ir_buffers_of(const ir_kernel *kernel, const ir_instruction *access
     mw_inputs buffers = 0;
     for (size_t k = 0; k < kernel->region_count; k++) {
         const uint32_t parameter = kernel->regions[k].parameter;
-        if (may_touch(access, k) && parameter != IR_NONE && kernel->parameters[parameter].kind == MW_ARG_BUFFER)
+        if (may_touch(access, k) && parameter != IR_NONE &&
+            kernel->parameters[parameter].kind == MW_ARG_BUFFER)
             buffers |= input_of(roles, parameter, 0);
     }
     return buffers;
@@ -148,7 +149,8 @@ static ir_origin loaded(const analysis *a, const ir_instruction *access)
 {
     const ir_kernel *kernel = a->kernel;
     const ir_instruction *address = &kernel->code[access->in[0]];
-    const uint32_t owner = address->how.op == OP_REGION ? kernel->regions[address->how.detail].parameter : IR_NONE;
+    const uint32_t owner =
+        address->how.op == OP_REGION ? kernel->regions[address->how.detail].parameter : IR_NONE;
     if (owner != IR_NONE && kernel->parameters[owner].kind == MW_ARG_VALUE)
         return number_at(a, owner, access->constant, access->how.bits);
     ir_origin value = {.varies = FROM_DATA, .loads = mw_ir_buffers_of(kernel, access, a->roles)};
@@ -175,7 +177,8 @@ static ir_origin origin_of(const analysis *a, const ir_instruction *at)
     case OP_ARGUMENT: return number_at(a, at->how.detail, at->constant, at->how.bits);
     case OP_GROUP_ID: return (ir_origin){.varies = FROM_GROUP};
     case OP_LOCAL_ID:
-        return (ir_origin){.varies = FROM_LOCAL | (at->how.detail == 0 || at->how.detail == IR_LANE ? FROM_LANE : 0U)};
+        return (ir_origin){.varies = FROM_LOCAL |
+                                     (at->how.detail == 0 || at->how.detail == IR_LANE ? FROM_LANE : 0U)};
     case OP_LOAD:
     case OP_ATOMIC: return loaded(a, at);
     case OP_MUL: return multiplied(a, at);
@@ -193,7 +196,7 @@ static ir_origin origin_of(const analysis *a, const ir_instruction *at)
                    ? wrapped(mix(x, y))
                    : sum(x, y);
     case OP_SUB: return difference(x, y);
-    case OP_XOR: x.is_negated ^= constant == ir_mask(at->how.bits); return sum(x, y);
+    case OP_XOR: x.is_negated ^= constant == ir_mask(at->how.bits); return constant ? x : sum(x, y);
     case OP_SELECT: x.varies |= z.varies & FROM_DATA; return sum(x, y);
     case OP_SHUFFLE: return x;
     default: return sum(x, y);
@@ -214,7 +217,9 @@ static void follow_edge(const analysis *a, uint32_t from, const ir_edge *edge)
         phi->varies |= ir_is_access(next->how.op) ? 0U : FROM_COUNTER;
         const bool is_step = next->how.op == OP_ADD || next->how.op == OP_SUB || next->how.op == OP_INDEX;
         for (unsigned side = 0; is_step && side < 3; side++)
-            phi->steps |= a->values[next->in[side]].varies || next->in[side] == move.phi ? 0 : a->values[next->in[side]].times;
+            phi->steps |= a->values[next->in[side]].varies || next->in[side] == move.phi
+                              ? 0
+                              : a->values[next->in[side]].times;
     }
 }
 

@@ -27,7 +27,8 @@ typedef struct {
     bool is_negated;
 } ir_origin;
 
-/* One for each value. It lists the inputs in `roles` as it meets them, with `arg` as the kernel's parameter. */
+/* One for each value. It lists the inputs in `roles` as it meets them, with `arg` as the kernel's parameter.
+ */
 ir_origin *mw_ir_origins(const ir_kernel *kernel, mw_roles *roles, mw_error *error);
 
 /* The buffers that an access may touch. */

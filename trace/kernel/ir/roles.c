@@ -120,7 +120,10 @@ static void note_access(const reading *r, const ir_instruction *access)
     roles->byte_strides |= address.unscaled;
     roles->plane_strides |= address.varies & (FROM_GROUP | FROM_WRAPPED) ? address.steps : 0;
     roles->indices |= address.loads;
-    roles->local_indices |= !(access->target.spaces & 1U << MW_GLOBAL) || (address.varies & FROM_GROUP && address.times) ? address.loads : 0;
+    roles->local_indices |=
+        !(access->target.spaces & 1U << MW_GLOBAL) || (address.varies & FROM_GROUP && address.times)
+            ? address.loads
+            : 0;
     roles->links |= address.loads & buffers;
     roles->counters |= address.atomics;
     roles->gathered |= address.varies & (FROM_DATA | FROM_REAL) ? buffers : 0;
@@ -138,8 +141,9 @@ static void note_loop_test(const reading *r, ir_value condition, unsigned depth)
     } else if (ir_uncast(r->kernel, test->in[0])->how.op == OP_AND) { /* a test of bits counts nothing */
         return;
     } else if ((x.varies | y.varies) & FROM_COUNTER) {
-        r->roles->loop_bounds |= x.varies & y.varies & FROM_GROUP ? (x.numbers ^ y.numbers) | (x.times & y.times)
-                                                                  : x.times | y.times;
+        r->roles->loop_bounds |= x.varies & y.varies & FROM_GROUP
+                                     ? (x.numbers ^ y.numbers) | (x.times & y.times)
+                                     : x.times | y.times;
         r->roles->trip_counts |= x.loads | y.loads;
     } else if (test->how.op <= OP_NE) {
         r->roles->sentinels |= x.loads | y.loads;
