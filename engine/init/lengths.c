@@ -49,12 +49,13 @@ static bool is_variable(const draft *d, size_t k)
            (k == VAR_ROW_LENGTH ? mw_has_rows(d) : d->guesses[k].is_free && d->guesses[k].why);
 }
 
-/* An offset of 0 would hide its part in the reach. */
+/* An offset of 0 would hide its part in the reach, and two that are alike would pass for a product. */
 static void take_sample(prober *p, const draft *d, sample *s)
 {
     draft base = *d;
-    for (size_t k = 0; k < VAR_COUNT; k++)
-        base.values[k] = is_variable(d, k) && d->values[k] == 0 ? STAND_IN_FOR_ZERO : d->values[k];
+    for (size_t k = 0, zeros = 0; k < VAR_COUNT; k++)
+        if (is_variable(d, k) && d->values[k] == 0)
+            base.values[k] = pow(STAND_IN_FOR_ZERO, (double)(1 + zeros++ % MOST_TERMS));
     if (!add_point(p, &base, VAR_COUNT, s))
         base = *d;
     if (!add_point(p, d, VAR_COUNT, s))

@@ -38,6 +38,8 @@ expect_case spans 'b = int[items] of (i + 1) * row_length' 'c = float[items * ro
 expect_case lists 'b = int[items] of random(i + 1) - 1'
 expect_case appends 'b = uint[items]' 'c = uint[1] of 0'
 expect_bytes appends $((1024 * 16)) --set items=1024 --set p=101
+expect_case shifted 'p = 0' 'q = 0'
+expect_bytes shifted $((256 * 8)) --set items=256 --set p=5000 --set q=3
 expect_case padded 'overread = warn' 'a = float[items + 1]'
 
 expect_case lonely 'a = float[1]'

@@ -90,6 +90,11 @@ kernel void follows_pointers(global const ulong *a, global float *b)
     b[get_global_id(0)] = *(global float *)a[get_global_id(0)];
 }
 
+kernel void shifted(global float *a, int p, int q)
+{
+    a[get_global_id(0) + p + q] += 1;
+}
+
 /* The groups that work cannot be told without running them. */
 kernel void some_groups(global float *a)
 {
