@@ -48,7 +48,7 @@ expect_value 'select count(*) from rows where seconds > 0' 1 stdout
 
 # A fault of every point is told once.
 expect_failure 1 'fault.cl:4:' "$memwall" predict fault.ini -p h100 --set mode=1,1,1
-[ "$(grep -c fault.cl:4: stderr)" = 1 ] && [ ! -s stdout ] || fail "$(cat stdout stderr)"
+[[ $(grep -c fault.cl:4: stderr) = 1 && ! -s stdout ]] || fail "$(cat stdout stderr)"
 
 "$memwall" devices | grep -q "Portable Computing Language" || exit 0
 # The sanitizer would take the kernel's crash for the program's.
