@@ -32,6 +32,9 @@ static bool check_sizes(const mw_cu_kernel *kernel, mw_error *error)
                            "xyz"[axis], name, most_grid);
     }
     const uint64_t threads = launch->local[0] * launch->local[1] * launch->local[2];
+    if (threads > kernel->device->base.info.max_group_items)
+        return mw_fail(error, "%s allows at most %" PRIu64 " threads in a block, not %" PRIu64, name,
+                       kernel->device->base.info.max_group_items, threads);
     const int most = function_attribute(kernel, CU_FUNCTION_MAX_THREADS);
     return threads <= (uint64_t)most ||
            mw_fail(error,
