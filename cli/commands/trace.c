@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "model/limits.h"
 #include "trace/file/csv_writer.h"
 #include "trace/file/store/writer.h"
 
@@ -35,7 +36,7 @@ static bool record_point(const recording *job, size_t index, mw_trace_writer *wr
                                 ? mw_point_workload(point, error)
                                 : NULL;
     free(unwanted.items);
-    bool ok = workload;
+    bool ok = workload && (!point->profile || mw_check_limits(point->profile, workload, error));
     if (ok) {
         const bool is_whole = workload->group_count <= job->most_groups;
         const uint64_t groups = is_whole ? workload->group_count : job->most_groups;

@@ -37,6 +37,9 @@ expect_value "select group_concat(printf('%s:%d', params, useful_bytes)) from ro
 expect_failure 1 'fault.cl:4:' "$memwall" trace fault.ini --set mode=1 -o none.mwt
 [ ! -e none.mwt ] || fail "a trace of nothing was kept"
 
+expect_failure 1 'at most 1024 work-items in a work-group on h100, not 2048' "$memwall" trace fault.cl -p h100 \
+    --global 2048 --local 2048 --arg 'a=uint[4096]' --arg mode=0
+
 expect_failure 1 '1 of 2 points failed' "$memwall" explain fault.ini -p h100 --set mode=1,0
 expect_text stdout 'fault mode=0 on h100'
 
