@@ -1,7 +1,5 @@
 #include "base/parallel.h"
 
-#include <locale.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdint.h>
 #include <sys/sysinfo.h>
@@ -12,7 +10,7 @@ typedef struct {
     mw_job job;
     void *context;
     size_t count;
-    locale_t locale;      /* the caller's, which a new thread does not inherit */
+    unsigned share;       /* of the threads, for each job */
     pthread_mutex_t lock; /* guards the rest */
     size_t next;
     size_t failed; /* SIZE_MAX while all is well */
@@ -26,6 +24,37 @@ unsigned mw_core_count(void)
                                                                           : get_nprocs());
 }
 
+static _Thread_local unsigned threads_of_job;
+
+unsigned mw_threads_at_hand(void)
+{
+    return threads_of_job ? threads_of_job : mw_core_count();
+}
+
+static void *enter_thread(void *argument)
+{
+    const mw_thread *thread = argument;
+    uselocale(thread->locale);
+    thread->run(thread->context);
+    return NULL;
+}
+
+bool mw_thread_start(mw_thread *thread, void (*run)(void *context), void *context)
+{
+    *thread = (mw_thread){.locale = uselocale((locale_t)0), .run = run, .context = context};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const bool has_started = pthread_create(&thread->id, &attributes, enter_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
+void mw_thread_join(const mw_thread *thread)
+{
+    pthread_join(thread->id, NULL);
+}
+
 static bool take_job(job_queue *queue, size_t *index)
 {
     pthread_mutex_lock(&queue->lock);
@@ -36,11 +65,12 @@ static bool take_job(job_queue *queue, size_t *index)
     return available;
 }
 
-static void *work(void *argument)
+static void work(void *argument)
 {
     job_queue *queue = argument;
     mw_error error = {0};
-    uselocale(queue->locale);
+    const unsigned outer_threads = threads_of_job;
+    threads_of_job = queue->share;
     for (size_t index; take_job(queue, &index);) {
         if (queue->job(queue->context, index, &error))
             continue;
@@ -51,31 +81,26 @@ static void *work(void *argument)
         }
         pthread_mutex_unlock(&queue->lock);
     }
-    return NULL;
+    threads_of_job = outer_threads;
 }
 
 bool mw_parallel_for(size_t count, unsigned threads, mw_job job, void *context, mw_error *error)
 {
-    job_queue queue = {job, context,  count, uselocale((locale_t)0), PTHREAD_MUTEX_INITIALIZER,
-                       0,   SIZE_MAX, error};
     if (threads == 0)
-        threads = mw_core_count();
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+        threads = mw_threads_at_hand();
+    const unsigned share = count > 0 && count < threads ? threads / (unsigned)count : 1;
+    job_queue queue = {job, context, count, share, PTHREAD_MUTEX_INITIALIZER, 0, SIZE_MAX, error};
 
     /* The caller works too, so threads that cannot be started only cost time. */
-    pthread_t others[MAX_THREADS];
+    mw_thread others[MAX_THREADS];
     size_t started = 0;
     while (started + 1 < threads && started + 1 < count && started < MAX_THREADS &&
-           pthread_create(&others[started], &attributes, work, &queue) == 0)
+           mw_thread_start(&others[started], work, &queue))
         started++;
     work(&queue);
     while (started > 0)
-        pthread_join(others[--started], NULL);
+        mw_thread_join(&others[--started]);
 
-    pthread_attr_destroy(&attributes);
     pthread_mutex_destroy(&queue.lock);
     return queue.failed == SIZE_MAX;
 }

@@ -1,5 +1,6 @@
 #include "engine/analysis.h"
 
+#include "base/parallel.h"
 #include "model/limits.h"
 #include "trace/footprints.h"
 
@@ -32,6 +33,7 @@ static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprin
     const mw_profile *profile = subject->profile;
     const mw_predict_options options = {.exact = flags & MW_ANALYSE_EXACT,
                                         .useful_bytes = subject->useful_bytes,
+                                        .threads = mw_threads_at_hand(),
                                         .earlier = own ? subject->earlier : NULL,
                                         .own = own,
                                         .progress = subject->listener.report,

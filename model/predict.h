@@ -90,6 +90,7 @@ typedef struct {
 typedef struct {
     bool exact;            /* simulate every request */
     uint64_t useful_bytes; /* the user's own count, or 0 to count them */
+    unsigned threads; /* that it may use, the caller's included; the result is the same with any number */
 
     /* What ran before it, and its own footprints. With NULL it follows itself, or starts cold. */
     const mw_footprints *earlier, *own;

@@ -4,22 +4,17 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool mw_balance_init(mw_balance *balance, unsigned servers, mw_clock *clock, mw_error *error)
 {
-    *balance = (mw_balance){.servers = servers,
-                            .clock = clock,
-                            .run = 1,
-                            .free_ns = mw_alloc(servers, sizeof(double), error),
-                            .load = mw_alloc(servers, sizeof(double), error)};
-    return balance->free_ns && balance->load;
+    *balance = (mw_balance){
+        .servers = servers, .clock = clock, .run = 1, .all = mw_alloc(servers, sizeof(mw_backlog), error)};
+    return balance->all != NULL;
 }
 
 void mw_balance_release(mw_balance *balance)
 {
-    free(balance->free_ns);
-    free(balance->load);
+    free(balance->all);
 }
 
 void mw_balance_blame(mw_balance *balance, double *count, double new_peak)
@@ -39,8 +34,10 @@ void mw_balance_end_round(mw_balance *balance)
     if (balance->squares == 0)
         return;
     double sum = 0;
-    for (unsigned k = 0; k < balance->servers; k++)
-        sum += balance->load[k];
+    for (unsigned k = 0; k < balance->servers; k++) {
+        sum += balance->all[k].load;
+        balance->all[k].load = 0;
+    }
     /* Chance alone puts some server this far above the mean. Queues carry such an excess into the next round,
      * where it evens out, so only the rest is crowding. */
     const double chance =
@@ -49,10 +46,10 @@ void mw_balance_end_round(mw_balance *balance)
     for (unsigned k = 0; k < balance->blamed_count; k++)
         *balance->blamed[k].count += lost * balance->blamed[k].work / balance->peak;
     balance->peak = balance->squares = balance->blamed_count = 0;
-    memset(balance->load, 0, balance->servers * sizeof *balance->load);
 }
 
 void mw_balance_drain(mw_balance *balance)
 {
-    memset(balance->free_ns, 0, balance->servers * sizeof *balance->free_ns);
+    for (unsigned k = 0; k < balance->servers; k++)
+        balance->all[k].free_ns = 0;
 }

@@ -9,13 +9,17 @@
 #define MW_MOST_BLAMED 64
 
 typedef struct {
+    double free_ns;
+    double load; /* in this round */
+} mw_backlog;
+
+typedef struct {
     unsigned servers;
     mw_clock *clock;
-    double *free_ns;
+    mw_backlog *all;
     double run; /* how many pieces of work chance sends to a server together */
 
     /* In this round. Whoever raises the busiest server's load is to blame for that much of it. */
-    double *load;
     double peak, squares;
     struct {
         double *count;
@@ -35,12 +39,13 @@ static inline void mw_balance_add(mw_balance *balance, unsigned server, double w
                                   double *crowding)
 {
     mw_clock *clock = balance->clock;
-    const double start = balance->free_ns[server] > clock->now_ns ? balance->free_ns[server] : clock->now_ns;
-    balance->free_ns[server] = start + ns;
+    mw_backlog *s = &balance->all[server];
+    const double start = s->free_ns > clock->now_ns ? s->free_ns : clock->now_ns, load = s->load + work;
+    *s = (mw_backlog){start + ns, load};
     clock->served_ns = start > clock->served_ns ? start : clock->served_ns;
     balance->squares += work * work;
-    if ((balance->load[server] += work) > balance->peak)
-        mw_balance_blame(balance, crowding, balance->load[server]);
+    if (__builtin_expect(load > balance->peak, 0))
+        mw_balance_blame(balance, crowding, load);
 }
 
 void mw_balance_end_round(mw_balance *balance);

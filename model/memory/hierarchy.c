@@ -30,17 +30,55 @@ static bool init_caches(mw_hierarchy *memory, const mw_hardware *hardware, doubl
            mw_l2_init(&memory->l2, hardware, memory->workload->buffer_count, error);
 }
 
-static void survey_sites(mw_hierarchy *memory)
+static void init_router(mw_hierarchy *memory, const mw_hardware *hardware)
 {
-    const mw_workload *workload = memory->workload;
-    for (size_t k = 0; k < workload->site_count; k++) {
-        const int buffer = workload->sites[k].buffer;
-        memory->spans[k] = MW_EMPTY_SPAN;
-        memory->is_read[k] = buffer < 0;
-        for (size_t other = 0; other < workload->site_count && !memory->is_read[k]; other++)
-            memory->is_read[k] =
-                workload->sites[other].buffer == buffer && workload->sites[other].access == MW_LOAD;
-    }
+    mw_router *router = &memory->router;
+    router->sites = memory->workload->sites;
+    router->coalescer = mw_coalescer_for(hardware);
+    router->banks = mw_banks_for(hardware);
+    router->l1_pipeline = mw_l1_pipeline_for(hardware);
+    router->l1_sets = memory->l1->interleave;
+    router->scalar_sets = memory->scalar->interleave;
+    router->l2 = memory->l2.map;
+    router->line_sectors = 1U << (memory->line_shift - memory->sector_shift);
+    router->constant_passes = (unsigned)hardware->l1.constant_passes;
+}
+
+static bool is_read(const mw_workload *workload, int buffer)
+{
+    for (const mw_site *site = workload->sites; site < workload->sites + workload->site_count; site++)
+        if (site->buffer == buffer && site->access == MW_LOAD)
+            return true;
+    return buffer < 0;
+}
+
+static mw_site_path path_of(const mw_hierarchy *memory, const mw_site *site)
+{
+    const mw_placement placement =
+        site->buffer < 0 ? MW_IN_DEVICE : memory->workload->buffers[site->buffer].placement;
+    const bool is_scalar = site->is_scalar && memory->scalar->sets;
+    return (mw_site_path){
+        .access = site->access,
+        .space = site->space,
+        .buffer = site->buffer,
+        .lane_bytes = mw_lane_bytes(site),
+        .payload_words = mw_payload_words(&memory->router, site->access),
+        .header_bytes =
+            site->atomic_form == MW_ATOMIC_COMPARE ? 0 : (unsigned)memory->l2.hardware->l2.header_bytes,
+        .in_host = placement == MW_IN_HOST || placement == MW_IN_SVM_FINE,
+        .is_scalar = is_scalar,
+        .uses_l1 = site->access == MW_LOAD && (is_scalar || memory->l1->sets) && !site->bypasses_l1,
+        .is_read = is_read(memory->workload, site->buffer)};
+}
+
+static void lay_paths(mw_hierarchy *memory)
+{
+    for (size_t k = 0; k < memory->workload->site_count; k++)
+        memory->site_paths[k] = path_of(memory, &memory->workload->sites[k]);
+    for (unsigned sm = 0; sm < memory->sms; sm++)
+        memory->sm_paths[sm] =
+            (mw_sm_path){&memory->l1[sm], &memory->scalar[sm / memory->scalar_sms],
+                         &memory->clusters[sm / memory->cluster_sms], sm % memory->l2.partitions.count};
 }
 
 mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *workload, double l1_bytes,
@@ -50,9 +88,8 @@ mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *w
     if (!memory)
         return NULL;
     memory->workload = workload;
-    memory->coalescer = mw_coalescer_for(hardware);
-    memory->banks = mw_banks_for(hardware);
-    memory->l1_pipeline = mw_l1_pipeline_for(hardware);
+    memory->line_shift = mw_log2(hardware->l1.line_bytes);
+    memory->sector_shift = mw_log2(hardware->coalescer.sector_bytes);
     memory->scalar_sms = (unsigned)hardware->scalar.units;
     memory->sms = (unsigned)hardware->compute.units;
     memory->cluster_sms = (unsigned)hardware->cluster.units;
@@ -68,15 +105,15 @@ mw_hierarchy *mw_hierarchy_new(const mw_hardware *hardware, const mw_workload *w
     memory->stores.smooth_pieces = hardware->l1.store_pieces;
     memory->stores.congestion = hardware->l1.store_congestion;
     memory->stores.warps = hardware->l1.store_warps;
-    memory->is_read = mw_alloc(workload->site_count, sizeof *memory->is_read, error);
-    memory->is_resident = mw_alloc(workload->site_count, sizeof *memory->is_resident, error);
-    memory->spans = mw_alloc(workload->site_count, sizeof *memory->spans, error);
-    if (!memory->l1 || !memory->scalar || !memory->clusters || !memory->is_read || !memory->is_resident ||
-        !memory->spans || !init_caches(memory, hardware, l1_bytes, error)) {
+    memory->site_paths = mw_alloc(workload->site_count, sizeof *memory->site_paths, error);
+    memory->sm_paths = mw_alloc(memory->sms, sizeof *memory->sm_paths, error);
+    if (!memory->l1 || !memory->scalar || !memory->clusters || !memory->site_paths || !memory->sm_paths ||
+        !init_caches(memory, hardware, l1_bytes, error)) {
         mw_hierarchy_free(memory);
         return NULL;
     }
-    survey_sites(memory);
+    init_router(memory, hardware);
+    lay_paths(memory);
     return memory;
 }
 
@@ -94,9 +131,8 @@ void mw_hierarchy_free(mw_hierarchy *memory)
     free(memory->l1);
     free(memory->scalar);
     free(memory->clusters);
-    free(memory->is_read);
-    free(memory->is_resident);
-    free(memory->spans);
+    free(memory->site_paths);
+    free(memory->sm_paths);
     free(memory);
 }
 

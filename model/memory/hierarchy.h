@@ -3,35 +3,34 @@
 #ifndef MEMWALL_MODEL_MEMORY_HIERARCHY_H
 #define MEMWALL_MODEL_MEMORY_HIERARCHY_H
 
-#include "model/memory/l1_passes.h"
 #include "model/memory/l2.h"
 #include "model/memory/store_buffer.h"
 
-/* The addresses that a launch has been seen to touch in one buffer. */
+/* What the hierarchy needs of a site, and of an SM. */
 typedef struct {
-    uint64_t low, high;
-    bool is_open; /* it was last seen before a leap, or in a group that was stopped, so it may go on */
-    bool lags;    /* a leap has left its addresses behind, so it stays open */
-} mw_span;
+    mw_access access;
+    mw_space space;
+    int buffer;
+    unsigned lane_bytes, payload_words;
+    unsigned header_bytes; /* the most that an atomic can write without a sector of its own */
+    bool in_host, is_scalar, uses_l1;
+    bool is_read;     /* some site loads from its buffer */
+    bool is_resident; /* its data is taken to be in the L2 always */
+} mw_site_path;
 
-#define MW_EMPTY_SPAN ((mw_span){UINT64_MAX, 0, false, false})
-
-static inline mw_span mw_span_over(mw_span a, mw_span b)
-{
-    return (mw_span){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high, a.is_open || b.is_open,
-                     a.lags || b.lags};
-}
+typedef struct {
+    mw_cache *l1, *scalar, *cluster;
+    unsigned partition;
+} mw_sm_path;
 
 typedef struct {
     const mw_workload *workload;
-    mw_coalescer coalescer;
-    mw_banks banks;
-    mw_l1_pipeline l1_pipeline;
-    unsigned sms, scalar_sms, cluster_sms, page_shift;
+    unsigned sms, scalar_sms, cluster_sms, page_shift, line_shift, sector_shift;
     uint8_t fetches[1 << MW_MAX_SECTORS]; /* the sectors that an L1 asks for, by those that it misses */
+    mw_site_path *site_paths;
+    mw_sm_path *sm_paths;
     mw_cache *l1, *scalar, *clusters, tlb;
     mw_store_buffer stores; /* of the SM that is running */
-    uint32_t store_requests;
 
     /* The caller sets these for each warp that runs. */
     size_t frame;   /* its place among the device's resident warps */
@@ -43,10 +42,7 @@ typedef struct {
 
     mw_l2 l2;
     uint16_t landed_tick; /* no line's fill_tick is older */
-    bool *is_read;        /* by site: some site loads from its buffer */
-    bool *is_resident;    /* by site: its data is taken to be in the L2 always */
-    mw_span *spans;       /* by site */
-    mw_transactions transactions;
+    mw_router router;
 } mw_hierarchy;
 
 typedef struct {
@@ -69,7 +65,11 @@ void mw_hierarchy_advance_clock(mw_hierarchy *memory, double ns);
 /* Sends on the stores that the SM still holds. It must come before another SM's access. */
 void mw_hierarchy_flush_stores(mw_hierarchy *memory, unsigned sm, mw_counts *sites);
 
+/* Has the host fetch the tags that a small request will need. A larger one hides the wait for its own. */
+enum { MW_MOST_EXPECTED_LINES = 8 };
+void mw_hierarchy_expect(const mw_hierarchy *memory, unsigned sm, uint64_t group, const mw_routed *request);
+
 /* `sites` has counts for every site of the workload. */
-mw_outcome mw_hierarchy_access(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites);
+mw_outcome mw_hierarchy_serve(mw_hierarchy *memory, unsigned sm, const mw_routed *request, mw_counts *sites);
 
 #endif

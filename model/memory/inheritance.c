@@ -35,31 +35,29 @@ typedef struct {
 
 static void look(mw_l2 *l2, uint32_t line, unsigned home, unsigned partition, findings *found)
 {
-    const mw_line *at_home = mw_cache_peek(&l2->caches[home], line),
-                  *copy = partition == home ? NULL : mw_cache_peek(&l2->caches[partition], line);
+    const mw_line at_home = mw_cache_peek(&l2->caches[home], line),
+                  copy = mw_cache_peek(&l2->caches[partition], line);
     found->lines++;
     found->far_lines += partition != home;
-    found->home += at_home && at_home->valid;
-    found->dirty += at_home && at_home->dirty;
-    found->near += copy && copy->valid;
+    found->home += at_home.set && at_home.set->valid[at_home.way];
+    found->dirty += at_home.set && at_home.set->dirty[at_home.way];
+    found->near += partition != home && copy.set && copy.set->valid[copy.way];
 }
 
 /* The same SM is taken to reach a line each time, as it is in a launch that repeats. */
 static void touch(mw_l2 *l2, const mw_footprint *footprint, uint32_t line, findings *found)
 {
-    mw_transaction whole = {.address = (uint64_t)line << l2->line_shift,
-                            .sectors = (1U << l2->line_sectors) - 1};
+    const uint64_t address = (uint64_t)line << l2->line_shift;
+    uint32_t written[MW_MAX_SECTORS];
+    const mw_route whole = mw_route_line(&l2->map, address, (1U << l2->line_sectors) - 1);
     for (unsigned k = 0; k < l2->line_sectors; k++)
-        whole.written[k] = MW_WHOLE_SECTOR;
+        written[k] = MW_WHOLE_SECTOR;
     mw_counts unwanted = {0};
     mw_l2_client client = {.partition = (mw_scramble(~line) >> 16) % l2->partitions.count,
                            .may_have_copies = true,
                            .sites = &unwanted};
-    mw_packet packet = {.line = &whole, .sectors = (uint8_t)whole.sectors};
-    uint32_t slice;
-    mw_l2_locate(l2, &whole.address, 1, &packet.set, &slice);
-    packet.slice = (uint16_t)slice;
-    const unsigned home = mw_stripe(l2->partition_slices, slice);
+    mw_packet packet = {.line = &whole, .payload = written, .sectors = mw_route_sectors(&whole)};
+    const unsigned home = whole.home;
     if (found)
         look(l2, line, home, client.partition, found);
     /* An upload leaves what a read from the line's own partition would. */
@@ -137,7 +135,7 @@ static double dirty_bytes(const scale_model *model)
          cache++)
         for (const mw_cache_set *set = cache->sets; set < cache->sets + cache->interleave.count; set++)
             for (unsigned way = 0; way < cache->ways; way++)
-                lines += set->tags[way] && set->lines[way].dirty;
+                lines += set->tags[way] && set->dirty[way];
     return lines * model->line_span;
 }
 

@@ -29,21 +29,6 @@ mw_l1_pipeline mw_l1_pipeline_for(const mw_hardware *hardware)
                             .pools_conflicts = hardware->l1.pools_conflicts != 0};
 }
 
-void mw_l1_find_sets(const mw_l1_pipeline *l1, const mw_cache *cache, const mw_transactions *lines,
-                     uint32_t *sets)
-{
-    const uint32_t banks = l1->tag_banks.count;
-    if (l1->hashes_tags || cache->interleave.count < banks) {
-        mw_index_all(cache->interleave, lines->addresses, l1->line_shift, lines->count, sets);
-        return;
-    }
-    const mw_interleave in_bank = mw_interleave_of(cache->interleave.count / banks);
-    for (unsigned k = 0; k < lines->count; k++) {
-        const uint32_t line = (uint32_t)(lines->addresses[k] >> l1->line_shift);
-        sets[k] = mw_index(in_bank, line / banks) * banks + line % banks;
-    }
-}
-
 static unsigned larger(unsigned a, unsigned b)
 {
     return a > b ? a : b;

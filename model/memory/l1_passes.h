@@ -3,7 +3,6 @@
 #define MEMWALL_MODEL_MEMORY_L1_PASSES_H
 
 #include "model/memory/banks.h"
-#include "model/memory/cache.h"
 
 typedef struct {
     mw_banks banks;
@@ -15,10 +14,15 @@ typedef struct {
 
 mw_l1_pipeline mw_l1_pipeline_for(const mw_hardware *hardware);
 
-/* The set of each line. Where the tags are not hashed, a line's bank of tags has a share of the sets to
+/* A line's set, among `all`. Where the tags are not hashed, its bank of tags has a share of the sets to
  * itself. */
-void mw_l1_find_sets(const mw_l1_pipeline *l1, const mw_cache *cache, const mw_transactions *lines,
-                     uint32_t *sets);
+static inline uint32_t mw_l1_set_of(const mw_l1_pipeline *l1, mw_interleave all, uint64_t address)
+{
+    const uint32_t banks = l1->tag_banks.count, line = (uint32_t)(address >> l1->line_shift);
+    if (l1->hashes_tags || all.count < banks)
+        return mw_index(all, line);
+    return mw_index(mw_interleave_of(all.count / banks), line / banks) * banks + line % banks;
+}
 
 /* `lines` are the request's. They often show that no two lanes share a word, which is `words_differ`. */
 unsigned mw_l1_passes(const mw_l1_pipeline *l1, const mw_site *site, const mw_event *request,

@@ -6,12 +6,15 @@
 #include <stdlib.h>
 
 /* A look at the tags alone takes one. */
-static void count_passes(mw_l2 *l2, unsigned port_sectors)
+static void tabulate_sectors(mw_l2 *l2, unsigned port_sectors)
 {
-    l2->passes[0] = 1;
-    for (unsigned sectors = 1; sectors < sizeof l2->passes; sectors++)
-        l2->passes[sectors] =
-            (uint8_t)(mw_sector_count(mw_whole_blocks(sectors, port_sectors)) / port_sectors);
+    for (unsigned sectors = 0; sectors < 1 << MW_MAX_SECTORS; sectors++) {
+        const unsigned passes =
+            sectors ? mw_sector_count(mw_whole_blocks(sectors, port_sectors)) / port_sectors : 1;
+        l2->by_sectors[sectors].passes = passes;
+        l2->by_sectors[sectors].ns = passes * l2->hardware->l2.request_ns;
+        l2->by_sectors[sectors].fetched = (uint8_t)mw_whole_blocks(sectors, l2->fetch_sectors);
+    }
 }
 
 bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, size_t buffer_count, mw_error *error)
@@ -21,19 +24,17 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, size_t buffer_count, mw_
     *l2 = (mw_l2){.hardware = hardware,
                   .line_shift = mw_log2(line_bytes),
                   .sector_shift = mw_log2(sector_bytes),
-                  .interleave_shift = mw_log2(fmax(hardware->l2.interleave_bytes, line_bytes)),
                   .line_sectors = (unsigned)(line_bytes / sector_bytes),
                   .fetch_sectors = (unsigned)(fmin(hardware->l2.fetch_bytes, line_bytes) / sector_bytes),
                   .partitions = mw_interleave_of(partitions),
-                  .slices = mw_interleave_of(slices),
-                  .partition_slices = mw_interleave_of(slices / partitions),
                   .dirty_ways = (unsigned)(hardware->l2.ways * hardware->l2.dirty_share),
                   .writes_under_way = (unsigned)hardware->l2.writes_under_way,
                   .has_l1_lines = line_bytes == hardware->l1.line_bytes,
                   .cleans_early = hardware->l2.cleans_early != 0,
+                  .fills_partial = hardware->l2.fills_partial != 0,
                   .is_private = hardware->l2.is_private != 0};
     mw_clock_init(&l2->clock, hardware);
-    count_passes(l2, (unsigned)fmax(fmin(hardware->l2.port_bytes, line_bytes) / sector_bytes, 1));
+    tabulate_sectors(l2, (unsigned)fmax(fmin(hardware->l2.port_bytes, line_bytes) / sector_bytes, 1));
     for (unsigned k = 0; k < partitions; k++) {
         mw_cache *cache = &l2->caches[k];
         if (!mw_cache_init(cache, hardware->l2.bytes / line_bytes / partitions, (unsigned)hardware->l2.ways,
@@ -45,6 +46,12 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, size_t buffer_count, mw_
         if (!l2->partial[k])
             return false;
     }
+    l2->map = (mw_l2_map){l2->caches[0].interleave,
+                          mw_interleave_of(slices),
+                          mw_interleave_of(slices / partitions),
+                          l2->line_shift,
+                          mw_log2(fmax(hardware->l2.interleave_bytes, line_bytes)),
+                          l2->caches[0].has_random_sets};
     l2->recent = mw_alloc(slices, sizeof *l2->recent, error);
     return l2->recent && mw_balance_init(&l2->pipelines, slices, &l2->clock, error) &&
            mw_balance_init(&l2->atomic_units, slices, &l2->clock, error) &&

@@ -6,10 +6,10 @@
 #define MEMWALL_MODEL_MEMORY_L2_H
 
 #include "model/memory/cache.h"
-#include "model/memory/coalescer.h"
 #include "model/memory/dram.h"
 #include "model/memory/inheritance.h"
 #include "model/memory/l3.h"
+#include "model/memory/route.h"
 
 #define MW_MAX_PARTITIONS 8
 #define MW_CLAIMED_LINES (1 << 23)
@@ -18,8 +18,8 @@
 /* What is known of a sector that is written in part and has not been read from DRAM. */
 typedef struct {
     uint32_t written;
-    uint32_t site; /* which was charged for reading it */
-    bool is_from_dram, opened_row;
+    unsigned site : 30; /* which was charged for reading it */
+    bool is_from_dram : 1, opened_row : 1;
 } mw_partial_sector;
 
 typedef struct {
@@ -29,10 +29,13 @@ typedef struct {
 
 typedef struct {
     const mw_hardware *hardware;
-    unsigned line_shift, sector_shift, interleave_shift, line_sectors, fetch_sectors, dirty_ways,
-        writes_under_way;
-    uint8_t passes[1 << MW_MAX_SECTORS]; /* through a slice's port, for each mask of sectors */
-    mw_interleave partitions, slices, partition_slices;
+    unsigned line_shift, sector_shift, line_sectors, fetch_sectors, dirty_ways, writes_under_way;
+    struct {
+        double passes, ns; /* through a slice's port */
+        uint8_t fetched;   /* the whole blocks that hold them */
+    } by_sectors[1 << MW_MAX_SECTORS];
+    mw_l2_map map;
+    mw_interleave partitions;
     mw_cache caches[MW_MAX_PARTITIONS];
     mw_partial_sector *partial[MW_MAX_PARTITIONS]; /* by slot and sector */
     mw_recent_writes *recent;                      /* by slice */
@@ -40,7 +43,8 @@ typedef struct {
     mw_l3 l3;
     mw_dram dram;
     mw_clock clock;
-    bool has_l1_lines, cleans_early, is_private;
+    bool has_l1_lines, cleans_early, is_private, fills_partial;
+    bool has_partial_sectors; /* or has had; until then a read need not look for them */
     bool is_missing; /* the latest packets were not all in their own partition; only prefetching depends on it
                       */
 
@@ -71,10 +75,10 @@ typedef struct {
 
 /* Part of an L1 line that leaves its SM, and the answer. Sectors count from the line's address. */
 typedef struct {
-    const mw_transaction *line;
-    uint32_t set; /* the same in every partition */
-    uint16_t slice;
+    const mw_route *line;
+    const uint32_t *payload; /* see mw_routed */
     uint8_t sectors, wanted; /* those that move, and those of them that lanes asked for */
+    uint8_t way;             /* of the L1, in which a load will land */
     mw_l2_reply reply;
 } mw_packet;
 
@@ -95,31 +99,21 @@ void mw_l2_settle(mw_l2 *l2);
 void mw_l2_restart_turnover(mw_l2 *l2);
 double mw_l2_turnover(const mw_l2 *l2);
 
-/* Finds the set and the slice of each address. */
-static inline void mw_l2_locate(const mw_l2 *l2, const uint64_t *addresses, size_t count, uint32_t *sets,
-                                uint32_t *slices)
+/* Has the host fetch the tags that the line will need. */
+static inline __attribute__((always_inline)) void mw_l2_prefetch(const mw_l2 *l2, mw_access access,
+                                                                 unsigned partition, const mw_route *line)
 {
-    if (!l2->caches[0].has_random_sets)
-        mw_index_all(l2->caches[0].interleave, addresses, l2->line_shift, count, sets);
-    else
-        for (size_t k = 0; k < count; k++)
-            sets[k] = mw_cache_index(&l2->caches[0], (uint32_t)(addresses[k] >> l2->line_shift));
-    mw_index_all(l2->slices, addresses, l2->interleave_shift, count, slices);
-}
-
-/* Has the host fetch the tags that the packet will need. */
-static inline __attribute__((always_inline)) void mw_l2_prefetch(const mw_l2 *l2, const mw_l2_client *client,
-                                                                 const mw_packet *packet)
-{
-    if (!l2->caches[0].sets)
+    const mw_cache *near = &l2->caches[partition], *home = &l2->caches[line->home];
+    if (!near->sets)
         return;
-    if (client->access == MW_LOAD)
-        mw_cache_prefetch(&l2->caches[client->partition], packet->set);
-    if (client->access != MW_LOAD || l2->is_missing)
-        mw_cache_prefetch(&l2->caches[mw_stripe(l2->partition_slices, packet->slice)], packet->set);
+    if (access == MW_LOAD)
+        mw_set_prefetch(&near->sets[line->set], l2->is_missing && near->may_be_dirty);
+    if (access != MW_LOAD || l2->is_missing)
+        mw_set_prefetch(&home->sets[line->set], home->may_be_dirty);
 }
 
-/* Serves the packets in order, and fills in their replies. */
-void mw_l2_serve(mw_l2 *l2, const mw_l2_client *client, mw_packet *packets, size_t count);
+/* Serves the packets in order, and fills in their replies. Returns whether any sector went beyond the
+ * client's partition. */
+bool mw_l2_serve(mw_l2 *l2, const mw_l2_client *client, mw_packet *packets, size_t count);
 
 #endif

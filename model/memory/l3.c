@@ -30,14 +30,16 @@ void mw_l3_clear(mw_l3 *l3)
 
 unsigned mw_l3_pass(mw_l3 *l3, const mw_transfer *transfer, bool writes)
 {
-    mw_line *line = mw_cache_touch(&l3->cache, (uint32_t)(transfer->address >> l3->line_shift)).line;
-    const unsigned missing = transfer->sectors & ~(unsigned)(writes ? line->dirty : line->valid);
+    const mw_line line = mw_cache_touch(&l3->cache, (uint32_t)(transfer->address >> l3->line_shift));
+    uint8_t *valid = &line.set->valid[line.way];
+    const unsigned missing = transfer->sectors & ~(unsigned)(writes ? line.set->dirty[line.way] : *valid);
     const double bytes = mw_sector_count(transfer->sectors) << l3->sector_shift;
     double *n = transfer->counts->n, *brought = &l3->brought_bytes[transfer->buffer + 1];
     n[writes ? MW_N_L3_WRITE_BYTES : MW_N_L3_READ_BYTES] += bytes;
     n[MW_N_L3_EXPOSURE] += bytes * fmin(*brought, l3->capacity_bytes);
-    *brought += mw_sector_count(transfer->sectors & ~(unsigned)line->valid) << l3->sector_shift;
-    line->valid |= (uint8_t)transfer->sectors;
-    line->dirty |= (uint8_t)(writes ? transfer->sectors : 0);
+    *brought += mw_sector_count(transfer->sectors & ~(unsigned)*valid) << l3->sector_shift;
+    *valid |= (uint8_t)transfer->sectors;
+    if (writes)
+        mw_cache_make_dirty(&l3->cache, line, transfer->sectors);
     return missing;
 }

@@ -73,11 +73,14 @@ static inline uint32_t mw_random_index(mw_interleave interleave, uint32_t item)
 void mw_index_many(mw_interleave interleave, const uint64_t *restrict addresses, unsigned shift, size_t count,
                    uint32_t *restrict out);
 
-/* The index of each `addresses[k] >> shift`. Vector code pays only for several. */
+/* Vector code pays only for this many items. */
+enum { MW_VECTOR_WORTH = 8 };
+
+/* The index of each `addresses[k] >> shift`. */
 static inline void mw_index_all(mw_interleave interleave, const uint64_t *addresses, unsigned shift,
                                 size_t count, uint32_t *out)
 {
-    if (count >= 8)
+    if (count >= MW_VECTOR_WORTH)
         mw_index_many(interleave, addresses, shift, count, out);
     else
         for (size_t k = 0; k < count; k++)

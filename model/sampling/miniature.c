@@ -67,12 +67,14 @@ static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort,
     mw_sample small = *sample;
     small.wave_groups = (uint64_t)ceil((double)sample->wave_groups * sms / units);
     small.memory = mw_hierarchy_new(&hardware, sample->workload, traffic->occupancy.l1_bytes, error);
-    small.scheduler =
-        small.memory ? mw_scheduler_new(sample->workload, small.memory, traffic->occupancy.sm_groups, error)
-                     : NULL;
+    small.scheduler = small.memory
+                          ? mw_scheduler_new(sample->workload, small.memory, traffic->occupancy.sm_groups,
+                                             sample->options->threads, error)
+                          : NULL;
     mw_scheduler_stop(sample->scheduler);
     for (size_t site = 0; small.memory && site < sample->workload->site_count; site++)
-        small.memory->is_resident[site] = mw_is_common(sample, sample->workload->sites[site].buffer);
+        small.memory->site_paths[site].is_resident =
+            mw_is_common(sample, sample->workload->sites[site].buffer);
     if (small.memory) {
         small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
         allow_for_blocks(&hardware, &small.memory->l2);

@@ -16,6 +16,7 @@ typedef struct {
     mw_scheduler *scheduler;
     mw_pilot *pilot;
     mw_tally group;
+    mw_span *spans; /* of that group */
     double effort, weighted_effort;
 } pilot_run;
 
@@ -40,7 +41,7 @@ static double take_spans(const pilot_run *run, bool has_ended)
 {
     double sectors = 0, reach = 0;
     for (size_t site = 0; site < run->workload->site_count; site++) {
-        mw_span *seen = &run->memory->spans[site], *all = &run->pilot->spans[site];
+        mw_span *seen = &run->spans[site], *all = &run->pilot->spans[site];
         if (seen->low > seen->high)
             continue;
         const double count = run->group.sites[site].n[MW_N_SECTORS];
@@ -57,9 +58,13 @@ static bool run_group(pilot_run *run, uint64_t index, mw_glimpse *glimpse, mw_er
 {
     const mw_tally *group = &run->group;
     mw_tally_clear(&run->group);
-    if (!mw_scheduler_start(
-            run->scheduler,
-            (mw_dispatch){.first = index, .count = 1, .tally_of = tally_of, .context = &run->group}, error) ||
+    if (!mw_scheduler_start(run->scheduler,
+                            (mw_dispatch){.first = index,
+                                          .count = 1,
+                                          .tally_of = tally_of,
+                                          .context = &run->group,
+                                          .spans = run->spans},
+                            error) ||
         !mw_scheduler_run(run->scheduler, GROUP_EFFORT, error))
         return false;
     const bool has_ended = mw_scheduler_is_idle(run->scheduler);
@@ -105,14 +110,16 @@ bool mw_pilot_run(mw_workload *workload, mw_hierarchy *memory, mw_scheduler *sch
     pilot_run run = {.workload = workload, .memory = memory, .scheduler = scheduler, .pilot = pilot};
     mw_glimpse *glimpses = mw_alloc(MOST_GROUPS, sizeof *glimpses, error);
     *pilot = (mw_pilot){.spans = mw_alloc(sites, sizeof(mw_span), error)};
-    for (size_t site = 0; pilot->spans && site < sites; site++)
-        pilot->spans[site] = MW_EMPTY_SPAN;
+    run.spans = mw_alloc(sites, sizeof(mw_span), error);
+    for (size_t site = 0; pilot->spans && run.spans && site < sites; site++)
+        pilot->spans[site] = run.spans[site] = MW_EMPTY_SPAN;
     workload->ops->rewind(workload);
     mw_sample_loops(workload, MW_PILOT_ALLOWANCE);
-    const bool ok = glimpses && pilot->spans && mw_tally_init(&pilot->tally, sites, error) &&
+    const bool ok = glimpses && pilot->spans && run.spans && mw_tally_init(&pilot->tally, sites, error) &&
                     mw_tally_init(&run.group, sites, error) && run_groups(&run, glimpses, error);
     mw_scheduler_stop(scheduler);
     mw_tally_release(&run.group);
+    free(run.spans);
     free(glimpses);
     return ok;
 }

@@ -203,7 +203,8 @@ static bool build_device(mw_sample *sample, mw_traffic *traffic, mw_error *error
                                          (double)workload->group_count);
     sample->memory = mw_hierarchy_new(sample->hardware, workload, traffic->occupancy.l1_bytes, error);
     sample->scheduler = sample->memory
-                            ? mw_scheduler_new(workload, sample->memory, traffic->occupancy.sm_groups, error)
+                            ? mw_scheduler_new(workload, sample->memory, traffic->occupancy.sm_groups,
+                                               sample->options->threads, error)
                             : NULL;
     return sample->scheduler != NULL;
 }

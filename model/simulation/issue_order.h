@@ -4,36 +4,41 @@
 #ifndef MEMWALL_MODEL_SIMULATION_ISSUE_ORDER_H
 #define MEMWALL_MODEL_SIMULATION_ISSUE_ORDER_H
 
-#include "trace/workload.h"
+#include "model/simulation/recorder.h"
 
 #define MW_RECENT_REQUESTS 8
+#define MW_MOST_SET_ASIDE 24
 
 typedef struct {
-    mw_workload *workload;
+    const mw_site *sites;
+    mw_recorder *recorder;
     bool *is_overtaken; /* by site */
 } mw_issue_order;
 
-/* One warp's events. Zeros make an empty one. */
+/* One warp's events. What is seldom used comes first, to keep the rest in few lines of the host's cache. */
 typedef struct {
-    bool holds_newest; /* fetched, and not yet handed out */
-    uint8_t recent_count;
+    const mw_recorded *set_aside[MW_MOST_SET_ASIDE];
     struct {
         uint32_t site, depth;
-    } recent[MW_RECENT_REQUESTS];
-    mw_event *set_aside;
-    size_t first, count, capacity; /* those before `first` have been handed out */
-    mw_event newest;
+    } recent[MW_RECENT_REQUESTS]; /* filled from the end */
+    uint32_t requests;
+    uint8_t first, count;      /* of those set aside; those before `first` have been handed out */
+    const mw_recorded *newest; /* played, and not yet handed out; or NULL */
 } mw_warp_queue;
 
-bool mw_issue_order_init(mw_issue_order *order, mw_workload *workload, mw_error *error);
+bool mw_issue_order_init(mw_issue_order *order, const mw_workload *workload, mw_recorder *recorder,
+                         mw_error *error);
 void mw_issue_order_release(mw_issue_order *order);
 
-void mw_warp_queue_clear(mw_warp_queue *queue);
-void mw_warp_queue_release(mw_warp_queue *queue);
+static inline void mw_warp_queue_clear(mw_warp_queue *queue)
+{
+    queue->requests = queue->first = queue->count = 0;
+    queue->newest = NULL;
+}
 
-/* *event is a request of at most `last_stage`, or a barrier or the end if no request is left before it, or
- * else NULL. It lasts until the next call. */
-bool mw_next_event(mw_issue_order *order, mw_warp_queue *queue, mw_group *group, unsigned warp,
-                   uint32_t last_depth, const mw_event **event, mw_error *error);
+/* *event is a request of at most `last_depth`, or a barrier or the end if no request is left before it, or
+ * else NULL. The caller drops it. */
+bool mw_next_event(mw_issue_order *order, mw_warp_queue *queue, mw_tape *tape, mw_track *track,
+                   uint32_t last_depth, const mw_recorded **event, mw_error *error);
 
 #endif

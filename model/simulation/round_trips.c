@@ -19,17 +19,19 @@ static void charge(const mw_round_trip *trip, double sign, mw_counts *sites)
             sign * mw_expected_excess(trip->slow_lines);
 }
 
-void mw_round_trips_add(mw_round_trips *round_trips, const mw_event *load, mw_outcome outcome,
+void mw_round_trips_add(mw_round_trips *round_trips, uint32_t site, uint32_t depth, mw_outcome outcome,
                         mw_counts *sites)
 {
-    mw_round_trip *trip = &round_trips->open[load->depth % MW_OPEN_ROUND_TRIPS];
-    const bool is_new = trip->depth != load->depth + 1;
+    const unsigned place = depth % MW_OPEN_ROUND_TRIPS;
+    mw_round_trip *trip = &round_trips->open[place];
+    const bool is_new = !(round_trips->used >> place & 1) || trip->depth != depth;
+    round_trips->used |= (uint16_t)(1U << place);
     if (!is_new && outcome.wait < trip->source)
         return;
     if (!is_new)
         charge(trip, -1, sites);
     if (is_new || outcome.wait > trip->source)
-        *trip = (mw_round_trip){load->depth + 1, load->site, 0, (uint8_t)outcome.wait};
+        *trip = (mw_round_trip){depth, site, 0, (uint8_t)outcome.wait};
     const unsigned lines = trip->slow_lines + outcome.slow_lines;
     trip->slow_lines = lines < UINT16_MAX ? (uint16_t)lines : UINT16_MAX;
     charge(trip, 1, sites);

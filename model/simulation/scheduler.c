@@ -1,7 +1,7 @@
 #include "model/simulation/scheduler.h"
 
 #include "base/alloc.h"
-#include "model/simulation/turn.h"
+#include "model/simulation/lookahead.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 enum { ROUND_TURNS = 2 };
 
 mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsigned sm_groups,
-                               mw_error *error)
+                               unsigned threads, mw_error *error)
 {
     mw_scheduler *scheduler = mw_alloc(1, sizeof *scheduler, error);
     if (!scheduler)
@@ -25,11 +25,13 @@ mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsi
                                 .slots = mw_alloc(slots, sizeof(slot), error),
                                 .emptied = mw_alloc(slots, sizeof(slot), error),
                                 .slot_count = slots,
-                                .warps = mw_alloc_lines((warps + 1) * sizeof(warp), error),
+                                .warps = mw_alloc_lines(warps * sizeof(warp), error),
                                 .ready_ns = mw_alloc(warps, sizeof(double), error),
                                 .sms = mw_alloc(memory->sms, sizeof(mw_sm_pipes), error)};
     if (scheduler->slots && scheduler->emptied && scheduler->warps && scheduler->ready_ns && scheduler->sms &&
-        mw_issue_order_init(&scheduler->order, workload, error))
+        (scheduler->recorder =
+             mw_recorder_new(workload, &memory->router, memory->sms, slots, threads, error)) &&
+        mw_issue_order_init(&scheduler->order, workload, scheduler->recorder, error))
         return scheduler;
     mw_scheduler_free(scheduler);
     return NULL;
@@ -37,13 +39,14 @@ mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsi
 
 static void close_group(const mw_scheduler *scheduler, slot *s)
 {
-    if (s->group)
-        scheduler->workload->ops->close_group(s->group);
-    s->group = NULL;
+    if (s->tape)
+        mw_return_tape(scheduler->recorder, s->tape);
+    s->tape = NULL;
 }
 
 void mw_scheduler_stop(mw_scheduler *scheduler)
 {
+    mw_recorder_stop(scheduler->recorder);
     while (scheduler->busy_count > 0)
         close_group(scheduler, &scheduler->slots[--scheduler->busy_count]);
     mw_l2_settle(&scheduler->memory->l2);
@@ -55,9 +58,9 @@ void mw_scheduler_free(mw_scheduler *scheduler)
 {
     if (!scheduler)
         return;
-    mw_scheduler_stop(scheduler);
-    for (size_t k = 0; scheduler->warps && k < scheduler->slot_count * scheduler->workload->group_warps; k++)
-        mw_warp_queue_release(&scheduler->warps[k].queue);
+    if (scheduler->recorder)
+        mw_scheduler_stop(scheduler);
+    mw_recorder_free(scheduler->recorder);
     mw_issue_order_release(&scheduler->order);
     free(scheduler->slots);
     free(scheduler->emptied);
@@ -82,27 +85,12 @@ bool mw_scheduler_is_idle(const mw_scheduler *scheduler)
     return scheduler->busy_count == 0;
 }
 
-/* Neighbours run on different SMs of a whole device, and must not share an L1 in a part of one. */
-static uint64_t take_group(mw_scheduler *scheduler)
-{
-    mw_dispatch *groups = &scheduler->groups;
-    const uint64_t index = groups->list ? *groups->list++ : groups->first++;
-    groups->count--;
-    if (groups->stripe > scheduler->memory->sms && ++scheduler->taken % scheduler->memory->sms == 0) {
-        const uint64_t others = groups->stripe - scheduler->memory->sms,
-                       skipped = others < groups->count ? others : groups->count;
-        groups->first += skipped;
-        groups->count -= skipped;
-    }
-    return index;
-}
-
 /* Starts the next group as the youngest, in a place that is free from `ns`. */
 static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, double ns, mw_error *error)
 {
     mw_workload *workload = scheduler->workload;
     const mw_dispatch *groups = &scheduler->groups;
-    const uint64_t index = take_group(scheduler);
+    const uint64_t index = mw_take_group(&scheduler->groups, scheduler->memory->sms);
     const mw_hardware *h = scheduler->hardware;
     scheduler->dispatch_ns =
         mw_later(scheduler->dispatch_ns, scheduler->clock->now_ns) + mw_dispatch_ns(h, workload->group_warps);
@@ -115,16 +103,19 @@ static bool dispatch(mw_scheduler *scheduler, unsigned sm, uint32_t first_warp, 
                 .first_warp = first_warp,
                 .index = index,
                 .seed = mw_scramble((uint32_t)index),
-                .group = workload->ops->open_group(workload, index, error),
+                .tape = mw_take_tape(scheduler->recorder, error),
                 .tally = groups->tally_of(groups->context, index)};
+    if (!s->tape)
+        return false;
+    s->tracks = mw_tracks_of(s->tape);
     for (uint32_t k = first_warp; k < first_warp + workload->group_warps; k++) {
         warp *w = &scheduler->warps[k];
         scheduler->ready_ns[k] = s->ready_ns;
         w->waits = 0;
         mw_warp_queue_clear(&w->queue);
-        w->round_trips = (mw_round_trips){0};
+        w->round_trips.used = 0;
     }
-    return s->group != NULL;
+    return true;
 }
 
 bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *error)
@@ -133,7 +124,8 @@ bool mw_scheduler_start(mw_scheduler *scheduler, mw_dispatch groups, mw_error *e
     memset(scheduler->sms, 0, scheduler->memory->sms * sizeof *scheduler->sms);
     scheduler->groups = groups;
     scheduler->effort = scheduler->dispatch_ns = 0;
-    scheduler->round_turns = scheduler->taken = 0;
+    scheduler->round_turns = 0;
+    mw_recorder_start(scheduler->recorder, groups);
     /* Consecutive groups go to different SMs, but no stride of groups keeps meeting in one. */
     const mw_interleave sms = mw_interleave_of(scheduler->memory->sms);
     for (uint32_t k = 0; k < scheduler->slot_count && scheduler->groups.count > 0; k++)
@@ -156,13 +148,6 @@ static void release_barrier(const mw_scheduler *scheduler, slot *s)
     s->at_barrier = 0;
 }
 
-/* Thousands of warps take turns, so that the host's caches have long forgotten the next one. */
-static inline __attribute__((always_inline)) void prefetch_warp(const warp *w)
-{
-    for (size_t at = 0; at < offsetof(warp, queue.newest) + 2 * MW_HOST_LINE_BYTES; at += MW_HOST_LINE_BYTES)
-        __builtin_prefetch((const char *)w + at, 1);
-}
-
 /* Warps that have not yet waited for memory stay in step, so a busy pipe does not part them. */
 static bool run_slot(mw_scheduler *scheduler, slot *s, double end_ns, mw_error *error)
 {
@@ -174,7 +159,6 @@ static bool run_slot(mw_scheduler *scheduler, slot *s, double end_ns, mw_error *
         if (ready_ns[k] < end_ns &&
             (sm->all_ns - scheduler->costs.queue < end_ns || warps[k].waits == 0 ||
              (k % 2 == 1 && warps[k].waits == 1 && scheduler->last_warp == &warps[k - 1]))) {
-            prefetch_warp(&warps[k + 1]);
             if (!mw_take_turn(scheduler, s, k, error))
                 return false;
         }
@@ -196,7 +180,7 @@ static bool replace_ended_groups(mw_scheduler *scheduler, double *next_ns, mw_er
 {
     size_t kept = 0, emptied = 0;
     for (const slot *s = scheduler->slots; s < scheduler->slots + scheduler->busy_count; s++)
-        *(s->group ? &scheduler->slots[kept++] : &scheduler->emptied[emptied++]) = *s;
+        *(s->tape ? &scheduler->slots[kept++] : &scheduler->emptied[emptied++]) = *s;
     scheduler->busy_count = kept;
     for (const slot *s = scheduler->emptied; s < scheduler->emptied + emptied && scheduler->groups.count > 0;
          s++) {
@@ -213,12 +197,14 @@ static bool run_tick(mw_scheduler *scheduler, mw_error *error)
     const double end_ns = clock->now_ns + clock->tick_ns;
     double next_ns = INFINITY;
     bool has_ended_group = false;
+    mw_lookahead ahead = {.end_ns = end_ns};
     for (slot *s = scheduler->slots; s < scheduler->slots + scheduler->busy_count; s++) {
         const mw_sm_pipes *sm = &scheduler->sms[s->sm];
-        if (mw_later(s->ready_ns, sm->all_ns - scheduler->costs.queue) < end_ns) {
+        if (mw_is_ready(scheduler, s, end_ns)) {
+            mw_look_ahead(scheduler, &ahead, s);
             if (!run_slot(scheduler, s, end_ns, error))
                 return false;
-            has_ended_group |= !s->group;
+            has_ended_group |= !s->tape;
         }
         const double ready_ns = mw_later(s->ready_ns, sm->all_ns - scheduler->costs.queue);
         next_ns = ready_ns < next_ns ? ready_ns : next_ns;

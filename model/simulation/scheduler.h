@@ -6,7 +6,7 @@
 #define MEMWALL_MODEL_SIMULATION_SCHEDULER_H
 
 #include "model/memory/hierarchy.h"
-#include "model/simulation/tally.h"
+#include "model/simulation/dispatch.h"
 
 /* What an event and an instruction cost to simulate. Budgets count this effort and not time, so that the same
  * input always gets the same sample. A million takes about a tenth of a second. */
@@ -15,17 +15,8 @@
 
 typedef struct mw_scheduler mw_scheduler;
 
-/* The groups to dispatch, and where to count each. */
-typedef struct {
-    uint64_t first, count;
-    const uint64_t *list; /* or NULL, for consecutive groups from `first` */
-    unsigned stripe; /* unless 0, the SMs are a few of this many, and get only their part of those groups */
-    mw_tally *(*tally_of)(void *context, uint64_t group);
-    void *context;
-} mw_dispatch;
-
 mw_scheduler *mw_scheduler_new(mw_workload *workload, mw_hierarchy *memory, unsigned sm_groups,
-                               mw_error *error);
+                               unsigned threads, mw_error *error);
 void mw_scheduler_free(mw_scheduler *scheduler);
 
 /* Drops whatever is running, and charges the tallies what they still owe. */

@@ -30,17 +30,17 @@ typedef struct {
     unsigned lines;
 } turn;
 
-static void count_effort(mw_scheduler *scheduler, mw_tally *tally, const mw_event *event, double effort)
+static void count_effort(mw_scheduler *scheduler, mw_tally *tally, const mw_recorded *event, double effort)
 {
     scheduler->effort += effort;
-    tally->effort += effort * (1 + event->sampling.skipped);
+    tally->effort += effort * (1 + event->skipped);
 }
 
-static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
+static void do_work(mw_scheduler *scheduler, turn *t, const mw_recorded *event)
 {
     mw_tally *tally = t->slot->tally;
     mw_sm_pipes *sm = &scheduler->sms[t->slot->sm];
-    const double weight = 1 + (double)event->sampling.skipped, instructions = event->work[MW_PIPE_ISSUE];
+    const double weight = 1 + (double)event->skipped, instructions = event->work[MW_PIPE_ISSUE];
     for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
         tally->work[pipe] += weight * event->work[pipe];
     tally->events += weight;
@@ -55,36 +55,49 @@ static void do_work(mw_scheduler *scheduler, turn *t, const mw_event *event)
                      mw_occupy(sm, &sm->issue_ns, scheduler->clock, instructions * scheduler->costs.issue));
 }
 
-/* Returns how many lines left the SM. */
-static unsigned issue(mw_scheduler *scheduler, turn *t, const mw_event *request)
+static void widen_span(mw_span *span, const mw_recorded *event)
 {
+    const mw_route *lines = mw_routes_of(event->request);
+    for (const mw_route *line = lines; line < lines + event->request->line_count; line++)
+        *span = mw_span_over(*span, (mw_span){mw_route_address(line), mw_route_address(line), false, false});
+    span->lags |= event->lags;
+    span->is_open = span->lags || event->skipped > 0;
+}
+
+/* Returns how many lines left the SM. */
+static unsigned issue(mw_scheduler *scheduler, turn *t, const mw_recorded *event)
+{
+    const mw_routed *request = event->request;
     const slot *s = t->slot;
-    mw_counts *counts = request->sampling.skipped > 0 ? s->tally->sampled_sites : s->tally->sites;
+    mw_counts *counts = event->skipped > 0 ? s->tally->sampled_sites : s->tally->sites;
     if (counts != scheduler->counts)
         mw_flush_stores(scheduler, s);
     scheduler->counts = counts;
     scheduler->clock->served_ns = scheduler->clock->now_ns;
-    const mw_outcome outcome = mw_hierarchy_access(scheduler->memory, s->sm, request, counts);
+    const mw_outcome outcome = mw_hierarchy_serve(scheduler->memory, s->sm, request, counts);
     const double arrival_ns =
         mw_time_request(&scheduler->sms[s->sm], &scheduler->costs, scheduler->clock, &outcome, t->ns);
-    s->tally->skipped[request->site] += request->sampling.skipped;
-    count_effort(
-        scheduler, s->tally, request,
-        L1_LINE_EFFORT * outcome.lines + L2_LINE_EFFORT * outcome.lines_sent +
-            (request->is_affine ? 0 : LANES_EFFORT + LANE_INSTRUCTION_EFFORT * request->work[MW_PIPE_ISSUE]));
+    s->tally->skipped[request->site] += event->skipped;
+    if (scheduler->groups.spans)
+        widen_span(&scheduler->groups.spans[request->site], event);
+    count_effort(scheduler, s->tally, event,
+                 L1_LINE_EFFORT * outcome.lines + L2_LINE_EFFORT * outcome.lines_sent +
+                     (request->order == MW_STRIDED
+                          ? 0
+                          : LANES_EFFORT + LANE_INSTRUCTION_EFFORT * event->work[MW_PIPE_ISSUE]));
     if (!scheduler->workload->sites[request->site].result_used)
         return outcome.lines_sent;
-    mw_round_trips_add(&t->warp->round_trips, request, outcome, counts);
+    mw_round_trips_add(&t->warp->round_trips, request->site, event->depth, outcome, counts);
     t->arrival_ns = mw_later(t->arrival_ns, arrival_ns);
-    t->depth = request->depth;
+    t->depth = event->depth;
     t->lines = outcome.wait > t->slowest ? outcome.slow_lines
                                          : t->lines + (outcome.wait == t->slowest) * outcome.slow_lines;
     t->slowest = outcome.wait > t->slowest ? outcome.wait : t->slowest;
     /* A hit in the L1 takes its turn too, since the lines may be evicted meanwhile. */
     const bool is_late = outcome.lines > 1 && scheduler->memory->stores.count == 0 &&
                          arrival_ns > scheduler->clock->now_ns + scheduler->clock->tick_ns;
-    if ((outcome.wait >= MW_FIRST_SOURCE_OFF_SM || is_late) && request->depth < t->last_depth)
-        t->last_depth = request->depth;
+    if ((outcome.wait >= MW_FIRST_SOURCE_OFF_SM || is_late) && event->depth < t->last_depth)
+        t->last_depth = event->depth;
     return outcome.lines_sent;
 }
 
@@ -125,26 +138,27 @@ static double wake_ns(const mw_scheduler *scheduler, const turn *t)
                                         (mw_expected_excess(t->lines) - log((draw + 0.5) * 0x1p-32) - 1));
 }
 
-static double stop_warp(const mw_scheduler *scheduler, const turn *t, const mw_event *event)
+static double stop_warp(slot *s, double ns, const mw_recorded *event)
 {
-    slot *s = t->slot;
-    s->stopped_ns = mw_later(s->stopped_ns, wake_ns(scheduler, t));
+    s->stopped_ns = mw_later(s->stopped_ns, ns);
     s->running--;
     if (event->kind == MW_WARP_END)
         return ENDED;
     s->at_barrier++;
-    s->skipped = event->sampling.skipped;
+    s->skipped = event->skipped;
     return AT_BARRIER;
 }
 
 bool mw_take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *error)
 {
     turn t = start_turn(scheduler, s, index);
-    const mw_event *event = NULL;
+    const mw_recorded *event = NULL;
     bool stops = false;
+    size_t bytes = 0;
     for (unsigned events = 0, lines_sent = 0; !stops && events < TURN_EVENTS && lines_sent < TURN_LINES;
          events++) {
-        if (!mw_next_event(&scheduler->order, &t.warp->queue, s->group, index, t.last_depth, &event, error))
+        if (!mw_next_event(&scheduler->order, &t.warp->queue, s->tape, &s->tracks[index], t.last_depth,
+                           &event, error))
             return false;
         if (!event)
             break;
@@ -152,11 +166,14 @@ bool mw_take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *er
         if (event->kind == MW_REQUEST)
             lines_sent += issue(scheduler, &t, event);
         stops = event->kind == MW_BARRIER || event->kind == MW_WARP_END;
+        bytes += event->bytes;
+        mw_drop(event); /* it stays as it is until the next one is played */
     }
-    scheduler->ready_ns[s->first_warp + index] =
-        stops ? stop_warp(scheduler, &t, event) : wake_ns(scheduler, &t);
+    mw_recorder_expect(scheduler->recorder, bytes);
+    const double woken_ns = wake_ns(scheduler, &t);
+    scheduler->ready_ns[s->first_warp + index] = stops ? stop_warp(s, woken_ns, event) : woken_ns;
     if (t.slowest >= MW_FIRST_SOURCE_OFF_SM && t.lines > 0)
-        s->fetched_ns = wake_ns(scheduler, &t);
+        s->fetched_ns = woken_ns;
     t.warp->waits += t.slowest >= MW_FIRST_SOURCE_OFF_SM;
     return true;
 }

@@ -12,9 +12,9 @@
 #define ENDED INFINITY
 
 typedef struct {
+    mw_warp_queue queue;
     unsigned waits; /* turns that ended in a wait for memory */
     mw_round_trips round_trips;
-    mw_warp_queue queue;
 } warp;
 
 typedef struct {
@@ -27,7 +27,8 @@ typedef struct {
     float skipped;     /* barriers that its next one stands for */
     double stopped_ns; /* when the last warp reached a barrier or its end */
     double fetched_ns; /* when the latest of its warps to fetch lines has them */
-    mw_group *group;
+    mw_tape *tape;
+    mw_track *tracks;
     mw_tally *tally;
 } slot;
 
@@ -38,9 +39,9 @@ struct mw_scheduler {
     mw_clock *clock;
     mw_pipe_costs costs;
     bool has_delays; /* an event has given some, and the profile takes them */
+    mw_recorder *recorder;
     mw_issue_order order;
     mw_dispatch groups; /* those that are left */
-    uint64_t taken;
 
     slot *slots; /* the busy ones first, from the oldest */
     slot *emptied;
@@ -55,6 +56,12 @@ struct mw_scheduler {
     size_t round_turns;
     double effort;
 };
+
+/* Whether one of its warps may have a turn in the tick that ends then. */
+static inline bool mw_is_ready(const mw_scheduler *scheduler, const slot *s, double end_ns)
+{
+    return mw_later(s->ready_ns, scheduler->sms[s->sm].all_ns - scheduler->costs.queue) < end_ns;
+}
 
 bool mw_take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *error);
 

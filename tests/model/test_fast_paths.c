@@ -59,9 +59,11 @@ static void caches_agree_with_lists(void)
         for (int step = 0; step < 2000; step++) {
             const uint32_t line = random_below(2 * (uint64_t)SETS * ways);
             const bool hits = touch_list(lists[place_by_division(SETS, line)], ways, line);
-            const mw_cache_entry entry = mw_cache_touch(&cache, line);
-            CU_ASSERT(mw_cache_missed(entry) == !hits && entry.line->valid == hits);
-            entry.line->valid = 1;
+            const mw_line found = mw_cache_touch(&cache, line);
+            CU_ASSERT(found.missed == !hits && found.set->valid[found.way] == hits);
+            CU_ASSERT_EQUAL(mw_fill_source(found), hits ? line % MW_SOURCE_COUNT : 0);
+            found.set->valid[found.way] = 1;
+            mw_note_fill(found, line % MW_SOURCE_COUNT, 0);
         }
         mw_cache_release(&cache);
     }
@@ -119,7 +121,7 @@ static mw_source send(mw_hierarchy *memory, unsigned sm, mw_event request, bool 
     mw_source wait = MW_FROM_L1;
     for (unsigned lane = 0; lane < (whole ? 1 : 32); lane++) {
         request.mask = whole ? UINT32_MAX : 1U << lane;
-        const mw_source source = mw_hierarchy_access(memory, sm, &request, sites).wait;
+        const mw_source source = access_memory(memory, sm, &request, sites).wait;
         wait = source > wait ? source : wait;
     }
     mw_hierarchy_flush_stores(memory, sm, sites);

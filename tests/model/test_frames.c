@@ -51,7 +51,7 @@ static mw_source send(size_t frame, uint32_t site, uint64_t offset, int64_t stri
     memset(counts, 0, sizeof counts);
     memory->frame = frame;
     const mw_event request = strided_request(site, offset, stride);
-    const mw_source wait = mw_hierarchy_access(memory, 0, &request, counts).wait;
+    const mw_source wait = access_memory(memory, 0, &request, counts).wait;
     mw_l2_end_round(&memory->l2);
     return wait;
 }

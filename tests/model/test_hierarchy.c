@@ -26,7 +26,7 @@ static void build(const char *settings)
 static mw_source send_now(unsigned sm, uint32_t site, uint64_t address, int64_t stride)
 {
     const mw_event request = strided_request(site, address, stride);
-    return mw_hierarchy_access(memory, sm, &request, sites).wait;
+    return access_memory(memory, sm, &request, sites).wait;
 }
 
 static void let_everything_arrive(void)
@@ -59,8 +59,8 @@ static void the_least_recent_line_goes(void)
     static const uint32_t order[] = {10, 11, 12, 10, 13};
     for (size_t k = 0; k < 5; k++)
         mw_cache_touch(&cache, order[k]);
-    CU_ASSERT(mw_cache_peek(&cache, 10) && mw_cache_peek(&cache, 12) && mw_cache_peek(&cache, 13));
-    CU_ASSERT_PTR_NULL(mw_cache_peek(&cache, 11));
+    CU_ASSERT(mw_cache_peek(&cache, 10).set && mw_cache_peek(&cache, 12).set && mw_cache_peek(&cache, 13).set);
+    CU_ASSERT_PTR_NULL(mw_cache_peek(&cache, 11).set);
     mw_cache_release(&cache);
 }
 
@@ -204,7 +204,7 @@ static void send_strided_store(uint64_t address, int64_t stride)
                               .is_affine = true,
                               .stride = stride,
                               .address = {address}};
-    mw_hierarchy_access(memory, 0, &request, sites);
+    access_memory(memory, 0, &request, sites);
 }
 
 /* Two stores, 4 bytes apart, to the same `lines` lines. */
@@ -238,7 +238,7 @@ static double writes_for_each_line(unsigned pieces)
                                       .is_affine = true,
                                       .stride = 64,
                                       .address = {128 * warp + 4 * piece}};
-            mw_hierarchy_access(memory, 0, &request, sites);
+            access_memory(memory, 0, &request, sites);
         }
     mw_hierarchy_flush_stores(memory, 0, sites);
     return total(MW_N_L2_WRITES) / WARPS;
@@ -264,7 +264,7 @@ static double writes_for_each_run(bool ascends)
                                       .site = STORE_SITE,
                                       .mask = 3,
                                       .address = {ascends ? low : high, ascends ? high : low}};
-            mw_hierarchy_access(memory, 0, &request, sites);
+            access_memory(memory, 0, &request, sites);
         }
     mw_hierarchy_flush_stores(memory, 0, sites);
     return total(MW_N_L2_WRITES) / WARPS / 2;

@@ -88,3 +88,11 @@ scripted_workload scripted(warp_script script, uint64_t groups, unsigned group_w
                                 .buffer_count = MW_COUNT(buffers)},
                                script};
 }
+
+mw_outcome access_memory(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites)
+{
+    static mw_routed_room room;
+    mw_start_routing(&memory->router, request);
+    mw_finish_routing(&memory->router, request, &room.request);
+    return mw_hierarchy_serve(memory, sm, &room.request, sites);
+}

@@ -3,13 +3,16 @@
 #ifndef MEMWALL_TESTS_SUPPORT_PAPER_DEVICE_H
 #define MEMWALL_TESTS_SUPPORT_PAPER_DEVICE_H
 
-#include "model/hardware.h"
+#include "model/memory/hierarchy.h"
 
 /* tests/data/profiles/paper.ini, changed by `settings`: "l2.bytes=0 dram.hashed=0". */
 mw_profile *paper_profile(const char *settings);
 
 /* 32 lanes, `stride` bytes apart, written out lane by lane. */
 mw_event strided_request(uint32_t site, uint64_t address, int64_t stride);
+
+/* Routes the request, and serves it at once. */
+mw_outcome access_memory(mw_hierarchy *memory, unsigned sm, const mw_event *request, mw_counts *sites);
 
 /* Fills in the step-th event of a warp. It starts as the warp's end. */
 typedef void (*warp_script)(uint64_t group, unsigned warp, unsigned step, mw_event *event);
