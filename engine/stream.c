@@ -18,7 +18,7 @@ static mw_points *open_points(const mw_stream_request *request, const char *prof
     settings[1] = request->is_float ? "T=float" : "T=double";
     for (size_t k = 0; k < override_count; k++)
         settings[k + 2] = overrides[k];
-    const mw_points_request wanted = {.inputs = mw_stream_cases,
+    const mw_points_request wanted = {.inputs = mw_stream_cases(request),
                                       .input_count = MW_STREAM_KERNELS,
                                       .settings = settings,
                                       .setting_count = override_count + 2,

@@ -18,6 +18,7 @@ static const mw_option option_csv = {"csv", 0, NULL, "write CSV"};
 static const mw_option option_mibibytes = {"mibibytes", 0, NULL, "count in MiB instead of MB"};
 static const mw_option option_host_clock = {"host-clock", 0, NULL,
                                             "time on the host, as BabelStream does, not on the device"};
+static const mw_option option_cuda = {"cuda", 0, NULL, "use the CUDA kernels instead of the OpenCL ones"};
 static const mw_option option_set = {"set", 0, "SECTION.KEY=VALUE", "replace a value of the profile"};
 
 static bool list_devices(mw_error *error)
@@ -53,7 +54,8 @@ static bool read_request(const mw_arguments *arguments, mw_stream_request *reque
                                    .elements = (uint64_t)elements,
                                    .rounds = (unsigned)rounds,
                                    .is_float = mw_argument(arguments, &option_float) != NULL,
-                                   .host_clock = mw_argument(arguments, &option_host_clock) != NULL};
+                                   .host_clock = mw_argument(arguments, &option_host_clock) != NULL,
+                                   .is_cuda = mw_argument(arguments, &option_cuda) != NULL};
     for (size_t k = 0; k < arguments->given_count; k++) { /* the last one wins */
         if (arguments->given[k].option == &option_triad)
             request->first = request->last = MW_STREAM_TRIAD;
@@ -70,17 +72,22 @@ static void print_banner(const char *implementation, const mw_stream_request *re
     mw_stream_write_sizes(request, style, stdout);
 }
 
-static bool measure(const mw_arguments *arguments, const mw_stream_request *request, mw_stream_style style,
+/* A card that OpenCL does not reach gets the CUDA kernels unasked. */
+static bool measure(const mw_arguments *arguments, mw_stream_request *request, mw_stream_style style,
                     mw_stream_result *result, mw_error *error)
 {
     if (mw_argument(arguments, &option_set))
         return mw_fail_usage(error, "--set changes a profile, so it needs --profile");
-    mw_device *device = mw_device_open(mw_argument(arguments, &mw_option_device), MW_RUNS_OPENCL, error);
+    mw_device *device =
+        mw_device_open(mw_argument(arguments, &mw_option_device), request->is_cuda ? MW_RUNS_CUDA : 0, error);
     if (!device)
         return false;
     const mw_device_info *info = mw_device_describe(device);
-    print_banner("OpenCL", request, style);
-    fprintf(style.csv ? stderr : stdout, "Using OpenCL device %s\nDriver: %s\n", info->name, info->driver);
+    request->is_cuda |= !info->runs_opencl;
+    const char *language = request->is_cuda ? "CUDA" : "OpenCL";
+    print_banner(language, request, style);
+    fprintf(style.csv ? stderr : stdout, "Using %s device %s\nDriver: %s\n", language, info->name,
+            info->driver);
     fflush(stdout);
     if (!info->is_gpu)
         fputs("memwall: this device is no GPU\n", stderr);
@@ -130,4 +137,4 @@ static bool run(const mw_arguments *arguments, mw_error *error)
 
 MW_COMMAND(stream, "", 0, 0, "run or predict the STREAM kernels, as BabelStream does", &option_list,
            &mw_option_device, &option_size, &option_times, &option_float, &option_triad, &option_nstream,
-           &option_csv, &option_mibibytes, &option_host_clock, &mw_option_profile, &option_set);
+           &option_csv, &option_mibibytes, &option_host_clock, &option_cuda, &mw_option_profile, &option_set);

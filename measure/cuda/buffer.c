@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <string.h>
 
 bool mw_cu_allocate(mw_context *context, mw_buffer *buffer, mw_error *error)
 {
@@ -45,7 +46,10 @@ bool mw_cu_write(mw_context *context, const mw_buffer *buffer, uint64_t offset, 
 bool mw_cu_read(mw_context *context, const mw_buffer *buffer, uint64_t offset, size_t bytes, void *out,
                 mw_error *error)
 {
-    return copy(context, (uintptr_t)out, buffer->address + offset, bytes, error);
+    if (buffer->placement != MW_IN_HOST)
+        return copy(context, (uintptr_t)out, buffer->address + offset, bytes, error);
+    memcpy(out, (const char *)buffer->handle + offset, bytes); /* every step has waited for the device */
+    return true;
 }
 
 bool mw_cu_scramble(mw_context *context, const mw_buffer *buffer, mw_error *error)

@@ -9,12 +9,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-const char *const mw_stream_cases[MW_STREAM_KERNELS] = {"stream/copy",  "stream/mul", "stream/add",
-                                                        "stream/triad", "stream/dot", "stream/nstream"};
+const char *const *mw_stream_cases(const mw_stream_request *request)
+{
+    static const char *const cases[][MW_STREAM_KERNELS] = {
+        {"stream/copy", "stream/mul", "stream/add", "stream/triad", "stream/dot", "stream/nstream"},
+        {"stream/cuda/copy", "stream/cuda/mul", "stream/cuda/add", "stream/cuda/triad", "stream/cuda/dot",
+         "stream/cuda/nstream"}};
+    return cases[request->is_cuda];
+}
 
 static mw_launch *launch_of(const mw_stream_request *request, mw_stream_kernel kernel, mw_error *error)
 {
-    mw_case *c = mw_case_open_built_in(mw_stream_cases[kernel], error);
+    mw_case *c = mw_case_open_built_in(mw_stream_cases(request)[kernel], error);
     const bool ok = c && mw_case_set(c, "n", mw_number_text((double)request->elements).text, error) &&
                     mw_case_set(c, "T", request->is_float ? "float" : "double", error);
     mw_launch *launch = ok ? mw_case_launch(c, 0, error) : NULL;

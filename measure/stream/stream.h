@@ -16,15 +16,17 @@ typedef enum {
     MW_STREAM_KERNELS
 } mw_stream_kernel;
 
-extern const char *const mw_stream_cases[MW_STREAM_KERNELS];
-
 typedef struct {
     mw_stream_kernel first, last; /* each round runs these and those between, in order */
     uint64_t elements;
     unsigned rounds; /* at least 2 */
     bool is_float;
     bool host_clock; /* time as BabelStream does, with the cost of launching and waiting */
+    bool is_cuda;    /* not OpenCL */
 } mw_stream_request;
+
+/* The names of the built-in cases, one for each mw_stream_kernel. */
+const char *const *mw_stream_cases(const mw_stream_request *request);
 
 typedef struct {
     double min_seconds, max_seconds, mean_seconds; /* without the first round */

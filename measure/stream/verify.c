@@ -153,8 +153,9 @@ bool mw_stream_verify_dot(const mw_stream_request *request, const mw_launch *tri
     }
     free(p);
 
-    /* Both factors, a work-item's own terms and its group's tree; then the host's two sums, in double. */
-    const double terms = (double)request->elements / (double)dot->global[0] + 1;
+    /* Both factors, a work-item's own terms, which may come four at a time, and its group's tree; then the
+     * host's two sums, in double. */
+    const double terms = (double)request->elements / (double)dot->global[0] + 4;
     const double groups = (double)dot->global[0] / (double)dot->local[0];
     tolerance allowed =
         tolerance_after(request, 2 * array_roundings(request) + terms + log2((double)dot->local[0]));

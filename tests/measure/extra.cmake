@@ -3,7 +3,7 @@ add_library(mock_cuda MODULE measure/mock/cuda.c)
 set(mock_directory ${PROJECT_BINARY_DIR}/mock)
 set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${mock_directory})
 add_dependencies(measure.cuda mock_cuda)
-set_property(TEST measure.cuda e2e.cuda_device e2e.nvidia_counters APPEND PROPERTY ENVIRONMENT
+set_property(TEST measure.cuda e2e.cuda_device e2e.nvidia_counters e2e.nvidia_stream APPEND PROPERTY ENVIRONMENT
              LD_LIBRARY_PATH=${mock_directory})
 
 # The same checks on a real card, which shows that the mock behaves as the driver does.
