@@ -15,7 +15,8 @@ Measures each PART into FOLDER, then prints the figures of all that FOLDER holds
   --device INDEX                 as in 'memwall devices'; default: the first GPU
   --clpeak PROGRAM               to compare reads with
   --babelstream-opencl PROGRAM   to compare STREAM with
-  --babelstream-cuda PROGRAM     likewise
+  --babelstream-cuda PROGRAM     to compare 'memwall stream --cuda' with
+  --babelstream-next PROGRAM     likewise: the CUDA build of its development branch
   --reference CSV                earlier times of the patterns, to compare with
   --rounds N                     turns that each program takes (default: 3)
   --read-words N                 4-byte words to read (default: 512Mi, 2 GiB)
@@ -30,7 +31,7 @@ die() {
 here=$(dirname "$0")
 memwall=$here/../../build/memwall
 device_option=() words=()
-clpeak='' opencl='' cuda='' reference='' rounds=3 read_words=512Mi stream_elements=33554432
+clpeak='' opencl='' cuda='' next='' reference='' rounds=3 read_words=512Mi stream_elements=33554432
 while [ $# -gt 0 ]; do
     case $1 in -h | --help) usage && exit 0 ;; -*) [ $# -gt 1 ] || { usage >&2 && exit 2; } ;; esac
     case $1 in
@@ -39,6 +40,7 @@ while [ $# -gt 0 ]; do
     --clpeak) clpeak=$2 ;;
     --babelstream-opencl) opencl=$2 ;;
     --babelstream-cuda) cuda=$2 ;;
+    --babelstream-next) next=$2 ;;
     --reference) reference=$2 ;;
     --rounds) rounds=$2 ;;
     --read-words) read_words=$2 ;;
@@ -54,7 +56,7 @@ parts=("${words[@]:1}")
 [ ${#parts[@]} -gt 0 ] || parts=(read stream patterns)
 
 device_name() {
-    "$memwall" stream "${device_option[@]}" -s 1024 -n 2 | sed -n 's/^Using OpenCL device //p'
+    "$memwall" stream "${device_option[@]}" -s 1024 -n 2 | sed -n 's/^Using [A-Za-z]* device //p'
 }
 
 # clpeak_rates NAME ROUND [OPTION]: clpeak tries every device, so only those of ours count.
@@ -95,7 +97,9 @@ measure_stream() {
     for ((round = 1; round <= rounds; round++)); do
         stream_rates memwall $round "$memwall" stream --host-clock "${device_option[@]}"
         [ -z "$opencl" ] || stream_rates "BabelStream OpenCL" $round "$opencl"
+        [ -z "$cuda$next" ] || stream_rates "memwall CUDA" $round "$memwall" stream --cuda --host-clock "${device_option[@]}"
         [ -z "$cuda" ] || stream_rates "BabelStream CUDA" $round "$cuda"
+        [ -z "$next" ] || stream_rates "BabelStream next CUDA" $round "$next"
     done
 }
 
@@ -123,13 +127,14 @@ summarise_read() {
     echo
 }
 
+# Each of the other programs is compared with memwall in the same language.
 summarise_stream() {
     "$memwall" query --pivot --format markdown "$medians, cells as (
             select program, kernel, round(gbps) as cell, 0 as part, place from medians
             union all
-            select 'memwall over ' || peer.program, kernel, printf('%.3f', ours.gbps / peer.gbps), 1, peer.place
+            select ours.program || ' over ' || peer.program, kernel, printf('%.3f', ours.gbps / peer.gbps), 1, peer.place
             from medians as ours join medians as peer using (kernel)
-            where ours.program = 'memwall' and peer.program != 'memwall')
+            where ours.program = iif(peer.program like '% CUDA', 'memwall CUDA', 'memwall') and peer.program not like 'memwall%')
         select program as \"GB/s\", kernel, cell from cells order by part, place" "rates=$folder/stream.csv" |
         tr -s ' -' | sed '2{s/ - /---/; s/ -: /--:/g}'
     echo
