@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/document.h"
 #include "base/once.h"
+#include "case/include_key.h"
 #include "cuda/compiler.h"
 #include "cuda/diagnostics.h"
 #include "cuda/names.h"
@@ -48,35 +49,85 @@ static unsigned nearest_arch(const installation *in, unsigned wanted)
     return below ? below : oldest;
 }
 
-static char *run(const installation *in, mw_cuda_job job, unsigned sm_arch, mw_error *error)
+typedef struct {
+    const mw_cuda_compiler *compiler;
+    mw_cuda_job job;
+    unsigned sm_arch;
+} request;
+
+static bool make_ptx(void *context, mw_product *ptx, mw_error *error)
 {
+    const request *wanted = context;
+    const installation *in = installed(wanted->compiler, error);
+    if (!in)
+        return false;
     char flag[32];
-    const unsigned arch = nearest_arch(in, sm_arch ? sm_arch : USUAL_ARCH);
+    mw_cuda_job job = wanted->job;
+    const unsigned sm_arch = wanted->sm_arch, arch = nearest_arch(in, sm_arch ? sm_arch : USUAL_ARCH);
     snprintf(flag, sizeof flag, "-arch=compute_%u%s", arch, arch == job.options->specific_arch ? "a" : "");
     job.architecture = flag;
+    job.for_cache = ptx;
     /* A device that the compiler has dropped still takes its own branches. */
     char *older = NULL;
     if (sm_arch && sm_arch < arch &&
         !(job.text = older =
               mw_format(error, "#undef __CUDA_ARCH__\n#define __CUDA_ARCH__ %u0\n%s", sm_arch, job.text)))
-        return NULL;
-    char *ptx = in->compiler->compile(&job, error);
+        return false;
+    const bool ok = mw_product_take_text(ptx, in->compiler->compile(&job, error));
     free(older);
-    return ptx;
+    return ok;
 }
 
-static void *compile_nothing(const void *in, mw_error *error)
+bool mw_cuda_job_folders(const mw_cuda_job *job, mw_names *folders, mw_error *error)
 {
-    return run(in, (mw_cuda_job){.text = "", .options = &(mw_cuda_options){0}}, 0, error);
+    for (size_t k = 0; k < job->options->folders.count; k++)
+        if (!mw_names_add(folders, job->options->folders.names[k], NULL, error))
+            return false;
+    return !job->own_folder || mw_names_add(folders, job->own_folder, NULL, error);
+}
+
+static void describe(const void *context, mw_cache_key *key)
+{
+    const request *wanted = context;
+    const mw_cuda_job *job = &wanted->job;
+    mw_error ignored;
+    mw_names folders = {0};
+    key->is_unsure |= !mw_cuda_job_folders(job, &folders, &ignored);
+    wanted->compiler->describe(key, &folders);
+    mw_key_source(key, job->text, &folders);
+    mw_key_source(key, job->entry ? job->entry : "", &folders);
+    mw_names_free(&folders);
+    mw_key_number(key, wanted->sm_arch);
+    mw_key_number(key, job->options->specific_arch);
+    mw_key_number(key, job->is_debug);
+    for (size_t k = 0; k < job->options->flags.count; k++)
+        mw_key_text(key, job->options->flags.names[k]);
+    mw_key_text(key, job->own_folder);
+    for (size_t k = 0; k < job->options->folders.count; k++)
+        mw_key_text(key, job->options->folders.names[k]);
+}
+
+static char *run(const mw_cuda_compiler *compiler, const mw_cuda_job *job, unsigned sm_arch, mw_error *error)
+{
+    const mw_recipe recipe = {compiler == &mw_nvcc ? "nvcc" : "NVRTC", describe, make_ptx};
+    return mw_cached(&recipe, &(request){compiler, *job, sm_arch}, NULL, error);
+}
+
+/* Never from the cache, since the question is whether it works now. */
+static void *compile_nothing(const void *compiler, mw_error *error)
+{
+    mw_product ptx = {0};
+    make_ptx(&(request){compiler, {.text = "", .options = &(mw_cuda_options){0}}, 0}, &ptx, error);
+    mw_names_free(&ptx.watched);
+    return ptx.data;
 }
 
 /* The package that holds ptxas also holds an nvcc, which lacks its headers and its parts. */
 static bool nvcc_works(mw_error *error)
 {
     static mw_once_table trials;
-    const installation *nvcc = installed(&mw_nvcc, error);
-    return nvcc &&
-           (mw_once(&trials, 0, compile_nothing, nvcc, error) ||
+    return installed(&mw_nvcc, error) &&
+           (mw_once(&trials, 0, compile_nothing, &mw_nvcc, error) ||
             mw_fail(error,
                     "%s cannot compile even an empty file. Install the whole CUDA toolkit and g++, or "
                     "cuda-nvcc from conda-forge. It said: %s",
@@ -86,16 +137,14 @@ static bool nvcc_works(mw_error *error)
 static char *run_either(const mw_cuda_job *job, const mw_cuda_source *source, mw_error *error)
 {
     mw_error no_nvcc, no_nvrtc;
-    const installation *nvcc = installed(&mw_nvcc, error), *nvrtc = NULL;
-    char *ptx = nvcc ? run(nvcc, *job, source->sm_arch, error) : NULL;
-    if (!ptx && !nvcc_works(&no_nvcc)) {
-        if (!(nvrtc = installed(&mw_nvrtc, &no_nvrtc)))
-            return mw_fail_null(error, "%s: %s. A .ptx file needs no tools", source->path, no_nvcc.message);
-        ptx = run(nvrtc, *job, source->sm_arch, error);
-    }
+    char *ptx = run(&mw_nvcc, job, source->sm_arch, error);
+    const bool needs_nvrtc = !ptx && !nvcc_works(&no_nvcc);
+    if (needs_nvrtc && !(ptx = run(&mw_nvrtc, job, source->sm_arch, error)) &&
+        !installed(&mw_nvrtc, &no_nvrtc))
+        return mw_fail_null(error, "%s: %s. A .ptx file needs no tools", source->path, no_nvcc.message);
     if (!ptx)
         mw_cuda_reword_diagnostics(source, error);
-    if (!ptx && nvrtc)
+    if (!ptx && needs_nvrtc)
         (void)mw_fail(error, "%s\nThe compiler was NVRTC, which takes no host code: %s", error->message,
                       no_nvcc.message);
     return ptx;
@@ -152,7 +201,8 @@ char *mw_cuda_compile(const mw_cuda_source *source, mw_cuda_build build, mw_erro
          mw_blame(error, source->path, 0)) &&
         (!source->entry || (entry = entry_expression(source->entry, error))) &&
         (text = whole_text(source, options.macros, is_debug, error)))
-        ptx = run_either(&(mw_cuda_job){text, own_folder, &options, NULL, is_debug, entry}, source, error);
+        ptx = run_either(&(mw_cuda_job){text, own_folder, &options, NULL, is_debug, entry, NULL}, source,
+                         error);
     if (ptx && options.max_registers)
         ptx = mw_with_register_limit(ptx, options.max_registers, error);
     mw_cuda_options_free(&options);

@@ -4,9 +4,12 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/temporary.h"
+#include "case/include_key.h"
 #include "cuda/compiler.h"
+#include "cuda/dependencies.h"
 #include "cuda/tools.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,7 +44,7 @@ static bool write_folders(const mw_cuda_job *job, const char *temporary, mw_erro
     mw_document list;
     if (!mw_document_open(&list, error))
         return false;
-    fputs("-w\n", list.out);
+    fputs("-w -MD -MF headers\n", list.out);
     for (size_t k = 0; k < job->options->folders.count; k++)
         put_folder(list.out, "-I", job->options->folders.names[k]);
     if (job->own_folder) {
@@ -80,6 +83,28 @@ static bool run(const mw_cuda_job *job, const char *temporary, const char *input
     return ok;
 }
 
+static bool add_host_folders(mw_names *folders, mw_error *error)
+{
+    return mw_add_search_path(folders, "CPATH", error) &&
+           mw_add_search_path(folders, "CPLUS_INCLUDE_PATH", error);
+}
+
+/* The key leaves out the toolkit's and the host's headers, which are hundreds. */
+static void watch_headers(const mw_cuda_job *job, const char *temporary, mw_product *ptx)
+{
+    mw_error ignored;
+    mw_names folders = {0};
+    char *path = mw_format(&ignored, "%s/headers", temporary);
+    char *rule = path ? mw_read_file(path, NULL, &ignored) : NULL;
+    ptx->is_fleeting = !rule || !mw_cuda_job_folders(job, &folders, &ignored) ||
+                       !add_host_folders(&folders, &ignored) ||
+                       !mw_names_add(&folders, "/usr/local/include", NULL, &ignored) ||
+                       !mw_watch_dependencies(rule, &folders, &ptx->watched, &ignored);
+    mw_names_free(&folders);
+    free(rule);
+    free(path);
+}
+
 static char *compile(const mw_cuda_job *job, mw_error *error)
 {
     /* Taking a kernel's address instantiates it. The code that runs gets no marker, since a kernel whose
@@ -94,10 +119,32 @@ static char *compile(const mw_cuda_job *job, mw_error *error)
     char *ptx = path && write_folders(job, temporary, error) && run(job, temporary, input, error)
                     ? mw_read_file(path, NULL, error)
                     : NULL;
+    if (ptx && job->for_cache)
+        watch_headers(job, temporary, job->for_cache);
     free(path);
     mw_temporary_folder_remove(temporary);
     free(input);
     return ptx;
 }
 
-const mw_cuda_compiler mw_nvcc = {architectures, compile};
+static void describe(mw_cache_key *key, mw_names *folders)
+{
+    static const char *const parts[] = {"nvcc.profile", "gcc", "../nvvm/bin/cicc", "../nvvm/libdevice"};
+    static const char *const variables[] = {
+        "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "INCLUDES",
+        "SYSTEM_INCLUDES",    "CUDAFE_FLAGS",      "CPATH",      "CPLUS_INCLUDE_PATH",
+        "GCC_EXEC_PREFIX",    "COMPILER_PATH",     NULL};
+    mw_error ignored;
+    char nvcc[PATH_MAX], part[PATH_MAX + 32];
+    const char *found = mw_cuda_tool_path(MW_NVCC, &ignored);
+    key->is_unsure |= !found || !realpath(found, nvcc) || !add_host_folders(folders, &ignored);
+    for (size_t k = 0; k < MW_COUNT(parts) && !key->is_unsure; k++) {
+        snprintf(part, sizeof part, "%.*s%s", (int)(mw_file_name_of(nvcc) - nvcc), nvcc, parts[k]);
+        mw_key_file(key, part);
+    }
+    mw_key_cuda_tool(key, MW_NVCC);
+    mw_key_program(key, "gcc");
+    mw_key_environment(key, variables);
+}
+
+const mw_cuda_compiler mw_nvcc = {architectures, compile, describe};

@@ -56,15 +56,16 @@ static size_t architectures(unsigned found[MW_MAX_ARCHITECTURES], mw_error *erro
     return (size_t)count;
 }
 
-static bool add_folder(mw_names *words, const char *folder, size_t length, const char *below, mw_error *error)
+static bool add_folder(mw_names *words, const char *option, const char *folder, size_t length,
+                       const char *below, mw_error *error)
 {
-    char *word = mw_format(error, "-I%.*s%s", (int)length, folder, below);
+    char *word = mw_format(error, "%s%.*s%s", option, (int)length, folder, below);
     const bool ok = word && mw_names_add(words, word, NULL, error);
     free(word);
     return ok;
 }
 
-static bool list_options(const mw_cuda_job *job, mw_names *words, mw_error *error)
+static bool add_toolkit_folders(mw_names *list, const char *option, mw_error *error)
 {
     static const char *const toolkit[] = {"../include",
                                           "../include/cccl",
@@ -72,11 +73,21 @@ static bool list_options(const mw_cuda_job *job, mw_names *words, mw_error *erro
                                           "../targets/x86_64-linux/include/cccl",
                                           "../targets/sbsa-linux/include",
                                           "../targets/sbsa-linux/include/cccl"};
+    const char *library = mw_cuda_tool_path(MW_NVRTC, error);
+    bool ok = library;
+    for (size_t k = 0; ok && k < MW_COUNT(toolkit); k++)
+        ok = add_folder(list, option, library, (size_t)(mw_file_name_of(library) - library), toolkit[k],
+                        error);
+    return ok;
+}
+
+static bool list_options(const mw_cuda_job *job, mw_names *words, mw_error *error)
+{
     const char *const fixed[] = {job->architecture, job->is_debug ? "-G" : "-lineinfo", "-w",
                                  "-default-device"};
-    const char *library = mw_cuda_tool_path(MW_NVRTC, error);
     const mw_names *flags = &job->options->flags, *folders = &job->options->folders;
-    bool ok = !job->own_folder || add_folder(words, job->own_folder, strlen(job->own_folder), "", error);
+    bool ok =
+        !job->own_folder || add_folder(words, "-I", job->own_folder, strlen(job->own_folder), "", error);
     for (size_t k = 0; ok && k < MW_COUNT(fixed); k++)
         ok = mw_names_add(words, fixed[k], NULL, error);
     for (size_t k = 0; ok && k < flags->count;
@@ -84,10 +95,8 @@ static bool list_options(const mw_cuda_job *job, mw_names *words, mw_error *erro
         ok = strstr(flags->names[k], "constexpr") || strstr(flags->names[k], "lambda") ||
              mw_names_add(words, flags->names[k], NULL, error);
     for (size_t k = 0; ok && k < folders->count; k++)
-        ok = add_folder(words, folders->names[k], strlen(folders->names[k]), "", error);
-    for (size_t k = 0; ok && k < MW_COUNT(toolkit); k++)
-        ok = add_folder(words, library, (size_t)(mw_file_name_of(library) - library), toolkit[k], error);
-    return ok;
+        ok = add_folder(words, "-I", folders->names[k], strlen(folders->names[k]), "", error);
+    return ok && add_toolkit_folders(words, "-I", error);
 }
 
 static char *result_of(program p, const char *entry, bool is_compiled, mw_error *error)
@@ -139,4 +148,14 @@ static char *compile(const mw_cuda_job *job, mw_error *error)
     return ptx;
 }
 
-const mw_cuda_compiler mw_nvrtc = {architectures, compile};
+/* It does not say which headers it read, so the toolkit's are treated as the user's are. It also looks beside
+ * the program's name, which is in the working directory. */
+static void describe(mw_cache_key *key, mw_names *folders)
+{
+    mw_error ignored;
+    mw_key_cuda_tool(key, MW_NVRTC);
+    key->is_unsure |=
+        !add_toolkit_folders(folders, "", &ignored) || !mw_names_add(folders, ".", NULL, &ignored);
+}
+
+const mw_cuda_compiler mw_nvrtc = {architectures, compile, describe};

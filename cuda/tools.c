@@ -1,6 +1,7 @@
 #include "cuda/tools.h"
 
 #include "base/alloc.h"
+#include "base/cache.h"
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -47,8 +48,9 @@ static const tool_kind kinds[MW_CUDA_TOOL_COUNT] = {
 };
 
 typedef struct {
-    bool was_sought, was_asked;
+    bool was_sought;
     char path[PATH_MAX];
+    mw_cache_key as_found;
     mw_short_text version;
 } finding;
 
@@ -126,8 +128,8 @@ static finding *finding_of(mw_cuda_tool tool)
 {
     finding *found = &findings[tool];
     pthread_mutex_lock(&lock);
-    if (!found->was_sought)
-        seek(&kinds[tool], found);
+    if (!found->was_sought && seek(&kinds[tool], found))
+        mw_key_file(&found->as_found, found->path);
     found->was_sought = true;
     pthread_mutex_unlock(&lock);
     return found;
@@ -143,37 +145,61 @@ const char *mw_cuda_tool_path(mw_cuda_tool tool, mw_error *error)
     const finding *found = finding_of(tool);
     if (*found->path)
         return found->path;
-    return mw_fail_null(
-        error,
-        "cannot find NVIDIA's %s%s. Install the CUDA toolkit, or %s from conda-forge, and put its "
-        "bin folder on PATH or its top folder in MEMWALL_CUDA",
-        kinds[tool].name, are_hidden() ? ", since MEMWALL_CUDA is none" : "", kinds[tool].package);
+    return mw_fail_null(error,
+                        MW_MISSING_TOOL "%s%s. Install the CUDA toolkit, or %s from conda-forge, and put its "
+                                        "bin folder on PATH or its top folder in MEMWALL_CUDA",
+                        kinds[tool].name, are_hidden() ? ", since MEMWALL_CUDA is none" : "",
+                        kinds[tool].package);
+}
+
+/* A library stays loaded, so the file that was first found may be the one at work. */
+void mw_key_cuda_tool(mw_cache_key *key, mw_cuda_tool tool)
+{
+    const finding *found = finding_of(tool);
+    mw_key_number(key, are_hidden());
+    mw_key_merge(key, &found->as_found);
+    if (*found->path)
+        (kinds[tool].is_program ? mw_key_program : mw_key_file)(key, found->path);
+}
+
+static void describe_version(const void *tool, mw_cache_key *key)
+{
+    mw_key_cuda_tool(key, *(const mw_cuda_tool *)tool);
 }
 
 /* Every compiler signs itself "Cuda compilation tools, release 13.0, V13.0.88". */
-static void read_version(mw_cuda_tool tool, finding *found)
+static bool read_version(void *job, mw_product *product, mw_error *error)
 {
     static const char mark[] = "tools, release ";
-    mw_error ignored;
-    mw_process program = {.argv = (const char *[]){found->path, "--version", NULL},
+    const mw_cuda_tool tool = *(const mw_cuda_tool *)job;
+    const char *path = findings[tool].path;
+    mw_short_text version;
+    mw_process program = {.argv = (const char *[]){path, "--version", NULL},
                           .patience_seconds = PATIENCE_SECONDS};
-    char *text = kinds[tool].is_program ? mw_process_run(&program, &ignored)
-                                        : mw_read_file(found->path, &program.output_bytes, &ignored);
+    char *text = kinds[tool].is_program ? mw_process_run(&program, error)
+                                        : mw_read_file(path, &program.output_bytes, error);
     const char *signature = text ? memmem(text, program.output_bytes, mark, strlen(mark)) : NULL;
-    if ((!signature || sscanf(signature + strlen(mark), "%*[0-9.], V%31[0-9.]", found->version.text) != 1) &&
-        sscanf(mw_file_name_of(found->path), "%*[^0-9]%31[0-9]", found->version.text) != 1)
-        strcpy(found->version.text, "unknown");
+    if ((!signature || sscanf(signature + strlen(mark), "%*[0-9.], V%31[0-9.]", version.text) != 1) &&
+        sscanf(mw_file_name_of(path), "%*[^0-9]%31[0-9]", version.text) != 1)
+        strcpy(version.text, "unknown");
+    product->is_fleeting = !text;
     free(text);
+    return mw_product_take_text(product, mw_format(error, "%s", version.text));
 }
 
 const char *mw_cuda_tool_version(mw_cuda_tool tool)
 {
+    static const mw_recipe recipe = {"version", describe_version, read_version};
+    static pthread_mutex_t asking = PTHREAD_MUTEX_INITIALIZER;
     finding *found = finding_of(tool);
-    pthread_mutex_lock(&lock);
-    if (*found->path && !found->was_asked)
-        read_version(tool, found);
-    found->was_asked = true;
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_lock(&asking);
+    if (*found->path && !*found->version.text) {
+        mw_error ignored;
+        char *version = mw_cached(&recipe, &tool, NULL, &ignored);
+        snprintf(found->version.text, sizeof found->version.text, "%s", version ? version : "unknown");
+        free(version);
+    }
+    pthread_mutex_unlock(&asking);
     return found->version.text;
 }
 

@@ -4,6 +4,7 @@
 #ifndef MEMWALL_CUDA_TOOLS_H
 #define MEMWALL_CUDA_TOOLS_H
 
+#include "base/cache_key.h"
 #include "base/error.h"
 
 typedef enum {
@@ -19,8 +20,13 @@ typedef enum {
 
 const char *mw_cuda_tool_name(mw_cuda_tool tool);
 
-/* The program, library or bitcode file. Fails, saying what to install, if there is none. */
+#define MW_MISSING_TOOL "cannot find NVIDIA's "
+
+/* The program, library or bitcode file. If there is none, the message starts so, and says what to install. */
 const char *mw_cuda_tool_path(mw_cuda_tool tool, mw_error *error);
+
+/* Adds which file it is, or why there is none. */
+void mw_key_cuda_tool(mw_cache_key *key, mw_cuda_tool tool);
 
 /* Such as "13.0.88", or "" if there is none. */
 const char *mw_cuda_tool_version(mw_cuda_tool tool);

@@ -31,3 +31,7 @@ file(GLOB_RECURSE extras CONFIGURE_DEPENDS extra.cmake)
 foreach(extra IN LISTS extras)
   include(${extra})
 endforeach()
+
+# Never the user's own cache. This comes last, since a suite may have replaced its tests' environment.
+get_property(all_tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT MEMWALL_CACHE=${PROJECT_BINARY_DIR}/cache)

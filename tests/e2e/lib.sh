@@ -4,6 +4,7 @@ set -euo pipefail
 
 # shellcheck disable=SC2034  # for the tests
 memwall=$(realpath "$1")
+export MEMWALL_CACHE=${MEMWALL_CACHE:-$(dirname "$memwall")/cache} # also when run by hand
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -28,6 +28,7 @@ if(NOT has_llvm)
 endif()
 
 memwall_ask_llvm(llvm_programs --bindir)
+memwall_ask_llvm(llvm_folder --libdir)
 memwall_ask_llvm(llvm_library --link-shared --libfiles)
 if(NOT EXISTS "${llvm_library}")
   message(FATAL_ERROR "LLVM ${llvm_version} has no shared library. Choose another with -DMEMWALL_LLVM_CONFIG=PATH, "
@@ -39,5 +40,6 @@ message(STATUS "Tracing with LLVM ${llvm_version}")
 
 memwall_add_sources(mw_trace *.c nvptx/*.c)
 target_compile_definitions(mw_trace PRIVATE MEMWALL_HAS_LLVM MEMWALL_CLANG_PATH="${llvm_programs}/clang"
-                                            MEMWALL_CLANG_NAME="clang-${llvm_major}" MEMWALL_LLVM_PATH="${llvm_library}")
+                                            MEMWALL_CLANG_NAME="clang-${llvm_major}" MEMWALL_LLVM_PATH="${llvm_library}"
+                                            MEMWALL_LLVM_FOLDER="${llvm_folder}")
 target_include_directories(mw_trace SYSTEM PRIVATE ${llvm_includes})

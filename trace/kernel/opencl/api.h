@@ -6,6 +6,7 @@
 #ifndef MEMWALL_TRACE_KERNEL_OPENCL_API_H
 #define MEMWALL_TRACE_KERNEL_OPENCL_API_H
 
+#include "base/cache_key.h"
 #include "base/error.h"
 
 #include <llvm-c/BitReader.h>
@@ -72,5 +73,8 @@ extern mw_llvm_api mw_llvm;
 
 /* Fills mw_llvm in, or says what to install. Safe from several threads. */
 bool mw_llvm_load(mw_error *error);
+
+/* Adds which file that loads, without loading it. */
+void mw_key_llvm(mw_cache_key *key);
 
 #endif

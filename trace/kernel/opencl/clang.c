@@ -1,12 +1,14 @@
 #include "trace/kernel/opencl/clang.h"
 
 #include "base/alloc.h"
+#include "base/cache.h"
 #include "base/document.h"
 #include "base/embedded.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "case/build_options.h"
 #include "case/headers.h"
+#include "case/include_key.h"
 #include "trace/kernel/opencl/device.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -19,6 +21,8 @@ enum { MAX_WORDS = 2048, PATIENCE_SECONDS = 20 };
 
 typedef struct {
     const mw_kernel_source *source;
+    const mw_codegen *codegen;
+    const char *const *product, *const *flags;
     mw_build_options options;
     mw_device_macros device;
     unsigned language; /* the version that the kernel sees */
@@ -64,8 +68,7 @@ static const char *find_clang(void)
     return access(MEMWALL_CLANG_PATH, X_OK) == 0 ? MEMWALL_CLANG_PATH : MEMWALL_CLANG_NAME;
 }
 
-static bool build_command(command *c, const mw_codegen *codegen, const char *const *product,
-                          const char *const *flags, mw_error *error)
+static bool build_command(command *c, mw_error *error)
 {
     /* With "-" as its input, clang would look for headers in the working directory first. */
     static const char *const fixed[] = {"-x",
@@ -83,7 +86,7 @@ static bool build_command(command *c, const mw_codegen *codegen, const char *con
                                         "/dev/stdin",
                                         NULL};
     const mw_kernel_source *source = c->source;
-    if (!mw_device_macros_read(codegen, &c->device, error) ||
+    if (!mw_device_macros_read(c->codegen, &c->device, error) ||
         !mw_build_options_read(source->options, &c->options, error))
         return false;
     c->language = c->options.language ? c->options.language : c->device.language;
@@ -92,8 +95,8 @@ static bool build_command(command *c, const mw_codegen *codegen, const char *con
         return false;
     add_word(c, find_clang());
     add_words(c, fixed);
-    add_words(c, product);
-    add_words(c, flags);
+    add_words(c, c->product);
+    add_words(c, c->flags);
     for (size_t k = 0; k < c->device_flags.count; k++)
         add_word(c, c->device_flags.names[k]);
     return add_options(c, error);
@@ -162,19 +165,65 @@ static char *run_command(command *c, const char *input, size_t *bytes, mw_error 
     return NULL;
 }
 
-static char *run_clang(const mw_kernel_source *source, const mw_codegen *codegen, const char *const *product,
-                       const char *const *flags, size_t *bytes, mw_error *error)
+static bool run_clang(void *job, mw_product *product, mw_error *error)
 {
-    command c = {.source = source};
-    const bool ok = build_command(&c, codegen, product, flags, error) || mw_blame(error, source->path, 0);
-    char *input = ok ? whole_source(&c, error) : NULL;
-    char *output = input ? run_command(&c, input, bytes, error) : NULL;
+    command *c = job;
+    const bool ok = build_command(c, error) || mw_blame(error, c->source->path, 0);
+    char *input = ok ? whole_source(c, error) : NULL;
+    product->data = input ? run_command(c, input, &product->bytes, error) : NULL;
     free(input);
-    mw_build_options_free(&c.options);
-    mw_device_macros_free(&c.device);
-    mw_names_free(&c.device_flags);
-    mw_names_free(&c.folders);
-    return output;
+    mw_build_options_free(&c->options);
+    mw_device_macros_free(&c->device);
+    mw_names_free(&c->device_flags);
+    mw_names_free(&c->folders);
+    return product->data;
+}
+
+/* Clang looks for its own header in the same folders. A macro may ask whether a header is there. */
+static void key_sources(mw_cache_key *key, const mw_kernel_source *source, const char *macros)
+{
+    mw_error ignored;
+    mw_names folders = {0};
+    mw_build_options options;
+    key->is_unsure |= !mw_build_options_read(source->options, &options, &ignored) ||
+                      !mw_include_folders(source->options, source->include_directory, &folders, &ignored) ||
+                      !mw_add_search_path(&folders, "CPATH", &ignored) ||
+                      !mw_add_search_path(&folders, "C_INCLUDE_PATH", &ignored) ||
+                      !mw_names_add(&folders, "/usr/local/include", NULL, &ignored) ||
+                      !mw_names_add(&folders, "/usr/include", NULL, &ignored);
+    for (size_t k = 0; k < folders.count; k++)
+        mw_key_text(key, folders.names[k]);
+    const char *const texts[] = {"#include <opencl-c-base.h>", macros, options.macros, source->text};
+    for (size_t k = 0; k < MW_COUNT(texts); k++)
+        mw_key_source(key, texts[k] ? texts[k] : "", &folders);
+    mw_build_options_free(&options);
+    mw_names_free(&folders);
+}
+
+void mw_key_clang(mw_cache_key *key, const mw_kernel_source *source, const mw_codegen *codegen)
+{
+    mw_key_program(key, find_clang());
+    mw_key_file(key, MEMWALL_LLVM_PATH);
+    mw_key_file(key, MEMWALL_LLVM_FOLDER); /* which holds clang's libraries and headers */
+    mw_key_environment(key, (const char *const[]){"CCC_OVERRIDE_OPTIONS", "LD_LIBRARY_PATH", NULL});
+    mw_key_number(key, codegen != NULL);
+    mw_key_text(key, codegen ? codegen->opencl_extensions : NULL);
+    mw_key_text(key, source->path);
+    mw_key_text(key, source->options);
+    key_sources(key, source, codegen ? codegen->opencl_macros : NULL);
+    if (codegen) {
+        mw_key_number(key, codegen->sm_arch);
+        mw_key_number(key, codegen->gfx_arch);
+        mw_key_number(key, codegen->gfx_arch ? codegen->warp_lanes : 0);
+    }
+}
+
+static void describe(const void *job, mw_cache_key *key)
+{
+    const command *c = job;
+    mw_key_clang(key, c->source, c->codegen);
+    for (const char *const *flag = c->flags; flag && *flag; flag++)
+        mw_key_text(key, *flag);
 }
 
 char *mw_clang_compile(const mw_kernel_source *source, const mw_codegen *codegen, const char *const *flags,
@@ -193,12 +242,18 @@ char *mw_clang_compile(const mw_kernel_source *source, const mw_codegen *codegen
                                           "-emit-llvm",
                                           "-c",
                                           NULL};
-    return run_clang(source, codegen, bitcode, flags, bytes, error);
+    /* A file's kernels share its bitcode, and many files share that of their built-in functions. */
+    static const mw_recipe recipe = {"bitcode", describe, run_clang};
+    command c = {.source = source, .codegen = codegen, .product = bitcode, .flags = flags};
+    return mw_cached(&recipe, &c, bytes, error);
 }
 
 char *mw_clang_assembly(const mw_kernel_source *source, const mw_codegen *codegen, const char *const *flags,
                         mw_error *error)
 {
-    size_t bytes;
-    return run_clang(source, codegen, (const char *const[]){"-O3", "-S", NULL}, flags, &bytes, error);
+    static const char *const assembly[] = {"-O3", "-S", NULL};
+    command c = {.source = source, .codegen = codegen, .product = assembly, .flags = flags};
+    mw_product product = {0};
+    run_clang(&c, &product, error);
+    return product.data;
 }

@@ -15,4 +15,7 @@ char *mw_clang_compile(const mw_kernel_source *source, const mw_codegen *codegen
 char *mw_clang_assembly(const mw_kernel_source *source, const mw_codegen *codegen, const char *const *flags,
                         mw_error *error);
 
+/* Adds all that decides what clang makes, but for the flags. */
+void mw_key_clang(mw_cache_key *key, const mw_kernel_source *source, const mw_codegen *codegen);
+
 #endif

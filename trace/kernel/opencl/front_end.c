@@ -3,12 +3,14 @@
 #include "trace/kernel/front_end.h"
 
 #include "base/alloc.h"
+#include "base/text.h"
 #include "case/build_options.h"
 #include "cuda/compile.h"
 #include "cuda/tools.h"
 #include "trace/kernel/opencl/module.h"
 #include "trace/kernel/opencl/nvptx.h"
 #include "trace/kernel/ptx/ptx.h"
+#include "trace/kernel/stored.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,15 +83,20 @@ static bool compile_inline_ptx(const mw_launch *launch, const mw_codegen *codege
     return false;
 }
 
-static bool compile(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result, mw_error *error)
+static bool is_nvidia(const mw_codegen *codegen)
 {
-    const bool is_nvidia = codegen->sm_arch && codegen->warp_lanes == 32;
+    return codegen->sm_arch && codegen->warp_lanes == 32;
+}
+
+static bool compile_anew(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result,
+                         mw_error *error)
+{
     if (!(result->kernel = mw_ir_of_opencl(launch, codegen, error)))
-        return is_nvidia && strstr(error->message, MW_INLINE_ASSEMBLY " is not") &&
+        return is_nvidia(codegen) && strstr(error->message, MW_INLINE_ASSEMBLY " is not") &&
                compile_inline_ptx(launch, codegen, result, error);
     if (codegen->constants != MW_NO_CONSTANTS_IN_GLOBAL)
         move_constant_arguments(result->kernel);
-    if (is_nvidia)
+    if (is_nvidia(codegen))
         ask_nvidia(launch, codegen, result);
     else if (codegen->gfx_arch)
         result->listing = mw_amdgpu_listing(launch, result->kernel->name, codegen, &result->why_estimated);
@@ -97,6 +104,61 @@ static bool compile(const mw_launch *launch, const mw_codegen *codegen, mw_compi
         mw_error_set(&result->why_estimated, false,
                      "the profile names no compiler to ask (sm_arch or gfx_arch)");
     return true;
+}
+
+typedef struct {
+    const mw_launch *launch;
+    const mw_codegen *codegen;
+} request;
+
+static void describe(const void *job, mw_cache_key *key)
+{
+    const mw_launch *launch = ((const request *)job)->launch;
+    const mw_codegen *codegen = ((const request *)job)->codegen;
+    const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
+                                     launch->options};
+    mw_key_clang(key, &source, codegen);
+    mw_key_llvm(key);
+    mw_key_text(key, launch->entry);
+    mw_key_text(key, launch->driver_ptx);
+    mw_key_number(key, mw_has_offset(launch));
+    mw_key_number(key, codegen->constants != MW_NO_CONSTANTS_IN_GLOBAL);
+    mw_key_number(key, is_nvidia(codegen));
+    mw_error missing;
+    if (is_nvidia(codegen)) {
+        mw_key_cuda_tool(key, MW_NVVM);
+        mw_key_cuda_tool(key, MW_LIBDEVICE);
+        mw_key_sass_tools(key);
+    } else if (codegen->gfx_arch && mw_libclc_path(&missing)) {
+        mw_key_file(key, mw_libclc_path(&missing));
+    }
+}
+
+/* A compiler that failed may have been killed, or short of memory. Only a missing one is sure to fail again.
+ */
+static bool is_mishap(const mw_codegen *codegen, const mw_compiled *result)
+{
+    if (result->listing)
+        return false;
+    if (is_nvidia(codegen))
+        return !mw_starts_with(result->why_estimated.message, MW_MISSING_TOOL);
+    return codegen->gfx_arch && !mw_amdgpu_is_out_of_reach(codegen, &result->why_estimated);
+}
+
+static bool make(void *job, mw_product *product, mw_error *error)
+{
+    const request *wanted = job;
+    mw_compiled result = {0};
+    if (!compile_anew(wanted->launch, wanted->codegen, &result, error))
+        return false;
+    product->is_fleeting = is_mishap(wanted->codegen, &result);
+    return mw_compiled_pack(&result, product, error);
+}
+
+static bool compile(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result, mw_error *error)
+{
+    static const mw_recipe recipe = {"OpenCL", describe, make};
+    return mw_compiled_from_cache(&recipe, &(request){launch, codegen}, result, error);
 }
 
 static mw_signatures *read_signatures(const mw_kernel_source *source, const char *entry,
