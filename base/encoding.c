@@ -22,7 +22,9 @@ static const char *encoding_of(UCharsetDetector *detector, const char *data, siz
     size_t first = 0; /* plain ASCII tells nothing, and may go on for gigabytes */
     while (first < bytes && (signed char)data[first] > 0)
         first++;
-    first = first < bytes && data[first] ? first : 0;
+    if (first == bytes)
+        return "windows-1252";
+    first = data[first] ? first : 0;
     int32_t count = 0;
     ucsdet_setText(detector, data + first,
                    bytes - first < SAMPLE_BYTES ? (int32_t)(bytes - first) : SAMPLE_BYTES, status);

@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -28,8 +29,22 @@ static double cpu_seconds_of(pid_t child)
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
+static char **environment_with(const char *variable, mw_error *error)
+{
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **all = (char **)mw_alloc(count + 2, sizeof *all, error);
+    for (size_t k = 0; all && k <= count; k++)
+        all[k] = k < count ? environ[k] : (char *)variable;
+    return all;
+}
+
 static bool start(const mw_process *process, const int files[3], pid_t *child, mw_error *error)
 {
+    char **environment = environment_with(process->variable, error);
+    if (!environment)
+        return false;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int k = 0; k < 3; k++)
@@ -37,7 +52,8 @@ static bool start(const mw_process *process, const int files[3], pid_t *child, m
     if (process->directory)
         posix_spawn_file_actions_addchdir_np(&actions, process->directory);
     const int failure =
-        posix_spawnp(child, process->argv[0], &actions, NULL, (char *const *)process->argv, environ);
+        posix_spawnp(child, process->argv[0], &actions, NULL, (char *const *)process->argv, environment);
+    free((void *)environment);
     posix_spawn_file_actions_destroy(&actions);
     return !failure || mw_fail(error, "cannot run %s: %s", process->argv[0], strerror(failure));
 }

@@ -9,6 +9,7 @@
 typedef struct {
     const char *const *argv; /* argv[0] is looked for on PATH */
     const char *directory;   /* or NULL */
+    const char *variable;    /* "NAME=VALUE", to add to its environment; or NULL */
     const char *input;       /* or NULL */
     /* It is killed after working for this long, or after idling for as long. Waiting for a busy machine's
      * processors is neither. 0 is no limit. */

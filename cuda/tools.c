@@ -69,8 +69,8 @@ static bool are_hidden(void)
     return chosen && !strcmp(chosen, "none");
 }
 
-/* The folder's name is taken as it is, and the place as a pattern. */
-static bool find_at(const char *folder, const char *place, finding *found)
+/* The folder's name is taken as it is, and each place as a pattern. */
+static bool find_at(const char *folder, const char *const places[MAX_PLACES], finding *found)
 {
     char whole[PATH_MAX], pattern[3 * PATH_MAX], *end = pattern;
     if (!realpath(folder, whole))
@@ -78,23 +78,21 @@ static bool find_at(const char *folder, const char *place, finding *found)
     for (const char *at = whole; *at; *end++ = *at++)
         if (strchr("*?[\\", *at))
             *end++ = '\\';
-    sprintf(end, "/%s", place);
-    glob_t matches = {0};
-    if (glob(pattern, 0, NULL, &matches) == 0 && !mw_is_folder(matches.gl_pathv[0]))
-        snprintf(found->path, sizeof found->path, "%s", matches.gl_pathv[0]);
-    globfree(&matches);
+    for (size_t k = 0; k < MAX_PLACES && places[k] && !*found->path; k++) {
+        sprintf(end, "/%s", places[k]);
+        glob_t matches = {0};
+        if (glob(pattern, 0, NULL, &matches) == 0 && !mw_is_folder(matches.gl_pathv[0]))
+            snprintf(found->path, sizeof found->path, "%s", matches.gl_pathv[0]);
+        globfree(&matches);
+    }
     return *found->path;
 }
 
 static bool find_in_toolkit(const char *base, const char *below, const tool_kind *kind, finding *found)
 {
     char toolkit[PATH_MAX];
-    if (!base || snprintf(toolkit, sizeof toolkit, "%s%s", base, below) >= PATH_MAX)
-        return false;
-    for (size_t k = 0; k < MAX_PLACES && kind->places[k]; k++)
-        if (find_at(toolkit, kind->places[k], found))
-            return true;
-    return false;
+    return base && snprintf(toolkit, sizeof toolkit, "%s%s", base, below) < PATH_MAX &&
+           find_at(toolkit, kind->places, found);
 }
 
 /* A folder on PATH stands for the toolkit above it. */
@@ -105,7 +103,7 @@ static bool find_on_path(const tool_kind *kind, finding *found)
         const size_t length = strcspn(rest, ":");
         snprintf(folder, sizeof folder, "%.*s", (int)length, rest);
         rest += length;
-        if (kind->is_program ? find_at(folder, kind->name, found)
+        if (kind->is_program ? find_at(folder, (const char *[MAX_PLACES]){kind->name}, found)
                              : length && find_in_toolkit(folder, "/..", kind, found))
             return true;
     }

@@ -78,6 +78,15 @@ const char *mw_profile_built_in_text(const char *name, const char **path)
     return file ? file->text : NULL;
 }
 
+void mw_profile_built_in_label(const char *name, unsigned label, char text[MW_PROFILE_TEXT_BYTES])
+{
+    char start[NAME_BYTES];
+    const int length = snprintf(start, sizeof start, "\n%s = ", mw_label_keys[label]);
+    const char *path, *line = strstr(mw_profile_built_in_text(name, &path), start);
+    const char *value = line ? line + length : "";
+    snprintf(text, MW_PROFILE_TEXT_BYTES, "%.*s", (int)strcspn(value, "\n"), value);
+}
+
 typedef struct {
     char name[NAME_BYTES], squeezed[NAME_BYTES], description[MW_PROFILE_TEXT_BYTES];
 } candidate;
@@ -96,10 +105,9 @@ static size_t list_candidates(candidate *all)
 {
     size_t count = 0;
     for (; count < MOST_NAMES && mw_profile_built_in(count, all[count].name, NAME_BYTES); count++) {
-        const char *path;
-        const char *description = strstr(mw_profile_built_in_text(all[count].name, &path), "\ndescription =");
-        description = description ? strchr(description, '=') : "";
-        squeeze(description, strcspn(description, "\n"), all[count].description, MW_PROFILE_TEXT_BYTES);
+        char description[MW_PROFILE_TEXT_BYTES];
+        mw_profile_built_in_label(all[count].name, MW_LABEL_DESCRIPTION, description);
+        squeeze(description, sizeof description, all[count].description, MW_PROFILE_TEXT_BYTES);
     }
     mw_architecture architecture;
     for (size_t k = 0; count < MOST_NAMES && mw_architecture_at(k, &architecture); k++)

@@ -43,7 +43,7 @@ static bool ends_in_model(const char *name, const char *model)
 }
 
 /* On RDNA, OpenCL may count pairs of units. Intel's drivers count parts of them, which tells nothing here. */
-static bool is_same_size(const mw_hardware *h, unsigned units, uint64_t memory_bytes)
+static bool has_size(const mw_hardware *h, unsigned units, uint64_t memory_bytes)
 {
     const bool counts_units = units && (h->compiler.sm_arch || h->compiler.gfx_arch);
     if (counts_units && units != h->compute.units &&
@@ -53,18 +53,26 @@ static bool is_same_size(const mw_hardware *h, unsigned units, uint64_t memory_b
     return share >= LEAST_MEMORY_SHARE && share <= MOST_MEMORY_SHARE;
 }
 
+static bool is_same_size(const char *built_in, unsigned units, uint64_t memory_bytes)
+{
+    mw_error ignored;
+    mw_profile *profile = mw_profile_open(built_in, &ignored);
+    const bool is_same = profile && has_size(&profile->hardware, units, memory_bytes);
+    mw_profile_free(profile);
+    return is_same;
+}
+
 /* `device` is a list of models. One that ends in "?" is shared by several cards, and so is any gfx name. */
-static bool describes(const mw_profile *profile, const char *name, unsigned units, uint64_t memory_bytes,
+static bool describes(const char *built_in, const char *name, unsigned units, uint64_t memory_bytes,
                       bool *is_shared)
 {
     char models[MW_PROFILE_TEXT_BYTES], *rest = models;
-    memcpy(models, profile->labels[MW_LABEL_DEVICE], sizeof models);
+    mw_profile_built_in_label(built_in, MW_LABEL_DEVICE, models);
     while (rest) {
         char *model = mw_trim(strsep(&rest, ","));
         *is_shared = mw_ends_with(model, "?") || mw_starts_with(model, "gfx");
         model[strcspn(model, "?")] = '\0';
-        if (ends_in_model(name, model) &&
-            (!*is_shared || is_same_size(&profile->hardware, units, memory_bytes)))
+        if (ends_in_model(name, model) && (!*is_shared || is_same_size(built_in, units, memory_bytes)))
             return true;
     }
     return false;
@@ -74,14 +82,9 @@ bool mw_profile_for_device(const char *name, unsigned units, uint64_t memory_byt
 {
     char plain[2 * MW_PROFILE_TEXT_BYTES];
     drop_trademarks(name, plain, sizeof plain);
-    mw_error ignored;
-    for (size_t k = 0; mw_profile_built_in(k, match->profile, sizeof match->profile); k++) {
-        mw_profile *profile = mw_profile_open(match->profile, &ignored);
-        const bool fits = profile && describes(profile, plain, units, memory_bytes, &match->is_shared_name);
-        mw_profile_free(profile);
-        if (fits)
+    for (size_t k = 0; mw_profile_built_in(k, match->profile, sizeof match->profile); k++)
+        if (describes(match->profile, plain, units, memory_bytes, &match->is_shared_name))
             return true;
-    }
     *match = (mw_device_match){0};
     return false;
 }

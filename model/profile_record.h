@@ -41,6 +41,8 @@ bool mw_profile_record_text(mw_profile *profile, const char *key, const char *te
 
 /* The text of the built-in profile or architecture, and its path for messages; NULL if there is none. */
 const char *mw_profile_built_in_text(const char *name, const char **path);
+/* A label that a built-in profile states itself, or "". Far quicker than opening the profile. */
+void mw_profile_built_in_label(const char *name, unsigned label, char text[MW_PROFILE_TEXT_BYTES]);
 /* Says that `name` is no file and no built-in profile, and which ones are near. */
 void mw_profile_refuse_name(const char *name, mw_error *error);
 

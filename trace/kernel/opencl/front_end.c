@@ -3,6 +3,7 @@
 #include "trace/kernel/front_end.h"
 
 #include "base/alloc.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "case/build_options.h"
 #include "cuda/compile.h"
@@ -45,15 +46,31 @@ static void move_constant_arguments(ir_kernel *kernel)
         r->is_declared_constant = r->space == MW_CONSTANT && r->parameter != IR_NONE;
 }
 
-static char *ptx_of(const mw_launch *launch, const char *entry, const mw_codegen *codegen, mw_error *error)
+static bool is_nvidia(const mw_codegen *codegen)
 {
+    return codegen->sm_arch && codegen->warp_lanes == 32;
+}
+
+typedef struct {
+    const mw_launch *launch;
+    const mw_codegen *codegen;
+    mw_compiled result;
+    mw_nvptx_input nvptx;
+    mw_error no_kernel, no_nvptx;
+} build;
+
+static char *ptx_of(const build *b, mw_error *error)
+{
+    const mw_launch *launch = b->launch;
     char *text = NULL;
     mw_build_options options;
     if (mw_build_options_read(launch->options, &options, error)) {
         if (launch->driver_ptx)
             text = mw_format(error, "%s", launch->driver_ptx);
-        else if (mw_cuda_tool_path(MW_PTXAS, error) && mw_cuda_tool_path(MW_NVDISASM, error))
-            text = mw_opencl_ptx(launch, entry, codegen, error);
+        else if (b->nvptx.bitcode)
+            text = mw_opencl_ptx(&b->nvptx, launch, b->result.kernel->name, b->codegen->sm_arch, error);
+        else
+            *error = b->no_nvptx;
     }
     if (text && options.max_registers)
         text = mw_with_register_limit(text, options.max_registers, error);
@@ -61,60 +78,64 @@ static char *ptx_of(const mw_launch *launch, const char *entry, const mw_codegen
     return text;
 }
 
-static bool ask_nvidia(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result)
+static bool ask_nvidia(build *b)
 {
-    move_constant_arguments(result->kernel); /* whatever the profile says */
-    char *text = ptx_of(launch, result->kernel->name, codegen, &result->why_estimated);
-    const bool ok = text && take_ptx(text, codegen, result);
+    move_constant_arguments(b->result.kernel); /* whatever the profile says */
+    char *text = ptx_of(b, &b->result.why_estimated);
+    const bool ok = text && take_ptx(text, b->codegen, &b->result);
     free(text);
     return ok;
 }
 
 /* Inline PTX can be traced only as a part of the whole kernel's PTX. */
-static bool compile_inline_ptx(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result,
-                               mw_error *error)
+static bool compile_inline_ptx(build *b, mw_error *error)
 {
-    result->kernel = mw_ir_of_opencl_parameters(launch, codegen, &result->why_estimated);
-    if (result->kernel && ask_nvidia(launch, codegen, result))
+    mw_compiled *result = &b->result;
+    result->kernel = mw_ir_of_opencl_parameters(b->launch, b->codegen, &result->why_estimated);
+    if (result->kernel && ask_nvidia(b))
         return true;
-    (void)mw_fail(error, "%s without NVIDIA's code, and %s", error->message, result->why_estimated.message);
     mw_ir_free(result->kernel);
-    *result = (mw_compiled){0};
-    return false;
+    return mw_fail(error, "%s without NVIDIA's code, and %s", error->message, result->why_estimated.message);
 }
 
-static bool is_nvidia(const mw_codegen *codegen)
+/* Clang reads the source once for the tracer and once for NVIDIA's target, and neither needs the other. */
+static bool read_source(void *context, size_t is_for_nvidia, mw_error *error)
 {
-    return codegen->sm_arch && codegen->warp_lanes == 32;
+    build *b = context;
+    if (!is_for_nvidia)
+        b->result.kernel = mw_ir_of_opencl(b->launch, b->codegen, &b->no_kernel);
+    else if (mw_cuda_tool_path(MW_PTXAS, &b->no_nvptx) && mw_cuda_tool_path(MW_NVDISASM, &b->no_nvptx))
+        mw_nvptx_start(b->launch, b->codegen, &b->nvptx, &b->no_nvptx);
+    (void)error; /* a failure of one must not stop the other */
+    return true;
 }
 
-static bool compile_anew(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result,
-                         mw_error *error)
+static bool compile_anew(build *b, mw_error *error)
 {
-    if (!(result->kernel = mw_ir_of_opencl(launch, codegen, error)))
+    const mw_codegen *codegen = b->codegen;
+    mw_compiled *result = &b->result;
+    mw_parallel_for(is_nvidia(codegen) && !b->launch->driver_ptx ? 2 : 1, 0, read_source, b, error);
+    if (!result->kernel) {
+        *error = b->no_kernel;
         return is_nvidia(codegen) && strstr(error->message, MW_INLINE_ASSEMBLY " is not") &&
-               compile_inline_ptx(launch, codegen, result, error);
+               compile_inline_ptx(b, error);
+    }
     if (codegen->constants != MW_NO_CONSTANTS_IN_GLOBAL)
         move_constant_arguments(result->kernel);
     if (is_nvidia(codegen))
-        ask_nvidia(launch, codegen, result);
+        ask_nvidia(b);
     else if (codegen->gfx_arch)
-        result->listing = mw_amdgpu_listing(launch, result->kernel->name, codegen, &result->why_estimated);
+        result->listing = mw_amdgpu_listing(b->launch, result->kernel->name, codegen, &result->why_estimated);
     else
         mw_error_set(&result->why_estimated, false,
                      "the profile names no compiler to ask (sm_arch or gfx_arch)");
     return true;
 }
 
-typedef struct {
-    const mw_launch *launch;
-    const mw_codegen *codegen;
-} request;
-
 static void describe(const void *job, mw_cache_key *key)
 {
-    const mw_launch *launch = ((const request *)job)->launch;
-    const mw_codegen *codegen = ((const request *)job)->codegen;
+    const mw_launch *launch = ((const build *)job)->launch;
+    const mw_codegen *codegen = ((const build *)job)->codegen;
     const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
                                      launch->options};
     mw_key_clang(key, &source, codegen);
@@ -147,18 +168,17 @@ static bool is_mishap(const mw_codegen *codegen, const mw_compiled *result)
 
 static bool make(void *job, mw_product *product, mw_error *error)
 {
-    const request *wanted = job;
-    mw_compiled result = {0};
-    if (!compile_anew(wanted->launch, wanted->codegen, &result, error))
-        return false;
-    product->is_fleeting = is_mishap(wanted->codegen, &result);
-    return mw_compiled_pack(&result, product, error);
+    build *b = job;
+    const bool ok = compile_anew(b, error);
+    free(b->nvptx.bitcode);
+    product->is_fleeting = ok && is_mishap(b->codegen, &b->result);
+    return ok && mw_compiled_pack(&b->result, product, error);
 }
 
 static bool compile(const mw_launch *launch, const mw_codegen *codegen, mw_compiled *result, mw_error *error)
 {
     static const mw_recipe recipe = {"OpenCL", describe, make};
-    return mw_compiled_from_cache(&recipe, &(request){launch, codegen}, result, error);
+    return mw_compiled_from_cache(&recipe, &(build){.launch = launch, .codegen = codegen}, result, error);
 }
 
 static mw_signatures *read_signatures(const mw_kernel_source *source, const char *entry,

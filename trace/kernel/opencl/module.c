@@ -12,13 +12,8 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context)
     (void)diagnostic, (void)context;
 }
 
-LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_source *source,
-                                   const mw_codegen *codegen, const char *const *flags, mw_error *error)
+static LLVMModuleRef read_in(LLVMContextRef context, const char *bitcode, size_t bytes, mw_error *error)
 {
-    size_t bytes;
-    char *bitcode = mw_clang_compile(source, codegen, flags, &bytes, error);
-    if (!bitcode)
-        return NULL;
     LLVMMemoryBufferRef buffer = mw_llvm.CreateMemoryBufferWithMemoryRange(bitcode, bytes, "", false);
     LLVMModuleRef module = NULL;
     if (mw_llvm.ParseBitcodeInContext2(context, buffer, &module)) {
@@ -27,20 +22,38 @@ LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_sourc
         module = NULL;
     }
     mw_llvm.DisposeMemoryBuffer(buffer);
+    return module;
+}
+
+LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_source *source,
+                                   const mw_codegen *codegen, const char *const *flags, mw_error *error)
+{
+    size_t bytes;
+    char *bitcode = mw_clang_compile(source, codegen, flags, &bytes, error);
+    LLVMModuleRef module = bitcode ? read_in(context, bitcode, bytes, error) : NULL;
     free(bitcode);
+    return module;
+}
+
+LLVMModuleRef mw_module_read(const char *bitcode, size_t bytes, mw_error *error)
+{
+    if (!mw_llvm_load(error))
+        return NULL;
+    LLVMContextRef context = mw_llvm.ContextCreate();
+    mw_llvm.ContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
+    LLVMModuleRef module = read_in(context, bitcode, bytes, error);
+    if (!module)
+        mw_llvm.ContextDispose(context);
     return module;
 }
 
 LLVMModuleRef mw_module_compile(const mw_kernel_source *source, const mw_codegen *codegen,
                                 const char *const *flags, mw_error *error)
 {
-    if (!mw_llvm_load(error))
-        return NULL;
-    LLVMContextRef context = mw_llvm.ContextCreate();
-    mw_llvm.ContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
-    LLVMModuleRef module = mw_module_compile_in(context, source, codegen, flags, error);
-    if (!module)
-        mw_llvm.ContextDispose(context);
+    size_t bytes;
+    char *bitcode = mw_llvm_load(error) ? mw_clang_compile(source, codegen, flags, &bytes, error) : NULL;
+    LLVMModuleRef module = bitcode ? mw_module_read(bitcode, bytes, error) : NULL;
+    free(bitcode);
     return module;
 }
 

@@ -32,6 +32,7 @@ ir_kernel *mw_ir_of_opencl_parameters(const mw_launch *launch, const mw_codegen 
  * mw_clang_compile. */
 LLVMModuleRef mw_module_compile(const mw_kernel_source *source, const mw_codegen *codegen,
                                 const char *const *flags, mw_error *error);
+LLVMModuleRef mw_module_read(const char *bitcode, size_t bytes, mw_error *error);
 void mw_module_free(LLVMModuleRef module);
 LLVMModuleRef mw_module_compile_in(LLVMContextRef context, const mw_kernel_source *source,
                                    const mw_codegen *codegen, const char *const *flags, mw_error *error);

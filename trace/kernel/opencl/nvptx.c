@@ -61,14 +61,21 @@ static char *compile(const char *kernel, const char *library, const mw_launch *l
     return mw_nvvm_compile(kernel, library, options, (int)MW_COUNT(options), error);
 }
 
-char *mw_opencl_ptx(const mw_launch *launch, const char *entry, const mw_codegen *codegen, mw_error *error)
+bool mw_nvptx_start(const mw_launch *launch, const mw_codegen *codegen, mw_nvptx_input *input,
+                    mw_error *error)
 {
     static const char *const flags[] = {DRIVER_FLAGS, "-Xclang", "-disable-lifetime-markers", NULL};
     const mw_kernel_source source = {launch->source, launch->kernel_path, launch->include_directory,
                                      launch->options};
-    int versions[4];
-    LLVMModuleRef module =
-        mw_nvvm_load(versions, error) ? mw_module_compile(&source, codegen, flags, error) : NULL;
+    return mw_nvvm_load(input->versions, error) &&
+           (input->bitcode = mw_clang_compile(&source, codegen, flags, &input->bytes, error));
+}
+
+char *mw_opencl_ptx(const mw_nvptx_input *input, const mw_launch *launch, const char *entry, unsigned sm_arch,
+                    mw_error *error)
+{
+    const int *versions = input->versions;
+    LLVMModuleRef module = mw_module_read(input->bitcode, input->bytes, error);
     mw_launch named = *launch;
     named.entry = (char *)entry;
     LLVMValueRef kernel = module ? mw_module_entry(module, &named, error) : NULL;
@@ -76,7 +83,7 @@ char *mw_opencl_ptx(const mw_launch *launch, const char *entry, const mw_codegen
     if (kernel && mw_check_calls(kernel, launch->kernel_path, error) && keep_only(module, kernel, error)) {
         char *library = library_text(module, launch, versions, error);
         char *text = library ? mw_nvvm_text(module, kernel, versions, error) : NULL;
-        ptx = text ? compile(text, library, launch, codegen->sm_arch, error) : NULL;
+        ptx = text ? compile(text, library, launch, sm_arch, error) : NULL;
         if (!ptx)
             mw_error_locate(error, launch->kernel_path, 0);
         free(text);

@@ -15,10 +15,20 @@
 #include "case/launch.h"
 #include "trace/workload.h"
 
-/* Holds only `entry`, or the file's only kernel if that is NULL, and what it calls. Its .loc lines lead to
- * the user's, in a .file named launch->kernel_path. Uses only the launch's source and options. Fails if
- * libnvvm is missing, or with the name of a built-in function that it cannot supply. Safe from several
- * threads. */
-char *mw_opencl_ptx(const mw_launch *launch, const char *entry, const mw_codegen *codegen, mw_error *error);
+typedef struct {
+    char *bitcode; /* the caller frees it */
+    size_t bytes;
+    int versions[4]; /* of libnvvm's IR */
+} mw_nvptx_input;
+
+/* The first step, which runs clang and needs neither LLVM nor the kernel's name. Uses only the launch's
+ * source and options. Fails if libnvvm is missing. Both steps are safe from several threads. */
+bool mw_nvptx_start(const mw_launch *launch, const mw_codegen *codegen, mw_nvptx_input *input,
+                    mw_error *error);
+
+/* Holds only `entry`, and what it calls. Its .loc lines lead to the user's, in a .file named
+ * launch->kernel_path. Fails with the name of a built-in function that it cannot supply. */
+char *mw_opencl_ptx(const mw_nvptx_input *input, const mw_launch *launch, const char *entry, unsigned sm_arch,
+                    mw_error *error);
 
 #endif
