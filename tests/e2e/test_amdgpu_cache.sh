@@ -1,4 +1,4 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # AMD's code is reused for the same processor and the same libclc.
 # shellcheck source=tests/e2e/cache.sh
 source tests/e2e/cache.sh

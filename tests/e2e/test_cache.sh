@@ -1,4 +1,4 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # A compiled OpenCL kernel is reused until anything that made it changes.
 # shellcheck source=tests/e2e/cache.sh
 source tests/e2e/cache.sh

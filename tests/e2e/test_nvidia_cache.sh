@@ -1,4 +1,4 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # What NVIDIA's tools made is reused until a header or a tool changes.
 # shellcheck source=tests/e2e/cache.sh
 source tests/e2e/cache.sh

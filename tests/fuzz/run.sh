@@ -7,6 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 readonly build=build-fuzz seconds=${1:-30}
+export MEMWALL_CACHE=none
 names=("${@:2}")
 if [ ${#names[@]} = 0 ]; then
     for source in tests/fuzz/fuzz_*.c; do

@@ -48,7 +48,7 @@ def wait_until(condition):
 
 
 def busy_worker_of(caller):
-    """The tracer loads LLVM once it has its request."""
+    """With no cache, the tracer loads LLVM once it has its request."""
     assert caller.poll() is None, caller.stderr.read()
     children = [pid for pid, (parent, _) in processes().items() if parent == caller.pid]
     return next((pid for pid in children if "libLLVM" in Path(f"/proc/{pid}/maps").read_text()), None)
@@ -61,7 +61,7 @@ class Process(Case):
         folder.mkdir()
         # A shell starts its background jobs with SIGINT ignored.
         script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {ENDLESS}"
-        environment = os.environ | {"TMPDIR": str(folder)}
+        environment = os.environ | {"TMPDIR": str(folder), "MEMWALL_CACHE": "none"}
         with subprocess.Popen(
             [sys.executable, "-c", script], stderr=subprocess.PIPE, text=True, env=environment
         ) as caller:
