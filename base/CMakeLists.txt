@@ -20,6 +20,17 @@ add_custom_command(OUTPUT embedded_files.c DEPENDS ${embedded} ${PROJECT_SOURCE_
                    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${embedded_names}
                            -DOUTPUT=embedded_files.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
+# memwall_identity(<name> <file>...) makes <name>.c, which defines mw_<name> as a hash of the project's files.
+function(memwall_identity name)
+  list(JOIN ARGN "|" names)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/ModelIdentity.cmake)
+  add_custom_command(OUTPUT ${name}.c DEPENDS ${paths} ${script} VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${names} -DOUTPUT=${name}.c
+                             -P ${script})
+  set_source_files_properties(${name}.c PROPERTIES COMPILE_DEFINITIONS mw_model_identity=mw_${name})
+endfunction()
+
 # The cache serves only builds of the same compiling code, with the same settings. A hash of the sources, unlike
 # one of the binary, is the same in the program and in the library.
 set(patterns "")
@@ -28,13 +39,7 @@ foreach(folder base case cuda trace)
 endforeach()
 file(GLOB_RECURSE compiling RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(FILTER compiling EXCLUDE REGEX "/\\.")
-list(JOIN compiling "|" compiling_names)
-list(TRANSFORM compiling PREPEND ${PROJECT_SOURCE_DIR}/)
-set(script ${PROJECT_SOURCE_DIR}/cmake/ModelIdentity.cmake)
-add_custom_command(OUTPUT source_identity.c DEPENDS ${compiling} ${script} VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${compiling_names}
-                           -DOUTPUT=source_identity.c -P ${script})
-set_source_files_properties(source_identity.c PROPERTIES COMPILE_DEFINITIONS mw_model_identity=mw_source_identity)
+memwall_identity(source_identity ${compiling})
 string(SHA256 settings "${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} \
 ${CMAKE_BUILD_TYPE} ${CMAKE_C_FLAGS} ${MEMWALL_SANITIZE}")
 set_source_files_properties(cache.c PROPERTIES COMPILE_DEFINITIONS MEMWALL_BUILD_SETTINGS="${settings}")

@@ -17,7 +17,7 @@ typedef struct {
 
 static void move(stream *s, void *data, size_t bytes)
 {
-    if (s->out) {
+    if (!s->in) {
         fwrite(data, 1, bytes, s->out);
     } else if (!s->failed) {
         memcpy(data, s->in, bytes);
@@ -30,7 +30,7 @@ static bool move_block(stream *s, void *pointer, size_t bytes)
 {
     void *block;
     memcpy(&block, pointer, sizeof block);
-    if (block && !s->out) {
+    if (block && s->in) {
         block = s->failed ? NULL : mw_alloc(bytes, 1, s->error);
         s->failed = !block;
         memcpy(pointer, &block, sizeof block);
@@ -46,7 +46,7 @@ static bool move_block(stream *s, void *pointer, size_t bytes)
 static void move_text(stream *s, char **text)
 {
     if (*text)
-        move_block(s, (void *)text, strlen(s->out ? *text : s->in) + 1);
+        move_block(s, (void *)text, strlen(s->in ? s->in : *text) + 1);
 }
 
 static void move_kernel(stream *s, ir_kernel *kernel)
