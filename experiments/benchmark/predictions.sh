@@ -1,70 +1,60 @@
 #!/usr/bin/env bash
-# How long predictions take, and how that grows. Prints CSV: figure,value,unit. Needs GNU time, and two idle cores.
-# usage: experiments/benchmark/predictions.sh MEMWALL [STEP]    STEP times only one point in that many
-set -euo pipefail
-export LC_ALL=C
+# How long a sampled prediction takes in a new process, against the program of commit f70c75f.
+# usage: experiments/benchmark/predictions.sh MEMWALL [FOLDER...]
+# The cases in kernels/hard and in each FOLDER count towards the worst point and the most memory.
+# BASELINE names that commit's program, which is otherwise built in out/. STEP times only one point in that many.
+# shellcheck source=experiments/benchmark/lib.sh
+source "$(dirname "$0")/lib.sh"
 
-memwall=${1:?usage: experiments/benchmark/predictions.sh MEMWALL [STEP]}
-step=${2:-1}
-experiments=$(dirname "$0")/..
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+readonly commit=f70c75f
+baseline=${BASELINE:-$root/out/$commit/build/memwall}
+if [ -z "${BASELINE:-}" ] && [ ! -x "$baseline" ]; then
+    mkdir -p "$root/out/$commit"
+    git -C "$root" archive $commit | tar -x -C "$root/out/$commit" || die "$commit is not in this clone; set BASELINE"
+    "$root/out/$commit/scripts/build.sh" "$root/out/$commit/build" >&2
+fi
 
-# cost ARGUMENT...: the seconds on the clock and the KiB that one `predict` takes, from a cold start.
-cost() {
-    env time -o "$scratch/cost" -f '%e,%M' "$memwall" predict "$@" --profile h100 --format csv >"$scratch/rows"
-    cat "$scratch/cost"
+# is_ours FILE: whether kernels/hard has the same case with the same kernel, so that it is timed already.
+is_ours() {
+    local name
+    for name in "$(basename "$1")" "$(sed -n 's/^kernel = //p' "$1")"; do
+        cmp -s "$(dirname "$1")/$name" "$root/kernels/hard/$name" || return
+    done
 }
 
-# least_cost ARGUMENT...: of three runs.
-least_cost() {
-    for _ in 1 2 3; do cost "$@"; done | sort -n | sed -n 1p
+# Only a prediction lists a case's points. It has a cache of its own, so that the timed one still compiles.
+hard_points() {
+    local folder file
+    points_of "$root/experiments/results/h100/hard.csv" | sed 's|^|hard/|'
+    for folder; do
+        for file in "$folder"/*.ini; do
+            ! is_ours "$file" || continue
+            MEMWALL_CACHE=$scratch/other "$memwall" predict "$file" --profile h100 --format csv >"$scratch/rows.csv"
+            points_of "$scratch/rows.csv" | while IFS=$'\t' read -r _ params; do printf '%s\t%s\n' "$file" "$params"; done
+        done
+    done
 }
 
-time_each_point() {
-    local results=$experiments/results/h100
-    echo seconds,kib >"$scratch/costs.csv"
-    "$memwall" query --bare "
-        with points as (select \"case\", params from reference union all select 'validation/' || \"case\", params from validation)
-        select \"case\", params from (select *, row_number() over () as place from points) where place % $step = 0" \
-        "$results/reference.csv" "$results/validation.csv" | while read -r name params; do
-        read -ra settings <<<"$params"
-        cost "$name" "${settings[@]/#/--set=}"
-    done >>"$scratch/costs.csv"
-    "$memwall" query --bare "
-        select printf('sampled: points,%d,', count(*)) from costs
-        union all select printf('sampled: median,%.2f,s', median(seconds)) from costs
-        union all select printf('sampled: worst,%.2f,s', max(seconds)) from costs
-        union all select printf('sampled: most memory,%.0f,MiB', max(kib) / 1024) from costs" "$scratch/costs.csv"
-}
+hard_points "${@:2}" | every "$step" >"$scratch/hard"
 
-# grow LABEL PARAMETER VALUE ARGUMENT...: the cost at ten times that value, over the cost at it.
-grow() {
-    local small large
-    small=$(least_cost "${@:4}" --set "$2=$3")
-    large=$(least_cost "${@:4}" --set "$2=10 * $3")
-    "$memwall" query --bare "
-        select printf('$1 at ten times: time,%.2f,times', ${large%,*} / ${small%,*})
-        union all select printf('$1 at ten times: memory,%.2f,times', 1.0 * ${large#*,} / ${small#*,})"
-}
+# The programs alternate, so that a slow spell of the machine meets both.
+count=0
+suite_points | every "$step" | while IFS= read -r point; do
+    clock_point old "$point" "$baseline" predict
+    clock_point new "$point" "$memwall" predict
+    ((count++ % 4)) || MEMWALL_CACHE=none clock_point uncached "$point" "$memwall" predict
+done
+while IFS= read -r point; do
+    clock_point hard "$point" "$memwall" predict
+done <"$scratch/hard"
 
-# The runs alternate, so that a slow spell of the machine meets both kinds.
-compare_cores() {
-    local one two
-    for _ in 1 2 3 4 5; do
-        one=$(cost stride-read --jobs 1)
-        mv "$scratch/rows" "$scratch/rows-of-one"
-        two=$(cost stride-read --jobs 2)
-        cmp "$scratch/rows" "$scratch/rows-of-one" >&2
-        echo "${one%,*},${two%,*}"
-    done | sed '1i one,two' | "$memwall" query --bare "
-        select printf('stride-read on two cores with identical output: speed-up,%.2f,times', median(one / two)) from stdin" -
-}
-
-echo figure,value,unit
-time_each_point
-grow "sampled size-copy" bytes 1Gi size-copy
-grow "sampled footprint-gather" items 4Mi footprint-gather --set bytes=1Gi
-grow "sampled double-gather" items 204800 double-gather
-grow "exact width-triad" n 16Mi width-triad --set T=float --exact
-compare_cores
+ours="from runs where kind in ('new', 'hard')"
+figure "sampled: points" %d "" "" "select count(*) from runs where kind = 'new'"
+figure "sampled: median" %.3f s "" "$(median new)"
+figure "sampled: median of $commit" %.3f s "" "$(median old)"
+figure "sampled: $commit over today" %.2f times "at least 3" "$(median old) / $(median new)"
+figure "sampled: median with no cache" %.3f s "" "$(median uncached)"
+figure "sampled: further hard points" %d "" "" "select count(*) from runs where kind = 'hard'"
+figure "sampled: worst point over the median" %.1f times "at most 10" "select max(seconds) / $(median new) $ours"
+figure "sampled: most memory" %.0f MiB "at most 1024" "select max(kib) / 1024 $ours"
+"$memwall" query --bare "select 'The worst point was', point $ours order by microseconds desc limit 1" "$scratch/runs.csv" >&2

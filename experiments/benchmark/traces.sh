@@ -6,7 +6,7 @@
 set -euo pipefail
 
 memwall=${1:?usage: experiments/benchmark/traces.sh MEMWALL [BLOCKS]}
-blocks=${2:-2000}
+blocks=${2:-500}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export LC_ALL=C
