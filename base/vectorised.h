@@ -4,12 +4,16 @@
 
 #include <stdint.h> /* defines __GLIBC__ */
 
-/* The loader picks among builds of such a function: for AVX-512, for AVX2, and for any processor. */
+/* The loader picks among builds of such a function: for AVX-512, for AVX2, and for any processor. Compare it
+ * with plain code in a suite named fast_paths, which tests/vector_builds/ runs with each build. */
 #if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
+#define MW_VECTOR_BUILDS 1
 #define MW_VECTORISED
 #elif __GNUC__ >= 12
+#define MW_VECTOR_BUILDS 3
 #define MW_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #else
+#define MW_VECTOR_BUILDS 2
 #define MW_VECTORISED __attribute__((target_clones("avx2", "default")))
 #endif
 

@@ -48,7 +48,7 @@ static void tally(const context *c, const step *s, const warp_value *a, warp_val
     if (own->barrier != barrier)
         *own = (barrier_tally){barrier, 0};
     if (!s->how.detail)
-        own->count += (uint32_t)__builtin_popcountll(mw_nonzero_lanes(a, c->lanes) & c->warp->mask);
+        own->count += (uint32_t)__builtin_popcountll(true_lanes(c, a));
     set_affine(out, s->how.detail ? own->count : 0, 0);
 }
 

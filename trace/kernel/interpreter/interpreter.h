@@ -175,6 +175,7 @@ void mw_compute_lanes(ir_operation how, const warp_value *a, const warp_value *b
 void mw_compute_plainly(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
                         unsigned lanes, warp_value *out);
 void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes);
+void mw_blend_plainly(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes);
 uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes);
 
 /* collectives.c: from OP_SHUFFLE to OP_TALLY. */
@@ -219,6 +220,20 @@ static inline void set_affine(warp_value *value, uint64_t base, uint64_t stride)
     value->base = base;
     value->stride = stride;
     value->is_affine = true;
+}
+
+/* Of the running lanes, those in which the value is not zero. */
+static inline uint64_t true_lanes(const context *c, const warp_value *value)
+{
+    const uint64_t running = c->warp->mask;
+    if (is_uniform(value))
+        return value->base ? running : 0;
+    if (!c->interpreter->is_reference)
+        return running & mw_nonzero_lanes(value, c->lanes);
+    uint64_t mask = 0;
+    FOR_EACH_LANE (lane, running)
+        mask |= (uint64_t)(lane_of(value, lane) != 0) << lane;
+    return mask;
 }
 
 static inline unsigned first_lane(uint64_t mask)

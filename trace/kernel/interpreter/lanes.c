@@ -19,15 +19,9 @@ INLINE const uint64_t *lanes_of(const warp_value *value, size_t count, uint64_t 
 {
     if (!value->is_affine || value->has_lanes)
         return value->lane;
-    const uint64_t stride = value->stride;
-    uint64_t next[4];
-    for (size_t k = 0; k < 4; k++)
-        next[k] = value->base + k * stride;
-    for (size_t first = 0; first < count; first += 4)
-        for (size_t k = 0; k < 4; k++) {
-            out[first + k] = next[k];
-            next[k] += 4 * stride;
-        }
+    const uint64_t base = value->base, stride = value->stride;
+    for (size_t k = 0; k < count; k++)
+        out[k] = base + k * stride;
     return out;
 }
 
@@ -206,6 +200,13 @@ MW_VECTORISED void mw_blend(warp_value *to, const warp_value *from, uint64_t mas
     lanes_of(to, count, to->lane);
     to->is_affine = false;
     blend_lanes(lanes_of(from, count, spare), mask, count, to->lane);
+}
+
+void mw_blend_plainly(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes)
+{
+    for (unsigned k = 0; k < lanes; k++)
+        to->lane[k] = lane_of(mask >> k & 1 ? from : to, k);
+    to->is_affine = false;
 }
 
 MW_VECTORISED uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes)

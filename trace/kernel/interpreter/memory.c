@@ -78,6 +78,11 @@ static bool locate_lanes(const context *c, const reach *r, uint64_t mask, const 
                          uint64_t *out)
 {
     const uint64_t shift = r->offset - target->pointer + base;
+    if (c->interpreter->is_reference) {
+        for (unsigned k = 0; k < c->lanes; k++)
+            out[k] = lane_of(r->pointers, k) + shift;
+        return check_each_lane(c, r, mask, target);
+    }
     if (r->pointers->is_affine) {
         const uint64_t first = r->pointers->base + shift, stride = r->pointers->stride;
         for (unsigned k = 0; k < c->lanes; k++)
@@ -91,10 +96,7 @@ static bool locate_lanes(const context *c, const reach *r, uint64_t mask, const 
 
 static uint64_t taking_lanes(const context *c, const step *s, bool is_guarded)
 {
-    if (!is_guarded)
-        return c->warp->mask;
-    const warp_value *guard = value_at(c, s->in[2]);
-    return c->warp->mask & (is_uniform(guard) ? 0 - guard->base : mw_nonzero_lanes(guard, c->lanes));
+    return is_guarded ? true_lanes(c, value_at(c, s->in[2])) : c->warp->mask;
 }
 
 /* For a pointer that could be into any of several regions. */

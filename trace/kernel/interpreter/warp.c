@@ -62,7 +62,8 @@ static void make_moves(const context *c, const ir_edge *edge, uint64_t mask, boo
     for (uint32_t k = 0; k < edge->move_count; k++) {
         const move_step *move = &c->interpreter->program->moves[edge->first_move + k];
         if (joins_others && move->is_phi)
-            mw_blend(value_at(c, move->to), value_at(c, move->from), mask, c->lanes);
+            (c->interpreter->is_reference ? mw_blend_plainly : mw_blend)(
+                value_at(c, move->to), value_at(c, move->from), mask, c->lanes);
         else
             copy_value(value_at(c, move->to), value_at(c, move->from), c->lanes);
     }
@@ -104,8 +105,7 @@ static uint32_t follow_edges(const context *c, const step *s, const block_plan *
     warp *w = c->warp;
     uint64_t masks[2] = {w->mask, 0};
     if (block->exit == IR_BRANCH) {
-        const warp_value *condition = value_at(c, s->in[0]);
-        masks[0] &= is_uniform(condition) ? 0 - condition->base : mw_nonzero_lanes(condition, c->lanes);
+        masks[0] = true_lanes(c, value_at(c, s->in[0]));
         masks[1] = w->mask & ~masks[0];
         if (!masks[0] || !masks[1])
             add_work(&w->work, &c->interpreter->program->blocks[block->edges[!masks[1]].block].masked_work);
@@ -247,9 +247,7 @@ static bool all_go_round(const context *c, const step *s, const block_plan *latc
 {
     if (latch->exit != IR_BRANCH)
         return true;
-    const warp_value *condition = value_at(c, s->in[0]);
-    const uint64_t holds =
-        is_uniform(condition) ? 0 - condition->base : mw_nonzero_lanes(condition, c->lanes);
+    const uint64_t holds = true_lanes(c, value_at(c, s->in[0]));
     return !(c->warp->mask & (latch->edges[0].block == header ? ~holds : holds));
 }
 
@@ -368,10 +366,7 @@ static void compute(const context *c, const step *s)
  */
 static bool check_divisor(const context *c, const step *s)
 {
-    const warp_value *divisor = value_at(c, s->in[1]);
-    if (is_uniform(divisor) && divisor->base != 0)
-        return true;
-    const uint64_t zeros = c->warp->mask & ~mw_nonzero_lanes(divisor, c->lanes);
+    const uint64_t zeros = c->warp->mask & ~true_lanes(c, value_at(c, s->in[1]));
     return !zeros || mw_item_fault(c, s->source, first_lane(zeros), "meets an integer division by zero");
 }
 

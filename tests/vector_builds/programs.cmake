@@ -1,0 +1,26 @@
+# The host runs only the newest build of an MW_VECTORISED function that it can. So the program, and each suite
+# named fast_paths, is linked again as NAME.avx2 and NAME.baseline, which run the older builds.
+set(older_builds baseline avx2)
+foreach(build IN LISTS older_builds)
+  add_library(older_host_${build} OBJECT ${CMAKE_CURRENT_LIST_DIR}/older_host.c)
+  target_compile_definitions(older_host_${build} PRIVATE KEEPS_AVX2=$<STREQUAL:${build},avx2>)
+  target_link_options(older_host_${build} INTERFACE LINKER:--wrap=__cpu_indicator_init)
+endforeach()
+
+function(link_for_older_host target build)
+  add_executable(${target}.${build} $<TARGET_OBJECTS:${target}>)
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  target_link_libraries(${target}.${build} PRIVATE older_host_${build} ${libraries})
+endfunction()
+
+get_property(suites DIRECTORY PROPERTY TESTS)
+list(FILTER suites INCLUDE REGEX "\\.fast_paths$")
+foreach(build IN LISTS older_builds)
+  link_for_older_host(memwall ${build})
+  foreach(suite IN LISTS suites)
+    link_for_older_host(${suite} ${build})
+    add_test(NAME ${suite}.${build} COMMAND ${suite}.${build} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    get_test_property(${suite} ENVIRONMENT environment)
+    set_tests_properties(${suite}.${build} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+  endforeach()
+endforeach()
