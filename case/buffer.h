@@ -4,6 +4,7 @@
 
 #include "case/contents.h"
 #include "case/expression.h"
+#include "case/vector_plan.h"
 
 struct mw_contents {
     mw_scalar scalar;
@@ -16,6 +17,7 @@ struct mw_contents {
     mw_blob *data; /* the user's data or what the host computed; NULL if the rest computes it */
 
     mw_program program;
+    mw_vector_plan *plan;   /* a quicker form of it, or NULL */
     uint64_t exponent_drop; /* taken from a float's bits: divides by a power of two without needing doubles */
     int64_t *constants;     /* one for each node */
 };

@@ -54,6 +54,8 @@ bool mw_contents_compile(mw_contents *contents, const char *expression, mw_scope
     for (size_t k = 0; k < program->count; k++)
         contents->constants[k] = mw_constant_bits(&program->nodes[k]);
     contents->identity = identify(contents);
+    if (!mw_vector_plan_make(program, contents->count, &contents->plan, error))
+        return false;
 
     /* Most mistakes show at one end, and are better reported before the launch. */
     const uint64_t ends[] = {0, contents->count - 1};
@@ -69,6 +71,7 @@ void mw_contents_free(mw_contents *contents)
         return;
     mw_blob_release(contents->data);
     mw_program_free(&contents->program);
+    free(contents->plan);
     free(contents->constants);
     free(contents->origin);
     free(contents);
@@ -105,20 +108,21 @@ bool mw_contents_compute(const mw_contents *contents, const uint64_t *indices, s
                          mw_error *error)
 {
     const mw_program *program = &contents->program;
-    int64_t values[MW_BATCH_LANES];
-    size_t failed;
-    if (!mw_program_run(program, indices, count, values, &failed, error))
-        return mw_fail(error, "at i = %" PRIu64 ": %s", indices[failed], error->message);
-
     const mw_scalar scalar = contents->scalar;
+    const uint64_t mask =
+        mw_scalar_is_real(scalar) ? UINT64_MAX : UINT64_MAX >> (64 - 8 * mw_scalar_bytes(scalar));
+    if (!contents->plan || !mw_vector_plan_run(contents->plan, indices, count, mask, bits)) {
+        int64_t values[MW_BATCH_LANES];
+        size_t failed;
+        if (!mw_program_run(program, indices, count, values, &failed, error))
+            return mw_fail(error, "at i = %" PRIu64 ": %s", indices[failed], error->message);
+        for (size_t k = 0; k < count; k++)
+            bits[k] = (uint64_t)values[k] & mask;
+    }
     if (mw_scalar_is_real(scalar)) {
         const bool is_real = program->nodes[program->root].is_real;
         for (size_t k = 0; k < count; k++)
-            bits[k] = real_bits(values[k], is_real, scalar) - contents->exponent_drop;
-    } else {
-        const uint64_t mask = UINT64_MAX >> (64 - 8 * mw_scalar_bytes(scalar));
-        for (size_t k = 0; k < count; k++)
-            bits[k] = (uint64_t)values[k] & mask;
+            bits[k] = real_bits((int64_t)bits[k], is_real, scalar) - contents->exponent_drop;
     }
     return true;
 }

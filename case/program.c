@@ -2,45 +2,14 @@
 
 #include "base/alloc.h"
 #include "case/buffer.h"
+#include "case/operations.h"
 #include "case/zipf.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_NODES = 20000 };
-
-/* What OpenCL C has built in. */
-typedef int64_t mw_int;
-typedef uint64_t mw_uint;
-
-static inline mw_uint mul_hi(mw_uint a, mw_uint b)
-{
-    return (mw_uint)(__extension__((unsigned __int128)a * b) >> 64);
-}
-
-static inline int clz(mw_uint a)
-{
-    return __builtin_clzll(a);
-}
-
-static inline double as_double(mw_int bits)
-{
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline mw_int as_long(double value)
-{
-    mw_int bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-#define MW_REAL_OPERATIONS
-#include "case/operations.cl"
 
 /* Loops of each operation's own, so that it is inlined. Most second operands are constants, given as `b` with
  * no `each_b`, and then whatever depends only on them leaves the loop. Returns a fault, or 0. */
@@ -78,6 +47,12 @@ static bool divide_quickly(mw_opcode opcode, const int64_t *a, int64_t b, size_t
 
 #define LOOP_ROW(name) [MW_OP_##name] = loop_##name,
 static const lane_loop loops[] = {MW_INTEGER_RESULTS(LOOP_ROW) MW_REAL_RESULTS(LOOP_ROW)};
+
+bool mw_run_operation(mw_opcode opcode, const int64_t *a, const int64_t *b, bool has_one_b, size_t count,
+                      int64_t *out)
+{
+    return !loops[opcode](a, has_one_b ? NULL : b, b[0], count, out);
+}
 
 static const char *const fault_messages[] = {
     [MW_OVERFLOW] = "overflow: the result does not fit in 64 bits",

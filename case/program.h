@@ -68,6 +68,10 @@ mw_node_id mw_program_random_bits(mw_program *program, uint64_t key, mw_error *e
 bool mw_program_run(const mw_program *program, const uint64_t *indices, size_t count, int64_t *values,
                     size_t *failed, mw_error *error);
 
+/* One operation of operations.cl on `count` pairs. False if any of them fails. */
+bool mw_run_operation(mw_opcode opcode, const int64_t *a, const int64_t *b, bool has_one_b, size_t count,
+                      int64_t *out);
+
 /* The value of a program that does not use the index. */
 bool mw_program_value(const mw_program *program, mw_number *value, mw_error *error);
 

@@ -35,4 +35,5 @@ endforeach()
 # Never the user's own cache. This comes last, since a suite may have replaced its tests' environment.
 get_property(all_tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT MEMWALL_CACHE=${PROJECT_BINARY_DIR}/cache)
-include(vector_builds/programs.cmake) # last, since it copies what the suites link
+
+include(vector_builds/programs.cmake) # copies the suites, with their libraries and environment

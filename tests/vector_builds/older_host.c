@@ -21,8 +21,8 @@ extern unsigned __cpu_features2[];
 int __real___cpu_indicator_init(void);
 int __wrap___cpu_indicator_init(void);
 
-/* Features are numbered by age. The sanitizers have not started yet. */
-__attribute__((no_sanitize("address", "undefined"))) int __wrap___cpu_indicator_init(void)
+/* Features are numbered by age. */
+int __wrap___cpu_indicator_init(void)
 {
     enum { UP_TO_SSE2 = (1 << 5) - 1, UP_TO_AVX2 = (1 << 11) - 1 };
     const int status = __real___cpu_indicator_init();

@@ -13,15 +13,10 @@ predict_all() {
     "$1" predict validation/transpose-tiled --set n=256 "${options[@]}"
 }
 
-predict_all "$memwall" >"$scratch/host.csv"
-compared=0
 for build in baseline avx2; do
     program=$(dirname "$memwall")/tests/memwall.$build
-    status=0
-    "$program" --version >/dev/null || status=$?
-    [ "$status" = 77 ] && continue
+    "$program" --version >/dev/null || exit # with 77, if there is no such build for this host
+    [ -f "$scratch/host.csv" ] || predict_all "$memwall" >"$scratch/host.csv"
     predict_all "$program" >"$scratch/$build.csv"
     diff "$scratch/host.csv" "$scratch/$build.csv" || fail "the $build build predicts otherwise"
-    compared=$((compared + 1))
 done
-[ "$compared" -gt 0 ] || exit 77
