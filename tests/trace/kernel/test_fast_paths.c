@@ -2,6 +2,8 @@
 #include "base/alloc.h"
 #include "tests/trace/kernel/samples.h"
 
+#include <string.h>
+
 #ifdef MEMWALL_HAS_LLVM
 #include "trace/kernel/interpreter/interpreter.h"
 #endif
@@ -127,7 +129,14 @@ static void each_operation(void)
         fill_operand(v[C], how.op == OP_SELECT ? 1 : how.from_bits, lanes);
         if (how.op != OP_SELECT && how.op != OP_INDEX && how.op != OP_FMA)
             set_affine(v[C], 0, 0);
-        mw_compute_quickly(how, v[A], v[B], v[C], lanes, v[FAST]);
+        const step steps[] = {
+            {how, FAST * VALUE_BYTES, {A * VALUE_BYTES, B * VALUE_BYTES, C * VALUE_BYTES}, 0, 0},
+            {.how.op = OP_END}};
+        uint32_t cost = 0;
+        if (trial / 2 % 4)
+            mw_compute_steps(steps, (uint8_t *[]){room, NULL}, lanes, &cost);
+        else
+            mw_compute_quickly(how, v[A], v[B], v[C], lanes, v[FAST]);
         mw_compute_plainly(how, v[A], v[B], v[C], lanes, v[PLAIN]);
         affine += v[FAST]->is_affine;
         for (unsigned k = 0; k < lanes; k++)
@@ -140,7 +149,39 @@ static void each_operation(void)
     free(room);
 }
 
+/* Large enough that the table grows several times, with accesses that straddle words. */
+static void overlay_agrees_with_an_array(void)
+{
+    enum { BYTES = 1 << 20, BASE = 4099, LANES = 16 };
+    static uint8_t plain[BYTES + 8];
+    overlay stores = {0};
+    unsigned wrong = 0;
+    for (int trial = 0; trial < 30000; trial++) {
+        const unsigned bytes = 1U << random_bits() % 4;
+        const uint64_t at = random_bits() % BYTES, value = random_bits() & ir_mask(8 * bytes),
+                       mask = random_bits() & ir_mask(LANES);
+        REQUIRE(mw_overlay_store(&stores, BASE + at, bytes, value, &test_error));
+        memcpy(plain + at, &value, bytes);
+        uint64_t offsets[LANES], values[LANES] = {0};
+        for (unsigned k = 0; k < LANES; k++)
+            offsets[k] = (k % 2 ? random_bits() : at + k - LANES / 2) % BYTES;
+        mw_overlay_load_lanes(&stores, BASE, offsets, mask, bytes, values);
+        for (unsigned k = 0; k < LANES; k++) {
+            uint64_t wanted = 0;
+            memcpy(&wanted, plain + offsets[k], mask >> k & 1 ? bytes : 0);
+            wrong += values[k] != wanted;
+        }
+    }
+    CU_ASSERT_EQUAL(wrong, 0);
+    mw_overlay_clear(&stores);
+}
+
 #else
+
+static void overlay_agrees_with_an_array(void)
+{
+    skip_suite("built without LLVM");
+}
 
 static void each_operation(void)
 {
@@ -149,4 +190,5 @@ static void each_operation(void)
 
 #endif
 
-const mw_test mw_tests[] = {TEST(each_operation), TEST(samples), TEST(random_control_flow), {0}};
+const mw_test mw_tests[] = {
+    TEST(each_operation), TEST(overlay_agrees_with_an_array), TEST(samples), TEST(random_control_flow), {0}};

@@ -218,7 +218,7 @@ static bool are_alike(const interpreter *m, uint64_t first, uint64_t last)
 
 bool mw_prepare_alike(interpreter *m, mw_error *error)
 {
-    m->ranges = mw_alloc(m->kernel->code_count + m->kernel->block_count, sizeof *m->ranges, error);
+    m->ranges = mw_alloc_lines((m->kernel->code_count + m->kernel->block_count) * sizeof *m->ranges, error);
     for (size_t v = 0; m->ranges && v < m->kernel->code_count; v++)
         if (m->kernel->code[v].is_fixed)
             m->ranges[v] = exactly(m->fixed[v], m->kernel->code[v].how.bits);

@@ -7,7 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PREFETCHED_REGISTERS = 16, MAX_GROUP_ITEMS = 65536, PATIENCE_INSTRUCTIONS = 2000000 };
+enum {
+    PREFETCHED_REGISTERS = 16,
+    CACHED_BYTES = 256 << 10,
+    MAX_GROUP_ITEMS = 65536,
+    PATIENCE_INSTRUCTIONS = 2000000
+};
 
 /* Beyond these, a loop counts as endless. The second bounds the wait when barriers keep a group's warps in
  * step. */
@@ -33,6 +38,7 @@ static mw_group *open_group(mw_workload *workload, uint64_t index, mw_error *err
     if (!group)
         return NULL;
     m->free_groups = group->next_free;
+    m->open_bytes += m->group_bytes;
     const uint64_t row = index / m->group_counts[0];
     *group =
         (mw_group){.interpreter = m,
@@ -50,14 +56,28 @@ static mw_group *open_group(mw_workload *workload, uint64_t index, mw_error *err
     return group;
 }
 
+/* Which registers have lanes is known only now. Fetched together, they take the time of one miss. */
+static void fetch_lanes(const interpreter *m, const warp *w)
+{
+    const size_t step_bytes = m->program->value_bytes;
+    for (size_t at = 0; at < m->program->own_bytes && at < PREFETCHED_REGISTERS * step_bytes;
+         at += step_bytes) {
+        const warp_value *value = (const warp_value *)((const uint8_t *)w + m->registers_at + at);
+        for (unsigned k = 0; !value->is_affine && k < w->lanes; k += 8)
+            __builtin_prefetch(&value->lane[k + 4]);
+    }
+    __builtin_prefetch((const uint8_t *)w + m->waiting_at);
+}
+
 /* Thousands of warps take turns, so each has left the host's caches when its turn comes again. They come in
  * the same order every time, which lets one warp fetch the next one's state. */
-static void expect_next_warp(interpreter *m, mw_group *group, unsigned index)
+__attribute__((noinline)) static void expect_next_warp(interpreter *m, mw_group *group, unsigned index)
 {
     if (m->latest_group && m->latest_group != group)
         m->latest_group->successor = group;
     m->latest_group = group;
     m->latest_warp = index;
+    fetch_lanes(m, warp_of(group, index));
     const bool is_last = index + 1 == m->workload.group_warps;
     if (is_last && !group->successor)
         return;
@@ -77,7 +97,7 @@ static void expect_next_warp(interpreter *m, mw_group *group, unsigned index)
 static bool next(mw_group *group, unsigned index, mw_event *event, mw_error *error)
 {
     interpreter *m = group->interpreter;
-    if (group != m->latest_group || index != m->latest_warp)
+    if (m->open_bytes > CACHED_BYTES && (group != m->latest_group || index != m->latest_warp))
         expect_next_warp(m, group, index);
     const uint64_t instructions = warp_of(group, index)->instructions;
     if (instructions > 2 * m->longest_warp && m->instructions > PATIENCE_INSTRUCTIONS &&
@@ -90,6 +110,7 @@ static void close_group(mw_group *group)
 {
     if (!group)
         return;
+    group->interpreter->open_bytes -= group->interpreter->group_bytes;
     group->next_free = group->interpreter->free_groups;
     group->interpreter->free_groups = group;
 }
@@ -120,6 +141,7 @@ static void close_interpreter(mw_workload *workload)
     mw_plan_free_program(m->program);
     free(m->arguments);
     free(m->texts);
+    free(m->reaches);
     free(m->regions);
     free(m->buffers);
     free(m->shared);
@@ -188,7 +210,7 @@ static void lay_out_groups(interpreter *m)
 
 mw_workload *mw_interpreter_open(program *p, const mw_launch *launch, mw_error *error)
 {
-    interpreter *m = mw_alloc(1, sizeof *m, error);
+    interpreter *m = mw_alloc_lines(sizeof *m, error); /* others may run on other threads */
     if (!m) {
         mw_plan_free_program(p);
         return NULL;

@@ -11,6 +11,26 @@
     for (uint64_t rest = (mask), lane; rest && ((lane) = (uint64_t)__builtin_ctzll(rest), true); \
          rest &= rest - 1)
 
+/* Sets each lane k of `out`, up to `count`. The fixed inner loop spares the compiler a remainder. */
+#define SET_LANES(expression)                               \
+    do                                                      \
+        for (size_t first = 0; first < count; first += 8) { \
+            MW_ONE_VECTOR                                   \
+            for (size_t k = first; k < first + 8; k++)      \
+                out[k] = (expression);                      \
+        }                                                   \
+    while (0)
+
+/* Vector code loads these sooner than it computes them. */
+#define FOUR_LANES(X, k) X(k), X((k) + 1), X((k) + 2), X((k) + 3)
+#define SIXTEEN_LANES(X, k) \
+    FOUR_LANES(X, k), FOUR_LANES(X, (k) + 4), FOUR_LANES(X, (k) + 8), FOUR_LANES(X, (k) + 12)
+#define ALL_LANES(X) SIXTEEN_LANES(X, 0), SIXTEEN_LANES(X, 16), SIXTEEN_LANES(X, 32), SIXTEEN_LANES(X, 48)
+#define LANE_NUMBER(k) (k)
+#define LANE_BIT(k) (UINT64_C(1) << (k))
+static const _Alignas(64) uint64_t lane_numbers[MW_MAX_LANES] = {ALL_LANES(LANE_NUMBER)};
+static const _Alignas(64) uint64_t lane_bits[MW_MAX_LANES] = {ALL_LANES(LANE_BIT)};
+
 typedef struct {
     mw_space space;
     uint64_t pointer; /* to its first byte */
@@ -30,6 +50,13 @@ typedef struct {
     bool is_kept, is_overlaid, is_null;
     uint64_t storage_offset;
 } region;
+
+/* The pointers at which a site's access lies inside its region: `starts` of them, from `lowest`. There are
+ * none if that needs more than a comparison. */
+typedef struct {
+    uint64_t lowest, starts;
+    uint64_t base; /* the address that the lowest reaches */
+} straight_reach;
 
 /* Lanes that wait for their turn at a block. */
 typedef struct {
@@ -105,8 +132,9 @@ struct interpreter {
 
     region *regions;
     mw_buffer *buffers;
-    uint8_t **arguments; /* the bytes of each parameter that is a value */
-    char **texts;        /* of each site */
+    uint8_t **arguments;     /* the bytes of each parameter that is a value */
+    char **texts;            /* of each site */
+    straight_reach *reaches; /* likewise */
     overlay stores;
     mw_error overread; /* the first that was allowed */
 
@@ -120,6 +148,7 @@ struct interpreter {
     size_t loops_at, registers_at, waiting_at, private_at, item_bytes, warp_bytes;
     size_t warps_at, local_at, local_bytes, group_bytes;
     mw_group *free_groups;
+    size_t open_bytes; /* of the groups that are open */
 
     mw_group *latest_group; /* to run */
     unsigned latest_warp;
@@ -165,13 +194,11 @@ void mw_count_leftovers(const context *c, const counted_loop *loop, uint32_t cop
 bool mw_prepare_alike(interpreter *m, mw_error *error);
 uint64_t mw_prove_alike(mw_workload *workload, uint64_t first);
 
-/* affine.c: false if the result is not affine, or not known to be. */
-bool mw_compute_affine(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
-                       unsigned lanes, warp_value *out);
-
-/* lanes.c */
-void mw_compute_lanes(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
-                      unsigned lanes, warp_value *out);
+/* lanes.c. The first computes a step and those after it that cannot fail, and returns the next. It adds to
+ * `spent`, and the second returns, what going lane by lane cost. */
+const step *mw_compute_steps(const step *s, uint8_t *const banks[2], unsigned lanes, uint32_t *spent);
+uint32_t mw_compute_quickly(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
+                            unsigned lanes, warp_value *out);
 void mw_compute_plainly(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
                         unsigned lanes, warp_value *out);
 void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes);
@@ -181,8 +208,9 @@ uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes);
 /* collectives.c: from OP_SHUFFLE to OP_TALLY. */
 void mw_compute_collective(const context *c, const step *s);
 
-/* memory.c. A request's mask comes out empty if no lane is in its address space. */
-bool mw_fill_request(const context *c, const step *s, mw_event *event);
+/* memory.c. The first gives addresses to the lanes in a request's mask, which comes out empty if no lane is
+ * in its address space. */
+bool mw_place_request(const context *c, const step *s, const request_plan *request, mw_event *event);
 bool mw_move_data(const context *c, const step *s);
 
 /* faults.c: each fails, naming the source line and the work-item. */
@@ -193,16 +221,14 @@ bool mw_tolerate_overread(const context *c, ir_value source, unsigned lane, cons
 bool mw_fault_out_of_bounds(const context *c, ir_value source, unsigned lane, const region *target,
                             uint64_t pointer, unsigned bytes);
 
-static inline void mw_compute_quickly(ir_operation how, const warp_value *a, const warp_value *b,
-                                      const warp_value *c, unsigned lanes, warp_value *out)
+static inline warp_value *value_in(uint8_t *const banks[2], operand place)
 {
-    if (!(a->is_affine & b->is_affine & c->is_affine) || !mw_compute_affine(how, a, b, c, lanes, out))
-        mw_compute_lanes(how, a, b, c, lanes, out);
+    return (warp_value *)(banks[place & 1] + (place & ~1U));
 }
 
 static inline warp_value *value_at(const context *c, operand place)
 {
-    return (warp_value *)(c->banks[place & 1] + (place & ~1U));
+    return value_in(c->banks, place);
 }
 
 static inline uint64_t lane_of(const warp_value *value, uint64_t lane)
@@ -222,6 +248,11 @@ static inline void set_affine(warp_value *value, uint64_t base, uint64_t stride)
     value->is_affine = true;
 }
 
+MW_INLINE void blend_lanes(const uint64_t *restrict from, uint64_t mask, size_t count, uint64_t *restrict out)
+{
+    SET_LANES(out[k] ^ ((out[k] ^ from[k]) & (0 - (uint64_t)((mask & lane_bits[k]) != 0))));
+}
+
 /* Of the running lanes, those in which the value is not zero. */
 static inline uint64_t true_lanes(const context *c, const warp_value *value)
 {
@@ -234,6 +265,11 @@ static inline uint64_t true_lanes(const context *c, const warp_value *value)
     FOR_EACH_LANE (lane, running)
         mask |= (uint64_t)(lane_of(value, lane) != 0) << lane;
     return mask;
+}
+
+static inline uint64_t taking_lanes(const context *c, const step *s, bool is_guarded)
+{
+    return is_guarded ? true_lanes(c, value_at(c, s->in[2])) : c->warp->mask;
 }
 
 static inline unsigned first_lane(uint64_t mask)

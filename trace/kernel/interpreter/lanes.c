@@ -1,38 +1,31 @@
-/* Operations on values that differ from lane to lane, as loops that the compiler turns into vector code. They
- * run over inactive lanes too, whose values mean nothing. */
-#include "trace/kernel/interpreter/interpreter.h"
-#include "trace/kernel/ir/evaluate.h"
+/* Runs arithmetic steps. Values that differ from lane to lane take loops that the compiler turns into vector
+ * code. They run over inactive lanes too, whose values mean nothing. */
+#include "trace/kernel/interpreter/affine.h"
 
 #include <math.h>
 #include <string.h>
 
-#define INLINE static inline __attribute__((always_inline))
-
-/* Sets each lane k of `out`. The fixed inner loop spares the compiler a remainder. */
-#define SET_LANES(expression)                         \
-    for (size_t first = 0; first < count; first += 8) \
-        for (size_t k = first; k < first + 8; k++)    \
-    out[k] = (expression)
+/* What a step costs besides, if it goes lane by lane. */
+enum { LANES_STEPS = 3 };
 
 /* A value's lanes, written into `out` if it has none of its own. */
-INLINE const uint64_t *lanes_of(const warp_value *value, size_t count, uint64_t *restrict out)
+MW_INLINE const uint64_t *lanes_of(const warp_value *value, size_t count, uint64_t *restrict out)
 {
     if (!value->is_affine || value->has_lanes)
         return value->lane;
     const uint64_t base = value->base, stride = value->stride;
-    for (size_t k = 0; k < count; k++)
-        out[k] = base + k * stride;
+    SET_LANES(base + lane_numbers[k] * stride);
     return out;
 }
 
 /* AVX2 has no arithmetic shift of 64 bits. */
-INLINE uint64_t shift_signed(uint64_t x, uint64_t amount)
+MW_INLINE uint64_t shift_signed(uint64_t x, uint64_t amount)
 {
     const uint64_t fill = 0 - (x >> 63);
     return (x ^ fill) >> amount ^ fill;
 }
 
-INLINE float as_float(uint64_t pattern)
+MW_INLINE float as_float(uint64_t pattern)
 {
     const uint32_t narrow = (uint32_t)pattern;
     float value;
@@ -40,7 +33,7 @@ INLINE float as_float(uint64_t pattern)
     return value;
 }
 
-INLINE uint64_t from_float(float value)
+MW_INLINE uint64_t from_float(float value)
 {
     uint32_t pattern;
     memcpy(&pattern, &value, sizeof pattern);
@@ -48,8 +41,8 @@ INLINE uint64_t from_float(float value)
 }
 
 /* Whether `op` has a loop here. Toggling the sign bit lets one signed comparison serve every width. */
-INLINE bool compare_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
-                          size_t count, uint64_t *restrict out)
+MW_INLINE bool compare_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
+                             size_t count, uint64_t *restrict out)
 {
     const bool is_signed = how.op == OP_SLT || how.op == OP_SLE || how.op == OP_SMIN || how.op == OP_SMAX;
     const uint64_t flip = (UINT64_C(1) << 63) ^ (is_signed ? UINT64_C(1) << (how.from_bits - 1) : 0);
@@ -70,15 +63,15 @@ INLINE bool compare_lanes(ir_operation how, const uint64_t *restrict a, const ui
 #undef IS_LESS
 }
 
-INLINE uint64_t compare_floats(float x, float y, uint32_t holds_if)
+MW_INLINE uint64_t compare_floats(float x, float y, uint32_t holds_if)
 {
     const uint32_t ordered =
         (x == y ? IR_IF_EQUAL : 0U) | (x > y ? IR_IF_GREATER : 0U) | (x < y ? IR_IF_LESS : 0U);
     return ((ordered ? ordered : IR_IF_UNORDERED) & holds_if) != 0;
 }
 
-INLINE bool float_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
-                        const uint64_t *restrict c, size_t count, uint64_t *restrict out)
+MW_INLINE bool float_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
+                           const uint64_t *restrict c, size_t count, uint64_t *restrict out)
 {
     switch (how.from_bits == 32 && (how.op == OP_FCMP || how.detail == IR_TO_EVEN) ? how.op : OP_COUNT) {
     case OP_FADD: SET_LANES(from_float(as_float(a[k]) + as_float(b[k]))); return true;
@@ -91,8 +84,8 @@ INLINE bool float_lanes(ir_operation how, const uint64_t *restrict a, const uint
     }
 }
 
-INLINE bool arithmetic_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
-                             const uint64_t *restrict c, size_t count, uint64_t *restrict out)
+MW_INLINE bool arithmetic_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
+                                const uint64_t *restrict c, size_t count, uint64_t *restrict out)
 {
     const uint64_t mask = ir_mask(how.bits), sign = UINT64_C(1) << (how.from_bits - 1);
     switch (how.op) {
@@ -100,12 +93,7 @@ INLINE bool arithmetic_lanes(ir_operation how, const uint64_t *restrict a, const
     case OP_SEXT: SET_LANES(((a[k] ^ sign) - sign) & mask); return true;
     case OP_ADD: SET_LANES((a[k] + b[k]) & mask); return true;
     case OP_SUB: SET_LANES((a[k] - b[k]) & mask); return true;
-    case OP_MUL:
-        if (how.bits <= 32)
-            SET_LANES(mw_low_product(a[k], b[k]) & mask);
-        else
-            SET_LANES(a[k] * b[k] & mask);
-        return true;
+    case OP_MUL: SET_LANES(a[k] * b[k] & mask); return true;
     case OP_UMULHI:
         if (how.bits <= 32)
             SET_LANES(mw_low_product(a[k], b[k]) >> how.bits);
@@ -122,14 +110,27 @@ INLINE bool arithmetic_lanes(ir_operation how, const uint64_t *restrict a, const
     }
 }
 
+/* The compiler handles differing amounts in half vectors, whose stores then stall the next step's loads. */
+MW_INLINE bool shift_lanes_alike(ir_operation how, const uint64_t *restrict a, uint64_t amount, size_t count,
+                                 uint64_t *restrict out)
+{
+    const uint64_t mask = ir_mask(how.bits), sign = UINT64_C(1) << (how.from_bits - 1);
+    switch (how.op) {
+    case OP_SHL: SET_LANES(a[k] << amount & mask); return true;
+    case OP_LSHR: SET_LANES(a[k] >> amount); return true;
+    case OP_ASHR: SET_LANES(shift_signed((a[k] ^ sign) - sign, amount) & mask); return true;
+    default: return false;
+    }
+}
+
 /* A multiplication by the reciprocal (Lemire, Kaser and Kurz, 2019). */
-INLINE uint64_t quotient_by_reciprocal(uint64_t x, uint64_t reciprocal)
+MW_INLINE uint64_t quotient_by_reciprocal(uint64_t x, uint64_t reciprocal)
 {
     return (mw_low_product(x, reciprocal >> 32) + (mw_low_product(x, reciprocal) >> 32)) >> 32;
 }
 
 /* Vector units divide only reals. An integer below 2^52 is the low bits of the double 2^52 more. */
-INLINE uint64_t quotient_by_doubles(uint64_t x, uint64_t y)
+MW_INLINE uint64_t quotient_by_doubles(uint64_t x, uint64_t y)
 {
     typedef union {
         uint64_t bits;
@@ -142,8 +143,8 @@ INLINE uint64_t quotient_by_doubles(uint64_t x, uint64_t y)
 }
 
 /* For 32-bit lanes, and wider or signed ones that happen to be small. */
-INLINE bool divide_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
-                         bool has_one_divisor, unsigned lanes, uint64_t *restrict out)
+MW_INLINE bool divide_lanes(ir_operation how, const uint64_t *restrict a, const uint64_t *restrict b,
+                            bool has_one_divisor, unsigned lanes, uint64_t *restrict out)
 {
     const size_t count = padded_lanes(lanes);
     const bool is_signed = how.op == OP_SDIV || how.op == OP_SREM;
@@ -163,19 +164,53 @@ INLINE bool divide_lanes(ir_operation how, const uint64_t *restrict a, const uin
     return true;
 }
 
-MW_VECTORISED void mw_compute_lanes(ir_operation how, const warp_value *a, const warp_value *b,
-                                    const warp_value *c, unsigned lanes, warp_value *out)
+/* Returns what that cost besides. */
+MW_INLINE uint32_t compute(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
+                           unsigned lanes, warp_value *out)
 {
-    _Alignas(32) uint64_t spare[3][MW_MAX_LANES];
+    if (a->is_affine & b->is_affine & c->is_affine && compute_affine(how, a, b, c, lanes, out))
+        return 0;
+    _Alignas(64) uint64_t spare[3][MW_MAX_LANES];
     const size_t count = padded_lanes(lanes);
+    const bool has_third = how.op == OP_INDEX || how.op == OP_SELECT || how.op == OP_FMA;
     const uint64_t *x = lanes_of(a, count, spare[0]), *y = lanes_of(b, count, spare[1]),
-                   *z = lanes_of(c, count, spare[2]);
+                   *z = has_third ? lanes_of(c, count, spare[2]) : y;
     out->is_affine = false;
-    if (arithmetic_lanes(how, x, y, z, count, out->lane) || compare_lanes(how, x, y, count, out->lane) ||
-        float_lanes(how, x, y, z, count, out->lane) ||
-        (ir_is_division(how.op) && divide_lanes(how, x, y, is_uniform(b), lanes, out->lane)))
-        return;
-    mw_compute_plainly(how, a, b, c, lanes, out);
+    if (is_uniform(b) && shift_lanes_alike(how, x, b->base & 63, count, out->lane))
+        return LANES_STEPS;
+    if (!arithmetic_lanes(how, x, y, z, count, out->lane) && !compare_lanes(how, x, y, count, out->lane) &&
+        !float_lanes(how, x, y, z, count, out->lane) &&
+        !(ir_is_division(how.op) && divide_lanes(how, x, y, is_uniform(b), lanes, out->lane)))
+        mw_compute_plainly(how, a, b, c, lanes, out);
+    return LANES_STEPS;
+}
+
+MW_VECTORISED uint32_t mw_compute_quickly(ir_operation how, const warp_value *a, const warp_value *b,
+                                          const warp_value *c, unsigned lanes, warp_value *out)
+{
+    return compute(how, a, b, c, lanes, out);
+}
+
+#define COMPUTE_AS(code)                                                                              \
+    case code:                                                                                        \
+        cost += compute((ir_operation){code, s->how.bits, s->how.from_bits, 0}, a, b, c, lanes, out); \
+        break;
+
+MW_VECTORISED const step *mw_compute_steps(const step *s, uint8_t *const banks[2], unsigned lanes,
+                                           uint32_t *spent)
+{
+    uint32_t cost = 0;
+    do {
+        const warp_value *a = value_in(banks, s->in[0]), *b = value_in(banks, s->in[1]),
+                         *c = value_in(banks, s->in[2]);
+        warp_value *out = value_in(banks, s->out);
+        switch (s->how.op) {
+            COMMON_OPERATIONS(COMPUTE_AS)
+        default: cost += mw_compute_quickly(s->how, a, b, c, lanes, out);
+        }
+    } while ((++s)->how.op < OP_UDIV);
+    *spent += cost;
+    return s;
 }
 
 void mw_compute_plainly(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
@@ -186,14 +221,9 @@ void mw_compute_plainly(ir_operation how, const warp_value *a, const warp_value 
         out->lane[k] = mw_ir_evaluate(how, lane_of(a, k), lane_of(b, k), lane_of(c, k));
 }
 
-INLINE void blend_lanes(const uint64_t *restrict from, uint64_t mask, size_t count, uint64_t *restrict out)
-{
-    SET_LANES(out[k] ^ ((out[k] ^ from[k]) & (0 - (mask >> k & 1))));
-}
-
 MW_VECTORISED void mw_blend(warp_value *to, const warp_value *from, uint64_t mask, unsigned lanes)
 {
-    _Alignas(32) uint64_t spare[MW_MAX_LANES];
+    _Alignas(64) uint64_t spare[MW_MAX_LANES];
     if (to->is_affine && from->is_affine && to->base == from->base && to->stride == from->stride)
         return;
     const size_t count = padded_lanes(lanes);
@@ -211,11 +241,11 @@ void mw_blend_plainly(warp_value *to, const warp_value *from, uint64_t mask, uns
 
 MW_VECTORISED uint64_t mw_nonzero_lanes(const warp_value *value, unsigned lanes)
 {
-    _Alignas(32) uint64_t spare[MW_MAX_LANES];
+    _Alignas(64) uint64_t spare[MW_MAX_LANES];
     const size_t count = padded_lanes(lanes);
     const uint64_t *lane = lanes_of(value, count, spare);
     uint64_t mask = 0;
     for (size_t k = 0; k < count; k++)
-        mask |= (uint64_t)(lane[k] != 0) << k;
+        mask |= lane_bits[k] & (0 - (uint64_t)(lane[k] != 0));
     return mask;
 }

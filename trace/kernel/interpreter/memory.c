@@ -8,6 +8,12 @@
 /* What the overlay costs. A new word counts for more than its time, so that a budget also bounds its size. */
 enum { STORED_LANE_STEPS = 6, NEW_WORD_STEPS = 40 };
 
+/* So few are quicker to pack together than to compute in their places. */
+enum { FEW_LANES = 4 };
+
+/* Kept out of the vector builds. */
+#define RARE __attribute__((noinline))
+
 /* The bytes that one access touches, in each of some lanes. */
 typedef struct {
     const warp_value *pointers;
@@ -39,7 +45,7 @@ static bool is_inside(const region *target, uint64_t offset, unsigned bytes)
     return target->bytes >= bytes && offset <= target->bytes - bytes;
 }
 
-static bool check_each_lane(const context *c, const reach *r, uint64_t mask, const region *target)
+RARE static bool check_each_lane(const context *c, const reach *r, uint64_t mask, const region *target)
 {
     FOR_EACH_LANE (lane, mask) {
         const uint64_t pointer = lane_of(r->pointers, lane) + r->offset;
@@ -51,13 +57,13 @@ static bool check_each_lane(const context *c, const reach *r, uint64_t mask, con
 }
 
 /* Adds `shift` to every lane, and gives a mask of the lanes that then fall outside [low, low + room]. */
-MW_VECTORISED static uint64_t shift_lanes(const uint64_t *restrict pointers, uint64_t shift, uint64_t low,
-                                          uint64_t room, size_t count, uint64_t *restrict out)
+static uint64_t shift_lanes(const uint64_t *restrict pointers, uint64_t shift, uint64_t low, uint64_t room,
+                            size_t count, uint64_t *restrict out)
 {
     uint64_t outside = 0;
     for (size_t k = 0; k < count; k++) {
         out[k] = pointers[k] + shift;
-        outside |= ((out[k] - low) | (room - (out[k] - low))) >> 63 << k;
+        outside |= lane_bits[k] & (0 - (((out[k] - low) | (room - (out[k] - low))) >> 63));
     }
     return outside;
 }
@@ -84,9 +90,9 @@ static bool locate_lanes(const context *c, const reach *r, uint64_t mask, const 
         return check_each_lane(c, r, mask, target);
     }
     if (r->pointers->is_affine) {
-        const uint64_t first = r->pointers->base + shift, stride = r->pointers->stride;
-        for (unsigned k = 0; k < c->lanes; k++)
-            out[k] = first + k * stride;
+        const uint64_t start = r->pointers->base + shift, stride = r->pointers->stride;
+        const size_t count = c->lanes;
+        SET_LANES(start + lane_numbers[k] * stride);
         return check_affine(c, r, mask, target);
     }
     const uint64_t outside =
@@ -94,14 +100,9 @@ static bool locate_lanes(const context *c, const reach *r, uint64_t mask, const 
     return (!(outside & mask) && target->bytes >= r->bytes) || check_each_lane(c, r, mask, target);
 }
 
-static uint64_t taking_lanes(const context *c, const step *s, bool is_guarded)
-{
-    return is_guarded ? true_lanes(c, value_at(c, s->in[2])) : c->warp->mask;
-}
-
 /* For a pointer that could be into any of several regions. */
-static bool fill_from_tags(const context *c, const reach *r, mw_space space, bool is_one_space,
-                           mw_event *event)
+RARE static bool fill_from_tags(const context *c, const reach *r, mw_space space, bool is_one_space,
+                                mw_event *event)
 {
     uint64_t left = event->mask;
     event->mask = 0;
@@ -145,18 +146,10 @@ static void align_down(mw_event *event, uint64_t alignment_bytes, unsigned lanes
     event->is_affine &= lanes == 1;
 }
 
-bool mw_fill_request(const context *c, const step *s, mw_event *event)
+MW_VECTORISED MW_FLATTENED bool mw_place_request(const context *c, const step *s, const request_plan *request,
+                                                 mw_event *event)
 {
-    const request_plan *request = &c->interpreter->program->requests[s->index];
-    event->site = s->index;
-    event->mask = taking_lanes(c, s, request->is_guarded);
-    if (request->is_spill || request->is_unplaced) {
-        event->is_affine = true;
-        event->stride = 0;
-        event->address[0] = request->is_spill ? request->offset : 0;
-        return true;
-    }
-    if (event->mask && !fill_from_pointer(c, s, request, event))
+    if (!fill_from_pointer(c, s, request, event))
         return false;
     if (request->alignment_bytes && event->mask)
         align_down(event, request->alignment_bytes, c->lanes);
@@ -186,8 +179,8 @@ static uint64_t read_bytes(const uint8_t *from, unsigned bytes)
 
 /* The case's contents at `count` offsets. They are computed a scalar at a time, so an access that is not
  * exactly one scalar is cut out of, or put together from, those that it overlaps. */
-static bool read_contents(const region *target, const uint64_t *offsets, size_t count, unsigned bytes,
-                          uint64_t *values, mw_error *error)
+RARE static bool read_contents(const region *target, const uint64_t *offsets, size_t count, unsigned bytes,
+                               uint64_t *values, mw_error *error)
 {
     const unsigned size = target->scalar_bytes, shift = (unsigned)__builtin_ctz(size);
     uint64_t indices[MW_MAX_LANES], scalars[MW_MAX_LANES], misaligned = 0;
@@ -216,6 +209,33 @@ static bool read_contents(const region *target, const uint64_t *offsets, size_t 
     return true;
 }
 
+/* Whether each lane in `mask` reads one whole scalar. The others get the index 0, which never fails. */
+static bool index_scalars(const region *target, const uint64_t *restrict offsets, uint64_t mask, size_t count,
+                          uint64_t *restrict indices)
+{
+    const uint64_t shift = (uint64_t)__builtin_ctz(target->scalar_bytes);
+    uint64_t seen = 0;
+    for (size_t k = 0; k < count; k++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): masked off in a spare lane */
+        const uint64_t offset = offsets[k] & (0 - (uint64_t)((mask & lane_bits[k]) != 0));
+        indices[k] = offset >> shift;
+        seen |= offset;
+    }
+    return (seen & (target->scalar_bytes - 1)) == 0;
+}
+
+static bool gather_scalars(const region *target, const uint64_t *indices, uint64_t mask, size_t count,
+                           uint64_t *out, mw_error *error)
+{
+    _Alignas(64) uint64_t values[MW_MAX_LANES];
+    if (mask == ir_mask((unsigned)count))
+        return mw_contents_gather(target->contents, indices, count, out, error);
+    if (!mw_contents_gather(target->contents, indices, count, values, error))
+        return false;
+    blend_lanes(values, mask, count, out);
+    return true;
+}
+
 /* What the lanes in `mask` would read had nothing been stored to global memory. */
 static bool read_originals(const context *c, const region *target, const uint64_t *offsets, uint64_t mask,
                            unsigned bytes, uint64_t *out)
@@ -226,8 +246,11 @@ static bool read_originals(const context *c, const region *target, const uint64_
                 (target->data ? target->data : storage_of(c, target, lane)) + offsets[lane], bytes);
         return true;
     }
-    if ((mask & (mask + 1)) == 0)
-        return read_contents(target, offsets, 64 - (size_t)__builtin_clzll(mask), bytes, out, c->error);
+    _Alignas(64) uint64_t indices[MW_MAX_LANES];
+    const size_t span = padded_lanes(64 - (unsigned)__builtin_clzll(mask));
+    if (!c->interpreter->is_reference && bytes == target->scalar_bytes &&
+        __builtin_popcountll(mask) > FEW_LANES && index_scalars(target, offsets, mask, span, indices))
+        return gather_scalars(target, indices, mask, span, out, c->error);
     uint64_t packed[MW_MAX_LANES], values[MW_MAX_LANES];
     size_t count = 0;
     FOR_EACH_LANE (lane, mask)
@@ -280,13 +303,14 @@ static bool update(const context *c, const step *s, region *target, const uint64
 {
     const ir_operation combine = {(uint8_t)s->how.detail, s->how.bits, s->how.bits, 0};
     const unsigned bytes = s->how.bits / 8U;
+    const warp_value *given = value_at(c, s->in[1]), *expected = value_at(c, s->in[2]);
     uint64_t *old = value_at(c, s->out)->lane;
     FOR_EACH_LANE (lane, mask) {
         const uint8_t *storage = storage_of(c, target, lane);
         old[lane] = storage ? read_bytes(storage + offsets[lane], bytes)
                             : read_current(c, target, offsets[lane], bytes, old[lane]);
-        uint64_t value = lane_of(value_at(c, s->in[1]), lane);
-        if (combine.op == OP_EQ && old[lane] != lane_of(value_at(c, s->in[2]), lane))
+        uint64_t value = lane_of(given, lane);
+        if (combine.op == OP_EQ && old[lane] != lane_of(expected, lane))
             continue;
         if (combine.op != OP_EQ && combine.op != OP_ZEXT)
             value = mw_ir_evaluate(combine, old[lane], value, 0);
@@ -298,13 +322,13 @@ static bool update(const context *c, const step *s, region *target, const uint64
 
 static bool move_in_region(const context *c, const step *s, const reach *r, region *target, uint64_t mask)
 {
-    _Alignas(32) uint64_t offsets[MW_MAX_LANES];
+    _Alignas(64) uint64_t offsets[MW_MAX_LANES];
     if (!locate_lanes(c, r, mask, target, 0, offsets))
         return false;
     c->warp->sampling.steps +=
         (uint32_t)__builtin_popcountll(mask) * (target->is_overlaid ? STORED_LANE_STEPS : 1);
     if (target->is_overlaid)
-        mw_overlay_expect(&c->interpreter->stores, target->base, offsets, mask);
+        mw_overlay_expect(&c->interpreter->stores, target->base, offsets, mask, s->how.op != OP_LOAD);
     if (s->how.op == OP_STORE) {
         FOR_EACH_LANE (lane, target->is_kept ? mask : 0)
             if (!write_lane(c, target, lane, offsets[lane], r->bytes, lane_of(value_at(c, s->in[1]), lane)))
@@ -327,14 +351,16 @@ static bool move_in_region(const context *c, const step *s, const reach *r, regi
         return false;
     if (s->how.op == OP_ATOMIC)
         return update(c, s, target, offsets, mask);
-    FOR_EACH_LANE (lane, target->is_overlaid ? mask : 0)
+    if (target->is_overlaid && !c->interpreter->is_reference)
+        mw_overlay_load_lanes(&c->interpreter->stores, target->base, offsets, mask, r->bytes, out->lane);
+    FOR_EACH_LANE (lane, c->interpreter->is_reference ? mask : 0)
         out->lane[lane] = read_current(c, target, offsets[lane], r->bytes, out->lane[lane]);
     if (is_same_everywhere)
         set_affine(out, out->lane[0], 0);
     return true;
 }
 
-bool mw_move_data(const context *c, const step *s)
+MW_VECTORISED MW_FLATTENED bool mw_move_data(const context *c, const step *s)
 {
     const interpreter *m = c->interpreter;
     const ir_instruction *access = &m->kernel->code[s->source];
@@ -342,15 +368,15 @@ bool mw_move_data(const context *c, const step *s)
     uint64_t left = taking_lanes(c, s, ir_guard(access));
     if (!left && s->how.op == OP_LOAD)
         set_affine(value_at(c, s->out), 0, 0);
-    if (left && access->target.region != IR_NONE)
-        return move_in_region(c, s, &r, &m->regions[access->target.region], left);
     while (left) {
-        region *target;
-        const uint64_t same = lanes_in_region(c, &r, left, &target);
+        region *target = access->target.region == IR_NONE ? NULL : &m->regions[access->target.region];
+        uint64_t same = left;
+        if (!target) {
+            same = lanes_in_region(c, &r, left, &target);
+            if (!target || !(access->target.regions & ir_region_bit((size_t)(target - m->regions))))
+                return check_each_lane(c, &r, same, NULL);
+        }
         left &= ~same;
-        const size_t index = target ? (size_t)(target - m->regions) : 0;
-        if (!target || !(access->target.regions & ir_region_bit(index)))
-            return check_each_lane(c, &r, same, NULL);
         if (!move_in_region(c, s, &r, target, same))
             return false;
     }

@@ -1,4 +1,4 @@
-/* Completes each site with its buffer and its line of source. */
+/* Completes each site with its buffer, its reach and its line of source. */
 #include "base/alloc.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -33,14 +33,29 @@ static bool quote_lines(interpreter *m, const char *file, const char *text, mw_e
     return true;
 }
 
+static straight_reach reach_of(const interpreter *m, const request_plan *request)
+{
+    const region *target = &m->regions[request->region];
+    if (m->is_reference || request->hides_uniformity || request->alignment_bytes ||
+        target->bytes < request->width_bytes)
+        return (straight_reach){0};
+    return (straight_reach){target->pointer - request->offset, target->bytes - request->width_bytes + 1,
+                            target->base};
+}
+
 bool mw_bind_sites(interpreter *m, mw_error *error)
 {
     const program *p = m->program;
     m->workload.sites = p->sites;
     m->workload.site_count = p->site_count;
-    for (size_t k = 0; k < p->site_count; k++)
-        if (p->requests[k].region != IR_NONE)
-            p->sites[k].buffer = m->regions[p->requests[k].region].buffer;
+    if (!(m->reaches = mw_alloc(p->site_count, sizeof *m->reaches, error)))
+        return false;
+    for (size_t k = 0; k < p->site_count; k++) {
+        if (p->requests[k].region == IR_NONE)
+            continue;
+        p->sites[k].buffer = m->regions[p->requests[k].region].buffer;
+        m->reaches[k] = reach_of(m, &p->requests[k]);
+    }
     m->texts = mw_alloc(p->site_count, sizeof *m->texts, error);
     bool ok = m->texts && mw_find_lineages(m, error) &&
               quote_lines(m, m->kernel->files[0], m->launch->source, error);

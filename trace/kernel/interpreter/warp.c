@@ -2,7 +2,7 @@
  *
  * When lanes part at a branch, those bound for the earliest block run first, and lanes that reach the same
  * block join up. Given the order of the blocks, that reconverges at the post-dominator or sooner. */
-#include "trace/kernel/interpreter/interpreter.h"
+#include "trace/kernel/interpreter/affine.h"
 
 #include <string.h>
 
@@ -10,9 +10,6 @@ typedef enum { KEEP_GOING, PAUSE, FAIL } outcome;
 
 /* While loops are sampled, one that makes no request reports its work this often. */
 enum { REPORTED_INSTRUCTIONS = 4096 };
-
-/* What a step costs besides, if it goes lane by lane. */
-enum { LANES_STEPS = 3 };
 
 static uint32_t depth_of(const warp *w, const depth_formula *formula)
 {
@@ -52,8 +49,8 @@ static void copy_value(warp_value *to, const warp_value *from, unsigned lanes)
 {
     set_affine(to, from->base, from->stride);
     to->is_affine = from->is_affine;
-    if (!from->is_affine)
-        memcpy(to->lane, from->lane, padded_lanes(lanes) * sizeof *to->lane);
+    for (size_t k = 0; !from->is_affine && k < lanes; k += 8)
+        memcpy(to->lane + k, from->lane + k, 8 * sizeof *to->lane);
 }
 
 /* A phi needs blending only if other lanes have already reached its block. */
@@ -329,6 +326,21 @@ static uint32_t listed_depth(warp *w, const request_plan *plan, uint32_t level)
     return w->clocks[0] + level;
 }
 
+/* The commonest request, without a call: a whole warp's lanes lie in a straight run within one region. */
+static bool place_straight(const context *c, const step *s, mw_event *event)
+{
+    const straight_reach *reach = &c->interpreter->reaches[s->index];
+    const warp_value *pointers = value_at(c, s->in[0]);
+    const uint64_t first = pointers->base - reach->lowest, stride = pointers->stride;
+    if (!pointers->is_affine || first >= reach->starts || stride + INT32_MAX > UINT32_MAX ||
+        first + (c->lanes - 1) * stride >= reach->starts)
+        return false;
+    event->is_affine = true;
+    event->stride = (int64_t)stride;
+    event->address[0] = reach->base + first;
+    return true;
+}
+
 static outcome request(const context *c, const step *s, mw_event *event)
 {
     const program *p = c->interpreter->program;
@@ -339,27 +351,52 @@ static outcome request(const context *c, const step *s, mw_event *event)
         p->is_listed ? p->levels[plan->first_level + (plan->level_count > 1 ? w->iteration : 0)] : 0;
     if (level == NO_LEVEL || (plan->is_hoisted && w->is_repeating))
         return KEEP_GOING;
-    if (!mw_fill_request(c, s, event))
+    event->site = s->index;
+    event->mask = taking_lanes(c, s, plan->is_guarded);
+    if (plan->is_spill || plan->is_unplaced) {
+        event->is_affine = true;
+        event->stride = 0;
+        event->address[0] = plan->is_spill ? plan->offset : 0;
+    } else if (event->mask && !place_straight(c, s, event) && !mw_place_request(c, s, plan, event)) {
         return FAIL;
-    w->work.pipes[MW_PIPE_ISSUE] += p->is_listed && (event->mask || plan->is_one_space);
-    w->work.pipes[MW_PIPE_MASKED] += !event->mask && plan->is_one_space;
-    if (!event->mask)
+    }
+    if (!event->mask) {
+        w->work.pipes[MW_PIPE_ISSUE] += p->is_listed && plan->is_one_space;
+        w->work.pipes[MW_PIPE_MASKED] += plan->is_one_space;
         return KEEP_GOING;
+    }
+    /* As a whole vector, since a load of all the counts would stall behind a store to one. */
+    static const work_count itself[2] = {[true].pipes[MW_PIPE_ISSUE] = 1};
+    add_work(&w->work, &itself[p->is_listed]);
     const uint32_t depth = p->is_listed ? listed_depth(w, plan, level) : depth_of(w, &plan->depth);
     return emit(c, MW_REQUEST, plan->is_async ? join_copies(&w->copies, depth) : depth, event);
 }
 
-static void compute(const context *c, const step *s)
+#define AFFINE_AS(code) \
+    case code:          \
+        return compute_affine((ir_operation){code, s->how.bits, s->how.from_bits, 0}, x, y, z, c->lanes, out);
+
+/* Most steps of most kernels move an address or a counter, and cost less than a call would. */
+static bool compute_in_place(const context *c, const step *s)
 {
     const warp_value *x = value_at(c, s->in[0]), *y = value_at(c, s->in[1]), *z = value_at(c, s->in[2]);
     warp_value *out = value_at(c, s->out);
-    if (c->interpreter->is_reference)
-        mw_compute_plainly(s->how, x, y, z, c->lanes, out);
-    else if (!(x->is_affine & y->is_affine & z->is_affine) ||
-             !mw_compute_affine(s->how, x, y, z, c->lanes, out)) {
-        mw_compute_lanes(s->how, x, y, z, c->lanes, out);
-        c->warp->sampling.steps += LANES_STEPS;
+    if (!(x->is_affine & y->is_affine & z->is_affine) || c->interpreter->is_reference)
+        return false;
+    switch (s->how.op) {
+        COMMON_OPERATIONS(AFFINE_AS)
+    default: return false;
     }
+}
+
+/* Returns the next step. */
+static const step *compute(const context *c, const step *s)
+{
+    if (!c->interpreter->is_reference)
+        return mw_compute_steps(s, c->banks, c->lanes, &c->warp->sampling.steps);
+    mw_compute_plainly(s->how, value_at(c, s->in[0]), value_at(c, s->in[1]), value_at(c, s->in[2]), c->lanes,
+                       value_at(c, s->out));
+    return s + 1;
 }
 
 /* A GPU carries on with some value, but one that reaches an address or a branch would make the trace a guess.
@@ -400,23 +437,23 @@ static outcome take_step(const context *c, const step *s, mw_event *event)
     default:
         if (!check_divisor(c, s))
             return FAIL;
-        compute(c, s);
+        c->warp->next_step = (uint32_t)(compute(c, s) - c->interpreter->program->steps);
     }
     return KEEP_GOING;
 }
 
-bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event, mw_error *error)
+MW_VECTORISED MW_FLATTENED bool mw_interpret_warp(mw_group *group, unsigned index, mw_event *event,
+                                                  mw_error *error)
 {
     interpreter *m = group->interpreter;
     warp *w = warp_of(group, index);
     const context c = {m, group, w, {m->shared, (uint8_t *)w + m->registers_at}, w->lanes, error};
     const step *steps = m->program->steps;
     for (;;) {
-        const step *s = &steps[w->next_step++];
-        if (s->how.op < OP_UDIV) {
-            compute(&c, s);
-            continue;
-        }
+        const step *s = &steps[w->next_step];
+        while (s->how.op < OP_UDIV)
+            s = compute_in_place(&c, s) ? s + 1 : compute(&c, s);
+        w->next_step = (uint32_t)(s + 1 - steps);
         const outcome result = take_step(&c, s, event);
         if (result != KEEP_GOING)
             return result == PAUSE;

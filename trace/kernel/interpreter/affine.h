@@ -1,20 +1,55 @@
-/* Operations on values of the form base + lane * stride, at a cost that does not grow with the warp. */
+/* Operations on values of the form base + lane * stride, at a cost that does not grow with the warp. They
+ * are inlined where the operation is known, which leaves little of each. */
+#ifndef MEMWALL_TRACE_KERNEL_INTERPRETER_AFFINE_H
+#define MEMWALL_TRACE_KERNEL_INTERPRETER_AFFINE_H
+
 #include "trace/kernel/interpreter/interpreter.h"
 #include "trace/kernel/ir/evaluate.h"
+
+/* Each of these gets a copy of the code that is cut down to it, so that a step takes one jump to decode. */
+/* clang-format off */
+#define COMMON_OPERATIONS(X) \
+    X(OP_TRUNC) X(OP_SEXT) X(OP_ADD) X(OP_SUB) X(OP_MUL) X(OP_INDEX) X(OP_SHL) X(OP_LSHR) X(OP_ASHR) X(OP_AND) \
+    X(OP_OR) X(OP_XOR) X(OP_EQ) X(OP_NE) X(OP_ULT) X(OP_SLT) X(OP_SELECT)
+/* clang-format on */
 
 /* A value that runs straight from its first lane to its last. */
 typedef struct {
     uint64_t first, last;
 } span;
 
+/* mw_ir_evaluate, without the call for the commonest operations. */
+MW_INLINE uint64_t evaluate_once(ir_operation how, uint64_t a, uint64_t b, uint64_t c)
+{
+    const uint64_t mask = ir_mask(how.bits);
+    switch (how.op) {
+    case OP_TRUNC: return a & mask;
+    case OP_SEXT: return (uint64_t)ir_signed(a, how.from_bits) & mask;
+    case OP_ADD: return (a + b) & mask;
+    case OP_SUB: return (a - b) & mask;
+    case OP_MUL: return a * b & mask;
+    case OP_INDEX: return (a * b + c) & mask;
+    case OP_SHL: return a << (b & 63) & mask;
+    case OP_LSHR: return a >> (b & 63) & mask;
+    case OP_AND: return a & b & mask;
+    case OP_OR: return (a | b) & mask;
+    case OP_XOR: return (a ^ b) & mask;
+    case OP_EQ: return a == b;
+    case OP_NE: return a != b;
+    case OP_ULT: return a < b;
+    case OP_SLT: return ir_signed(a, how.from_bits) < ir_signed(b, how.from_bits);
+    default: return mw_ir_evaluate(how, a, b, c);
+    }
+}
+
 /* Below this, a stride times the lanes of a warp cannot overflow. */
-static bool is_modest(uint64_t stride)
+MW_INLINE bool is_modest(uint64_t stride)
 {
     return stride + (UINT64_C(1) << 56) < UINT64_C(1) << 57;
 }
 
 /* Takes base and stride modulo the width, and fails if the lanes would then wrap around. */
-static bool settle(warp_value *out, uint64_t base, uint64_t stride, unsigned bits, unsigned lanes)
+MW_INLINE bool settle(warp_value *out, uint64_t base, uint64_t stride, unsigned bits, unsigned lanes)
 {
     base &= ir_mask(bits);
     stride = (uint64_t)ir_signed(stride, bits);
@@ -25,25 +60,25 @@ static bool settle(warp_value *out, uint64_t base, uint64_t stride, unsigned bit
 }
 
 /* Fails if the value wraps around, once `flip` is toggled in it: the sign bit, to order it as signed. */
-static bool find_span(const warp_value *value, uint64_t flip, unsigned lanes, span *ends)
+MW_INLINE bool find_span(const warp_value *value, uint64_t flip, unsigned lanes, span *ends)
 {
     *ends = (span){value->base ^ flip, (value->base + (lanes - 1) * value->stride) ^ flip};
     return is_modest(value->stride) && ((int64_t)value->stride < 0) == (ends->last < ends->first);
 }
 
-static uint64_t sign_bit(unsigned bits)
+MW_INLINE uint64_t sign_bit(unsigned bits)
 {
     return UINT64_C(1) << (bits - 1);
 }
 
-static int order(uint64_t x, uint64_t y)
+MW_INLINE int order(uint64_t x, uint64_t y)
 {
     return (x > y) - (x < y);
 }
 
 /* Two straight lines that are in the same order at both ends are so throughout. */
-static bool compare(ir_operation how, const warp_value *a, const warp_value *b, unsigned lanes,
-                    warp_value *out)
+MW_INLINE bool compare(ir_operation how, const warp_value *a, const warp_value *b, unsigned lanes,
+                       warp_value *out)
 {
     const bool is_signed = how.op == OP_SLT || how.op == OP_SLE || how.op == OP_SMIN || how.op == OP_SMAX;
     const uint64_t flip = is_signed ? sign_bit(how.from_bits) : 0;
@@ -67,15 +102,15 @@ static bool compare(ir_operation how, const warp_value *a, const warp_value *b, 
 }
 
 /* And, or and xor with a uniform value that treats all the varying bits alike. */
-static bool combine_bits(ir_operation how, const warp_value *a, uint64_t other, unsigned lanes,
-                         warp_value *out)
+MW_INLINE bool combine_bits(ir_operation how, const warp_value *a, uint64_t other, unsigned lanes,
+                            warp_value *out)
 {
     span ends;
     if (!find_span(a, 0, lanes, &ends))
         return false;
     const uint64_t varying = (UINT64_MAX >> __builtin_clzll((ends.first ^ ends.last) | 1)) &
                              (UINT64_MAX << __builtin_ctzll(a->stride));
-    const uint64_t shared = other & varying, base = mw_ir_evaluate(how, a->base, other, 0);
+    const uint64_t shared = other & varying, base = evaluate_once(how, a->base, other, 0);
     if (shared != 0 && shared != varying)
         return false;
     if (how.op == OP_XOR)
@@ -85,13 +120,13 @@ static bool combine_bits(ir_operation how, const warp_value *a, uint64_t other, 
     return true;
 }
 
-static bool shift_right(ir_operation how, const warp_value *a, uint64_t amount, unsigned lanes,
-                        warp_value *out)
+MW_INLINE bool shift_right(ir_operation how, const warp_value *a, uint64_t amount, unsigned lanes,
+                           warp_value *out)
 {
     span ends;
     if (amount >= how.bits || !find_span(a, how.op == OP_ASHR ? sign_bit(how.bits) : 0, lanes, &ends))
         return false;
-    const uint64_t base = mw_ir_evaluate(how, a->base, amount, 0);
+    const uint64_t base = evaluate_once(how, a->base, amount, 0);
     if (ends.first >> amount == ends.last >> amount)
         return settle(out, base, 0, how.bits, lanes);
     return (unsigned)__builtin_ctzll(a->stride) >= amount &&
@@ -99,7 +134,8 @@ static bool shift_right(ir_operation how, const warp_value *a, uint64_t amount, 
 }
 
 /* Signed division is handled where it agrees with unsigned. */
-static bool divide(ir_operation how, const warp_value *a, uint64_t divisor, unsigned lanes, warp_value *out)
+static inline bool divide(ir_operation how, const warp_value *a, uint64_t divisor, unsigned lanes,
+                          warp_value *out)
 {
     const bool is_signed = how.op == OP_SDIV || how.op == OP_SREM,
                wants_quotient = how.op == OP_UDIV || how.op == OP_SDIV;
@@ -117,15 +153,15 @@ static bool divide(ir_operation how, const warp_value *a, uint64_t divisor, unsi
     return true;
 }
 
-static bool extend_sign(ir_operation how, const warp_value *a, unsigned lanes, warp_value *out)
+MW_INLINE bool extend_sign(ir_operation how, const warp_value *a, unsigned lanes, warp_value *out)
 {
     span ends;
     return find_span(a, sign_bit(how.from_bits), lanes, &ends) &&
            settle(out, (uint64_t)ir_signed(a->base, how.from_bits), a->stride, how.bits, lanes);
 }
 
-static bool with_uniform(ir_operation how, const warp_value *a, uint64_t other, unsigned lanes,
-                         warp_value *out)
+MW_INLINE bool with_uniform(ir_operation how, const warp_value *a, uint64_t other, unsigned lanes,
+                            warp_value *out)
 {
     switch (how.op) {
     case OP_SHL: return settle(out, a->base << (other & 63), a->stride << (other & 63), how.bits, lanes);
@@ -138,11 +174,12 @@ static bool with_uniform(ir_operation how, const warp_value *a, uint64_t other, 
     }
 }
 
-bool mw_compute_affine(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
-                       unsigned lanes, warp_value *out)
+/* False if the result is not affine, or not known to be. */
+MW_INLINE bool compute_affine(ir_operation how, const warp_value *a, const warp_value *b, const warp_value *c,
+                              unsigned lanes, warp_value *out)
 {
     if ((a->stride | b->stride | c->stride) == 0) {
-        set_affine(out, mw_ir_evaluate(how, a->base, b->base, c->base), 0);
+        set_affine(out, evaluate_once(how, a->base, b->base, c->base), 0);
         return true;
     }
     switch (how.op) {
@@ -166,3 +203,5 @@ bool mw_compute_affine(ir_operation how, const warp_value *a, const warp_value *
         return combine_bits(how, b, a->base, lanes, out);
     return b->stride == 0 && with_uniform(how, a, b->base, lanes, out);
 }
+
+#endif
