@@ -1,6 +1,7 @@
 #include "model/sampling/skim.h"
 
 #include "base/alloc.h"
+#include "base/vectorised.h"
 #include "model/memory/mapping.h"
 
 #include <math.h>
@@ -39,18 +40,19 @@ struct mw_skimmer {
     uint64_t recent_words[RECENT_WORDS];
 };
 
+/* It shares no cache line with another thread's. */
 mw_skimmer *mw_skimmer_new(mw_workload *outline, const mw_hardware *hardware, size_t count, mw_error *error)
 {
-    mw_skimmer *skimmer = mw_alloc(1, sizeof *skimmer, error);
+    mw_skimmer *skimmer = mw_alloc_lines(sizeof *skimmer, error);
     if (!skimmer)
         return NULL;
     *skimmer = (mw_skimmer){
         .outline = outline,
         .hardware = hardware,
-        .groups = mw_alloc(count, sizeof(mw_skimmed), error),
-        .sites = mw_alloc(count * outline->site_count, sizeof(mw_site_work), error),
-        .warps = mw_alloc(count * outline->group_warps, sizeof(warp), error),
-        .requests = mw_alloc(count * outline->group_warps * outline->site_count, sizeof(float), error),
+        .groups = mw_alloc_lines(count * sizeof(mw_skimmed), error),
+        .sites = mw_alloc_lines(count * outline->site_count * sizeof(mw_site_work), error),
+        .warps = mw_alloc_lines(count * outline->group_warps * sizeof(warp), error),
+        .requests = mw_alloc_lines(count * outline->group_warps * outline->site_count * sizeof(float), error),
         .count = count,
         .next_round = INFINITY};
     if (skimmer->groups && skimmer->sites && skimmer->warps && skimmer->requests)
@@ -145,17 +147,29 @@ static double round_after_leap(const mw_skimmer *skimmer, double trips)
     return round((skimmer->round + rounds) / grain) * grain;
 }
 
+/* A plain conversion makes slow vector code. An integer below 2^52 is the low bits of the double 2^52 more.
+ */
+static double as_real(uint32_t count)
+{
+    const union {
+        uint64_t bits;
+        double real;
+    } shifted = {UINT64_C(0x433) << 52 | count};
+    return shifted.real - 0x1p52;
+}
+
 static bool take_turn(mw_skimmer *skimmer, mw_skimmed *group, unsigned index, mw_error *error)
 {
     warp *w = &group->warps[index];
-    mw_event event;
+    _Alignas(MW_HOST_LINE_BYTES) mw_event event;
     for (unsigned events = 0; events < TURN_EVENTS; events++) {
         event.sampling = (mw_sampling){0};
         if (!skimmer->outline->ops->next(group->group, index, &event, error))
             return false;
         const double weight = 1 + (double)event.sampling.skipped;
+        MW_ONE_VECTOR
         for (unsigned pipe = 0; pipe < MW_PIPE_COUNT; pipe++)
-            group->work.work[pipe] += weight * event.work[pipe];
+            group->work.work[pipe] += weight * as_real(event.work[pipe]);
         w->steps[MW_STEP_INSTRUCTION] += weight * event.work[MW_PIPE_ISSUE];
         group->work.events += weight;
         group->steps += EVENT_STEPS + event.sampling.steps;
@@ -231,7 +245,7 @@ void mw_skimmer_end_round(mw_skimmer *skimmer)
     skimmer->next_round = INFINITY;
 }
 
-bool mw_skim(mw_skimmer *skimmer, mw_skimmed *group, mw_error *error)
+MW_VECTORISED MW_FLATTENED bool mw_skim(mw_skimmer *skimmer, mw_skimmed *group, mw_error *error)
 {
     const unsigned warps = skimmer->outline->group_warps;
     for (unsigned k = 0; k < warps; k++) {

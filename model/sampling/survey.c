@@ -3,11 +3,16 @@
  * the stride as long as the rest of the budget needs.
  *
  * Where groups steer each other through memory, as with a work queue or a loop of compare-and-swap, a wave of
- * them takes turns. Strides are then of whole waves, so that neighbours still meet. */
+ * them takes turns. Strides are then of whole waves, so that neighbours still meet.
+ *
+ * Each stride's length depends on what all earlier groups cost, but it seldom changes. So with several
+ * threads, scouts skim the groups that would be chosen if it stayed as it is. The survey goes on choosing as
+ * it would alone, and takes their results for as long as its choices agree. */
 #include "model/sampling/survey.h"
 
 #include "base/alloc.h"
 #include "model/memory/mapping.h"
+#include "model/sampling/scouts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,9 +23,14 @@
 #define SAMPLED_LOOP_ERROR 0.01
 #define PROOF_STEPS 50.0
 #define REQUEST_STEPS 16.0
+#define LONG_GROUP_STEPS (IRREGULAR_STEPS / FEWEST_STRIDES)
+
+/* What makes it worth opening the scouts' outlines, and worth starting their threads. */
+#define SCOUTED_LAUNCH_STEPS 500e3
+#define SCOUTED_BATCH_STEPS 50e3
 
 /* However dear its groups, a launch gets this many. */
-enum { FEWEST_STRIDES = 16, REMEMBERED_GROUPS = 256 };
+enum { FEWEST_STRIDES = 16, REMEMBERED_GROUPS = 256, MOST_SCOUTS = 16 };
 
 /* The groups for which one stands. */
 typedef struct {
@@ -42,8 +52,13 @@ typedef struct {
     uint64_t stride, batch_index; /* of the groups that are being started together */
     size_t batch_left;
     double budget, spent, group_steps; /* the last is a running mean */
+    double proof_steps, skim_steps;    /* of what is spent; apart, so that the second is exact in any order */
     double size, last_size, variance, known_groups;
     bool has_guess;
+
+    mw_scouts scouts;
+    uint64_t streak;               /* of strides in a row that were sampled, and as long as this one */
+    mw_scouted *ahead, *ahead_end; /* the scouted ones that would continue it */
 } survey;
 
 static uint64_t affordable_stride(survey *s)
@@ -60,22 +75,73 @@ static uint64_t affordable_stride(survey *s)
         fmin(wanted, fmin((double)s->outline->group_count / batches, left / (double)s->place_count)), 1);
 }
 
-static place choose_group(survey *s)
+static void spend(survey *s, double proof_steps, double skim_steps)
 {
+    s->proof_steps += proof_steps;
+    s->skim_steps += skim_steps;
+    s->spent = s->proof_steps + s->skim_steps;
+}
+
+static uint64_t pick_in_stride(const survey *s, uint64_t first)
+{
+    return first + mw_scramble(mw_scramble((uint32_t)first + 1)) % s->stride * s->place_count;
+}
+
+/* They go as far as the streak has lasted, so at most half of their work is wasted. */
+static bool send_scouts(survey *s, mw_error *error)
+{
+    const uint64_t left = (s->outline->group_count - s->next) / s->stride;
+    uint64_t count = s->streak < left ? s->streak : left;
+    if (s->scouts.threads < 2 || s->spent < SCOUTED_LAUNCH_STEPS || count < 2 ||
+        (double)count * s->group_steps < SCOUTED_BATCH_STEPS || s->group_steps > LONG_GROUP_STEPS / 2)
+        return true;
+    if (!mw_scouts_prepare(&s->scouts, error))
+        return false;
+    count = count < s->scouts.capacity ? count : s->scouts.capacity;
+    s->ahead = s->scouts.strides;
+    s->ahead_end = s->ahead + count;
+    for (uint64_t k = 0, first = s->next; k < count; k++, first += s->stride)
+        s->ahead[k] = (mw_scouted){.first = first, .index = pick_in_stride(s, first)};
+    mw_scouts_run(&s->scouts, count, s->stride);
+    return true;
+}
+
+static void end_streak(survey *s)
+{
+    s->streak = 0;
+    s->ahead = s->ahead_end;
+}
+
+/* Its group may be skimmed already. */
+static bool choose_group(survey *s, place *p, mw_error *error)
+{
+    mw_scouted *scouted = NULL;
     if (s->batch_left == 0) {
-        s->batch_left = s->place_count;
-        s->stride = affordable_stride(s);
-        s->batch_index =
-            s->next + mw_scramble(mw_scramble((uint32_t)s->next + 1)) % s->stride * s->place_count;
-        const uint64_t alike = s->place_count == 1 ? mw_count_alike(s->outline, s->next) : 1;
-        s->spent += PROOF_STEPS * (1 + log2((double)alike));
-        if (alike >= s->stride && alike > 1) {
-            s->batch_left = 0;
-            return (place){NULL, s->next, alike, s->next + alike / 2, true};
+        const uint64_t stride = affordable_stride(s);
+        if (stride != s->stride)
+            end_streak(s);
+        s->stride = stride;
+        if (s->ahead == s->ahead_end && !send_scouts(s, error))
+            return false;
+        scouted = s->ahead == s->ahead_end ? NULL : s->ahead++;
+        const uint64_t alike = scouted               ? scouted->alike
+                               : s->place_count == 1 ? mw_count_alike(s->outline, s->next)
+                                                     : 1;
+        spend(s, PROOF_STEPS * (1 + log2((double)alike)), 0);
+        s->streak++;
+        if (mw_proof_covers(alike, stride) || (scouted && !scouted->has_ended))
+            end_streak(s);
+        if (mw_proof_covers(alike, stride)) {
+            *p = (place){NULL, s->next, alike, s->next + alike / 2, true};
+            return true;
         }
+        s->batch_left = s->place_count;
+        s->batch_index = pick_in_stride(s, s->next);
     }
     s->batch_left--;
-    return (place){NULL, s->next, s->stride, s->batch_index++, s->stride == 1};
+    *p = (place){scouted && scouted->has_ended ? &scouted->skimmed : NULL, s->next, s->stride,
+                 s->batch_index++, s->stride == 1};
+    return true;
 }
 
 /* The variance is that of systematic sampling, by successive differences (Wolter, 1984). */
@@ -99,20 +165,22 @@ static bool finish_group(survey *s, place *p, mw_error *error)
 static bool is_overdue(const survey *s, const mw_skimmed *group)
 {
     return !s->options->exact && s->spent > 2 * IRREGULAR_STEPS &&
-           group->steps * (double)s->place_count > IRREGULAR_STEPS / FEWEST_STRIDES;
+           group->steps * (double)s->place_count > LONG_GROUP_STEPS;
 }
 
 static bool advance(survey *s, place *p, mw_error *error)
 {
     const double before = p->skimmed ? p->skimmed->steps : 0;
     if (!p->skimmed) {
-        *p = choose_group(s);
+        if (!choose_group(s, p, error))
+            return false;
         s->next += p->count;
-        p->skimmed = mw_skimmer_open(s->skimmer, (size_t)(p - s->places), p->index, error);
+        if (!p->skimmed)
+            p->skimmed = mw_skimmer_open(s->skimmer, (size_t)(p - s->places), p->index, error);
     }
-    if (!p->skimmed || !mw_skim(s->skimmer, p->skimmed, error))
+    if (!p->skimmed || (p->skimmed->group && !mw_skim(s->skimmer, p->skimmed, error)))
         return false;
-    s->spent += p->skimmed->steps - before;
+    spend(s, 0, p->skimmed->steps - before);
     if (p->skimmed->group && is_overdue(s, p->skimmed)) {
         mw_skimmer_cut(s->skimmer, p->skimmed);
         s->doubt->is_cut_short = true;
@@ -155,7 +223,10 @@ static bool survey_outline(survey *s, uint64_t wave_groups, mw_error *error)
     s->places = mw_alloc(s->place_count, sizeof *s->places, error);
     s->skimmer = mw_skimmer_new(outline, s->strata->hardware, s->place_count, error);
     outline->ops->rewind(outline);
-    mw_sample_loops(outline, s->budget / REQUEST_STEPS / groups / outline->group_warps);
+    s->scouts.allowance = s->budget / REQUEST_STEPS / groups / outline->group_warps;
+    mw_sample_loops(outline, s->scouts.allowance);
+    if (mw_can_scout(s->scouts.workload, outline))
+        s->scouts.threads = s->options->threads < MOST_SCOUTS ? s->options->threads : MOST_SCOUTS;
     if (!s->places || !s->skimmer || !visit_groups(s, error) || !mw_strata_finish(s->strata, error))
         return false;
     s->doubt->error = hypot(sqrt(s->variance) / s->size, s->has_guess ? SAMPLED_LOOP_ERROR : 0);
@@ -168,14 +239,16 @@ static bool survey_outline(survey *s, uint64_t wave_groups, mw_error *error)
 bool mw_survey_launch(mw_workload *workload, const mw_predict_options *options, uint64_t wave_groups,
                       mw_strata *strata, mw_doubt *doubt, mw_error *error)
 {
-    survey s = {.outline =
-                    workload->ops->open_outline ? workload->ops->open_outline(workload, error) : workload,
-                .options = options,
-                .strata = strata,
-                .doubt = doubt};
+    survey s = {
+        .outline = workload->ops->open_outline ? workload->ops->open_outline(workload, error) : workload,
+        .options = options,
+        .strata = strata,
+        .doubt = doubt,
+        .scouts = {.workload = workload, .hardware = strata->hardware, .most_steps = LONG_GROUP_STEPS}};
     strata->group_count = workload->group_count;
     strata->site_count = workload->site_count;
     const bool ok = s.outline && survey_outline(&s, wave_groups, error);
+    mw_scouts_release(&s.scouts);
     mw_skimmer_free(s.skimmer);
     free(s.places);
     if (s.outline != workload)
