@@ -70,7 +70,8 @@ memwall_prediction *memwall_predict(const memwall_profile *profile, const memwal
     if (flags & ~(unsigned)MEMWALL_EXACT)
         return mw_fail_null(error, "unknown prediction flags %#x", flags);
     const mw_api_source source = {launch, memwall_profile_warp_lanes(profile), feed, user};
-    const mw_subject subject = {.open = mw_api_workload, .source = &source, .profile = profile->inner};
+    const mw_subject subject = {
+        .open = mw_api_workload, .source = &source, .profile = profile->inner, .keeps_to_thread = true};
     memwall_prediction *prediction = mw_alloc(1, sizeof *prediction, error);
     if (prediction &&
         mw_analyse(&subject, flags & MEMWALL_EXACT ? MW_ANALYSE_EXACT : 0, &prediction->analysis, error))

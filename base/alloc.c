@@ -15,7 +15,7 @@ void *mw_alloc(size_t count, size_t item_bytes, mw_error *error)
     return items;
 }
 
-void *mw_alloc_lines(size_t bytes, mw_error *error)
+void *mw_alloc_untouched(size_t bytes, mw_error *error)
 {
     const size_t huge_page = (size_t)2 << 20,
                  alignment = bytes >= huge_page / 2 ? huge_page : MW_HOST_LINE_BYTES;
@@ -27,7 +27,13 @@ void *mw_alloc_lines(size_t bytes, mw_error *error)
     if (alignment == huge_page)
         madvise(room, rounded, MADV_HUGEPAGE);
 #endif
-    return memset(room, 0, bytes);
+    return room;
+}
+
+void *mw_alloc_lines(size_t bytes, mw_error *error)
+{
+    void *room = mw_alloc_untouched(bytes, error);
+    return room ? memset(room, 0, bytes) : NULL;
 }
 
 bool mw_reserve(void *items, size_t *capacity, size_t count, size_t item_bytes, mw_error *error)

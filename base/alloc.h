@@ -17,6 +17,9 @@ void *mw_alloc(size_t count, size_t item_bytes, mw_error *error);
 /* Zeroed, and aligned to a cache line. For hot data: a large block asks for huge pages. */
 void *mw_alloc_lines(size_t bytes, mw_error *error);
 
+/* The same, but not cleared, so that a part which is never used takes no memory. */
+void *mw_alloc_untouched(size_t bytes, mw_error *error);
+
 /* Grows the array that `items` points to (pass &array) to hold `count` items. New items are zeroed. */
 bool mw_reserve(void *items, size_t *capacity, size_t count, size_t item_bytes, mw_error *error);
 

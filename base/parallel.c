@@ -31,6 +31,11 @@ unsigned mw_threads_at_hand(void)
     return threads_of_job ? threads_of_job : mw_core_count();
 }
 
+void mw_set_threads_at_hand(unsigned threads)
+{
+    threads_of_job = threads;
+}
+
 static void *enter_thread(void *argument)
 {
     const mw_thread *thread = argument;

@@ -17,8 +17,10 @@ bool mw_parallel_for(size_t count, unsigned threads, mw_job job, void *context, 
 /* The cores that this process may use. */
 unsigned mw_core_count(void);
 
-/* Within a job, its share of the threads that were given for all the jobs; elsewhere, one for each core. */
+/* How many threads this one may keep busy, itself included: one for each core, unless that is set to other
+ * than 0. A job has its share of those that were given for all the jobs. */
 unsigned mw_threads_at_hand(void);
+void mw_set_threads_at_hand(unsigned threads);
 
 /* A thread with its starter's locale, and a stack as large as a main thread's. */
 typedef struct {

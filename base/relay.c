@@ -118,10 +118,20 @@ size_t mw_relay_post(mw_relay *relay, void *item)
     return ticket;
 }
 
+static bool is_done(mw_relay *relay, size_t ticket)
+{
+    return relay->known_done > ticket ||
+           (relay->known_done = atomic_load_explicit(&relay->done, memory_order_acquire)) > ticket;
+}
+
+bool mw_relay_is_quick(mw_relay *relay, size_t ticket)
+{
+    return !relay->has_thread || is_done(relay, ticket);
+}
+
 void mw_relay_await(mw_relay *relay, size_t ticket)
 {
-    while (relay->known_done <= ticket &&
-           (relay->known_done = atomic_load_explicit(&relay->done, memory_order_acquire)) <= ticket) {
+    while (!is_done(relay, ticket)) {
         if (take(relay)) {
             work_until(relay, ticket + 1);
             give_up(relay);

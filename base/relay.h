@@ -18,6 +18,9 @@ void mw_relay_free(mw_relay *relay);
 /* Returns the job's ticket. */
 size_t mw_relay_post(mw_relay *relay, void *item);
 
+/* Whether awaiting it would leave this thread idle for no time. */
+bool mw_relay_is_quick(mw_relay *relay, size_t ticket);
+
 /* Returns once that job, and so every earlier one, is done. */
 void mw_relay_await(mw_relay *relay, size_t ticket);
 

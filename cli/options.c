@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "base/alloc.h"
+#include "base/parallel.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -109,6 +110,7 @@ bool mw_arguments_read_shared(mw_arguments *arguments, mw_error *error)
         mw_argument_integer(arguments, &mw_option_jobs, 1, 4096, &jobs, error);
     arguments->format = (mw_format_kind)format->bits;
     arguments->jobs = (unsigned)jobs;
+    mw_set_threads_at_hand(arguments->jobs);
     return ok;
 }
 

@@ -7,12 +7,7 @@ endforeach()
 file(GLOB_RECURSE decisive RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${patterns})
 list(FILTER decisive EXCLUDE REGEX "/\\.|/fpga/|^base/table|^engine/(batch|calibration|capture|init|study)/")
 list(FILTER decisive EXCLUDE REGEX "^engine/check/(baseline|causes|compare|match|report)\\.")
-list(JOIN decisive "|" decisive_names)
-list(TRANSFORM decisive PREPEND ${PROJECT_SOURCE_DIR}/)
-set(script ${PROJECT_SOURCE_DIR}/cmake/ModelIdentity.cmake)
-add_custom_command(OUTPUT model_identity.c DEPENDS ${decisive} ${script} VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${decisive_names}
-                           -DOUTPUT=model_identity.c -P ${script})
+memwall_identity(model_identity ${decisive})
 
 memwall_library(mw_engine *.c */*.c)
 target_sources(mw_engine PRIVATE model_identity.c)

@@ -32,8 +32,9 @@ static bool analyse(const mw_subject *subject, unsigned flags, const mw_footprin
 {
     const mw_profile *profile = subject->profile;
     const mw_predict_options options = {.exact = flags & MW_ANALYSE_EXACT,
+                                        .is_rough = flags & MW_ANALYSE_ROUGH,
                                         .useful_bytes = subject->useful_bytes,
-                                        .threads = mw_threads_at_hand(),
+                                        .threads = subject->keeps_to_thread ? 1 : mw_threads_at_hand(),
                                         .earlier = own ? subject->earlier : NULL,
                                         .own = own,
                                         .progress = subject->listener.report,

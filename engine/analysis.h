@@ -22,6 +22,7 @@ typedef struct {
     const mw_footprints *earlier; /* what ran before it; NULL or empty if it follows itself */
     const mw_launch *launch;      /* these two as in mw_advice_request */
     mw_launch_opener open_launch;
+    bool keeps_to_thread; /* its workload may be run only by the thread that analyses it */
 } mw_subject;
 
 /* A prediction is always made. These ask for more. */
@@ -29,8 +30,9 @@ enum {
     MW_ANALYSE_EXACT = 1,    /* simulate every request */
     MW_ANALYSE_ACCESSES = 2, /* fill `rows` */
     MW_ANALYSE_SPECIMENS = 4,
-    MW_ANALYSE_ADVICE = 8, /* and the specimens that it rests on */
-    MW_ANALYSE_FUSION = 16 /* likewise */
+    MW_ANALYSE_ADVICE = 8,  /* and the specimens that it rests on */
+    MW_ANALYSE_FUSION = 16, /* likewise */
+    MW_ANALYSE_ROUGH = 32   /* a smaller sample will do */
 };
 
 typedef struct {

@@ -58,8 +58,9 @@ bool mw_point_analyse(mw_point *point, const char *driver_ptx, unsigned flags, m
             return false;
     }
     mw_footprints earlier = {0};
-    const mw_subject subject = {open_point,      point,    point->profile, point->useful_bytes,
-                                point->listener, &earlier, point->launch,  open_variant};
+    const mw_subject subject = {open_point,          point,           point->profile,
+                                point->useful_bytes, point->listener, &earlier,
+                                point->launch,       open_variant,    false};
     const bool ok =
         mw_point_reach(point, &earlier, error) && mw_analyse(&subject, flags, &point->analysis, error);
     free(earlier.items);

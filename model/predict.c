@@ -214,6 +214,7 @@ bool mw_predict(mw_workload *workload, const mw_profile *profile, const mw_predi
         prediction->low_seconds = interval.low_seconds;
         prediction->high_seconds = interval.high_seconds;
         prediction->site_count = workload->site_count;
+        prediction->is_rough = traffic.is_rough;
         prediction->sampled_share = traffic.sampled_share;
         prediction->debt_bytes = traffic.debt_bytes;
         prediction->inherited_share = traffic.inherited_share;

@@ -59,6 +59,7 @@ typedef struct {
     double useful_bytes;
     const char *limiter;  /* a resource's name, "latency", "launch" or "long tail"; static */
     double sampled_share; /* of all requests, those simulated in detail; 1 when exact */
+    bool is_rough;        /* that was asked for, and the launch allowed it */
     char warning[480];    /* "" or why the prediction lies outside what was validated */
 
     double peak_gbps, sustained_gbps;
@@ -88,7 +89,8 @@ typedef struct {
 } mw_prediction;
 
 typedef struct {
-    bool exact;            /* simulate every request */
+    bool exact;    /* simulate every request */
+    bool is_rough; /* a smaller sample will do, as when many launches are compared; `exact` overrides it */
     uint64_t useful_bytes; /* the user's own count, or 0 to count them */
     unsigned threads; /* that it may use, the caller's included; the result is the same with any number */
 

@@ -1,6 +1,6 @@
 /* The model's only view of a kernel: work-groups of warps, each a stream of memory requests. The tracer and
  * the trace readers implement it. The model pulls from it, and so decides how warps interleave and which
- * groups to sample. One thread uses a workload at a time. */
+ * groups to sample. One thread uses a workload at a time, but not always the one that opened it. */
 #ifndef MEMWALL_TRACE_WORKLOAD_H
 #define MEMWALL_TRACE_WORKLOAD_H
 

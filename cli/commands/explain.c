@@ -64,4 +64,4 @@ static bool run(const mw_arguments *arguments, mw_error *error)
 MW_COMMAND(explain, "INPUT [INPUT]", 1, 2,
            "say where the bandwidth goes and what to change, or compare two inputs, profiles or values",
            &mw_option_profile, MW_INPUT_OPTIONS, &option_draw, &option_fixes, &option_no_advice,
-           &mw_option_exact, &mw_option_format);
+           &mw_option_exact, &mw_option_format, &mw_option_jobs);

@@ -80,6 +80,12 @@ static _Noreturn void serve(const mw_workers *workers, int socket, pid_t parent)
     _exit(EXIT_FAILURE);
 }
 
+static size_t pool_size(const mw_workers *workers)
+{
+    const size_t count = workers->processes ? workers->processes : mw_core_count();
+    return count < workers->task_count ? count : workers->task_count;
+}
+
 static bool start(const mw_workers *workers, worker *w, mw_error *error)
 {
     int ends[2];
@@ -88,6 +94,8 @@ static bool start(const mw_workers *workers, worker *w, mw_error *error)
     fflush(NULL); /* or the worker would inherit what is waiting to be written */
     const pid_t parent = getpid(), process = fork();
     if (process == 0) {
+        const size_t share = mw_threads_at_hand() / pool_size(workers);
+        mw_set_threads_at_hand(share > 1 ? (unsigned)share : 1);
         close(ends[0]);
         serve(workers, ends[1], parent);
     }
@@ -190,12 +198,6 @@ static bool attend(const mw_workers *workers, worker *pool, struct pollfd *waits
             ok = lose(workers, &pool[k], true, error);
     }
     return ok;
-}
-
-static size_t pool_size(const mw_workers *workers)
-{
-    const size_t count = workers->processes ? workers->processes : mw_core_count();
-    return count < workers->task_count ? count : workers->task_count;
 }
 
 bool mw_workers_run(const mw_workers *workers, mw_error *error)

@@ -102,12 +102,15 @@ bool mw_tabulate_prediction(const mw_study *study, size_t index, const mw_analys
 typedef struct {
     const mw_study *study;
     mw_outcome *outcomes;
+    unsigned flags;
+    const size_t *list; /* or NULL, for all */
 } predictions;
 
 static bool fill_outcome(const mw_study *study, size_t index, const mw_analysis *found, const char *reason,
                          mw_outcome *outcome, mw_error *error)
 {
     const char *remark = found ? found->prediction.warning : reason;
+    outcome->is_rough = found && found->prediction.is_rough;
     outcome->seconds = found ? found->prediction.seconds : NAN;
     for (size_t k = 0; found && k < found->workload->buffer_count; k++)
         outcome->buffer_bytes += (double)found->workload->buffers[k].bytes;
@@ -116,12 +119,23 @@ static bool fill_outcome(const mw_study *study, size_t index, const mw_analysis 
            (!study->is_brief || !*remark || (outcome->remark = mw_format(error, "%s", remark)));
 }
 
-static bool predict_point(void *context, size_t index, mw_error *error)
+static void release_outcome(mw_outcome *outcome)
 {
-    const mw_study *study = ((const predictions *)context)->study;
-    mw_outcome *outcome = &((const predictions *)context)->outcomes[index];
+    mw_table_free(outcome->row);
+    free(outcome->failure);
+    free(outcome->remark);
+    *outcome = (mw_outcome){0};
+}
+
+static bool predict_point(void *context, size_t place, mw_error *error)
+{
+    const predictions *all = context;
+    const mw_study *study = all->study;
+    const size_t index = all->list ? all->list[place] : place;
+    mw_outcome *outcome = &all->outcomes[index];
+    release_outcome(outcome);
     mw_error cause = {0};
-    mw_point *point = study->analyse(study->points, index, study->flags, &cause);
+    mw_point *point = study->analyse(study->points, index, all->flags, &cause);
     if (!point && !mw_points_captured(study->points, index)) {
         if ((outcome->failure = mw_alloc(1, sizeof cause, error)))
             *outcome->failure = cause;
@@ -133,26 +147,36 @@ static bool predict_point(void *context, size_t index, mw_error *error)
     return ok;
 }
 
-mw_outcome *mw_study_outcomes(mw_study *study, mw_error *error)
+static bool predict_all(mw_study *study, predictions *all, size_t count, mw_error *error)
+{
+    bool ok = mw_parallel_for(count, study->threads, predict_point, all, error);
+    for (size_t place = 0; ok && place < count; place++) {
+        const size_t index = all->list ? all->list[place] : place;
+        const mw_error *failure = all->outcomes[index].failure;
+        ok = !failure || mw_study_record_failure(study, index, failure, error);
+    }
+    return ok;
+}
+
+mw_outcome *mw_study_outcomes(mw_study *study, unsigned more_flags, mw_error *error)
 {
     const size_t count = mw_points_count(study->points);
-    predictions all = {study, mw_alloc(count, sizeof *all.outcomes, error)};
-    bool ok = all.outcomes && mw_parallel_for(count, study->threads, predict_point, &all, error);
-    for (size_t k = 0; ok && k < count; k++)
-        ok = !all.outcomes[k].failure || mw_study_record_failure(study, k, all.outcomes[k].failure, error);
-    if (ok)
+    predictions all = {study, mw_alloc(count, sizeof *all.outcomes, error), study->flags | more_flags, NULL};
+    if (all.outcomes && predict_all(study, &all, count, error))
         return all.outcomes;
     mw_outcomes_free(all.outcomes, count);
     return NULL;
 }
 
+bool mw_study_refine(mw_study *study, mw_outcome *outcomes, const size_t *list, size_t count, mw_error *error)
+{
+    return predict_all(study, &(predictions){study, outcomes, study->flags, list}, count, error);
+}
+
 void mw_outcomes_free(mw_outcome *outcomes, size_t count)
 {
-    for (size_t k = 0; outcomes && k < count; k++) {
-        mw_table_free(outcomes[k].row);
-        free(outcomes[k].failure);
-        free(outcomes[k].remark);
-    }
+    for (size_t k = 0; outcomes && k < count; k++)
+        release_outcome(&outcomes[k]);
     free(outcomes);
 }
 
@@ -169,7 +193,7 @@ static void take(mw_study *study, const mw_outcome *outcome)
 bool mw_study_predict(mw_study *study, mw_error *error)
 {
     const size_t count = mw_points_count(study->points);
-    mw_outcome *outcomes = mw_study_outcomes(study, error);
+    mw_outcome *outcomes = mw_study_outcomes(study, 0, error);
     if (!outcomes)
         return false;
     for (size_t k = 0; k < count; k++)

@@ -14,6 +14,7 @@ typedef struct {
     unsigned flags;   /* 0 or MW_ANALYSE_EXACT */
     unsigned threads; /* 0: one for each core */
     bool is_brief;    /* the rows are for a terminal, so they have few columns */
+    bool is_thorough; /* tuning screens no variant with a rough sample */
 
     struct {
         const char *choice;     /* for mw_device_open */
@@ -49,10 +50,15 @@ typedef struct {
     mw_error *failure; /* NULL unless it did */
     char *remark;      /* what a brief row has no room for, or NULL */
     double seconds, buffer_bytes;
+    bool is_rough;
 } mw_outcome;
 
 /* One for each point. Those that failed have been recorded. */
-mw_outcome *mw_study_outcomes(mw_study *study, mw_error *error);
+mw_outcome *mw_study_outcomes(mw_study *study, unsigned more_flags, mw_error *error);
+
+/* Predicts the listed points again, with the study's own flags. */
+bool mw_study_refine(mw_study *study, mw_outcome *outcomes, const size_t *list, size_t count,
+                     mw_error *error);
 void mw_outcomes_free(mw_outcome *outcomes, size_t count);
 
 /* `found` is NULL for a captured launch that cannot be modelled, which keeps its row for the `reason`. */

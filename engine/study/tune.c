@@ -16,9 +16,13 @@
 /* Variants may differ in their padding and scratch space. Beyond this they work on different problems. */
 #define SAME_PROBLEM_FACTOR 1.25
 
+/* More variants than the first are screened with rough samples, and the second is how many are then predicted
+ * in full. */
+enum { MOST_UNSCREENED = 24, FINALISTS = 8 };
+
 typedef struct {
     mw_study *study;
-    const mw_outcome *outcomes;
+    mw_outcome *outcomes;
     size_t *order; /* the valid points, the best first */
     size_t count;
     double *observed; /* parallel to `order`: 0 if it was not measured, and NaN if it failed on the device */
@@ -149,6 +153,8 @@ static size_t add_rows(const ranking *r, bool was_measured)
         mw_table_set_number(r->study->rows, "rank", (double)rank);
         if (was_measured)
             add_observed(r, k);
+        if (!r->study->is_brief)
+            mw_table_set_text(r->study->rows, "sample", outcome->is_rough ? "rough" : "full");
     }
     return firsts;
 }
@@ -162,6 +168,14 @@ static void conclude(const ranking *r, size_t firsts)
         measured += r->observed[k] > 0;
     }
     FILE *out = r->study->notes;
+    size_t rough = 0;
+    for (size_t k = 0; k < r->count; k++)
+        rough += r->outcomes[r->order[k]].is_rough;
+    if (rough && r->study->is_brief)
+        fprintf(
+            out,
+            "%zu of the %zu variants were predicted from rough samples. --thorough predicts all in full.\n",
+            rough, r->count);
     if (measured) {
         fprintf(out, "The fastest of the %zu measured is ", measured);
         mw_write_point_name(r->outcomes[r->order[best]].row, 0, out);
@@ -179,14 +193,37 @@ static bool measure_the_best(const ranking *r, size_t wanted, mw_error *error)
     return ok;
 }
 
-static bool rank_outcomes(ranking *r, size_t measured, mw_error *error)
+static void sort_outcomes(ranking *r)
 {
+    r->count = 0;
     for (size_t k = 0; k < mw_points_count(r->study->points); k++)
         if (r->outcomes[k].row)
             r->order[r->count++] = k;
+    qsort_r(r->order, r->count, sizeof *r->order, by_time, r->outcomes);
+}
+
+/* A rough sample may have flattered a finalist, and then the next in line gets its chance, once. */
+static bool refine_the_best(ranking *r, mw_error *error)
+{
+    for (size_t places = FINALISTS; places >= FINALISTS / 2; places /= 2) {
+        size_t list[FINALISTS], count = 0;
+        for (size_t k = 0; k < places && k < r->count; k++)
+            if (r->outcomes[r->order[k]].is_rough)
+                list[count++] = r->order[k];
+        if (!mw_study_refine(r->study, r->outcomes, list, count, error))
+            return false;
+        sort_outcomes(r);
+    }
+    return true;
+}
+
+static bool rank_outcomes(ranking *r, size_t measured, mw_error *error)
+{
+    sort_outcomes(r);
+    if (!refine_the_best(r, error))
+        return false;
     if (r->count == 0)
         return true;
-    qsort_r(r->order, r->count, sizeof *r->order, by_time, (void *)r->outcomes);
     if (measured && !measure_the_best(r, measured, error))
         return false;
     const size_t firsts = add_rows(r, measured > 0);
@@ -203,7 +240,10 @@ bool mw_study_tune(mw_study *study, size_t measured, mw_error *error)
     /* A device that cannot be opened is found before the predictions, and not after them. */
     const bool is_ready = check_variants(study->points, error) &&
                           (!measured || mw_study_measure_some(study, &(mw_shortlist){0}, error));
-    mw_outcome *outcomes = is_ready ? mw_study_outcomes(study, error) : NULL;
+    mw_outcome *outcomes =
+        is_ready ? mw_study_outcomes(
+                       study, count > MOST_UNSCREENED && !study->is_thorough ? MW_ANALYSE_ROUGH : 0, error)
+                 : NULL;
     if (!outcomes)
         return false;
     ranking r = {study, outcomes, mw_alloc(count, sizeof *r.order, error), 0,

@@ -105,7 +105,7 @@ static bool run_trial(void *context, size_t index, mw_error *error)
     (void)error;
     trials *t = context;
     trial *one = &t->all[index];
-    const mw_price_of_fix price = mw_price(t->kernel, (const mw_change *[]){&one->change}, 1);
+    const mw_price_of_fix price = mw_price_quickly(t->kernel, (const mw_change *[]){&one->change}, 1);
     one->fix.seconds = price.seconds;
     one->fix.limiter = price.limiter;
     return true;
@@ -189,7 +189,7 @@ static void price_together(const mw_advice_request *kernel, const trial *const *
         for (size_t k = 0; k < chosen_count; k++)
             if (place == (chosen[k]->merging ? 2 : !shares_out_anew(chosen[k])))
                 layers[layer_count++] = chosen[k];
-    const double together = layer_count > 1 ? mw_price(kernel, layers, layer_count).seconds : 0;
+    const double together = layer_count > 1 ? mw_price_quickly(kernel, layers, layer_count).seconds : 0;
     advice->together_seconds = LEAST_JOINT_GAIN * together <= best ? together : 0;
 }
 
@@ -240,9 +240,9 @@ bool mw_advise(const mw_advice_request *request, mw_advice *advice, mw_error *er
         else
             release_change(&next->change);
     }
-    const unsigned cores = mw_core_count();
+    const unsigned threads = mw_threads_at_hand();
     const bool ok =
-        mw_parallel_for(t->count, cores < MOST_THREADS ? cores : MOST_THREADS, run_trial, t, error);
+        mw_parallel_for(t->count, threads < MOST_THREADS ? threads : MOST_THREADS, run_trial, t, error);
     if (ok)
         rank(t, advice);
     for (size_t k = 0; k < t->count; k++)

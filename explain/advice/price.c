@@ -1,6 +1,11 @@
 #include "explain/advice/price.h"
 
+#include "base/parallel.h"
 #include "model/limits.h"
+
+/* A rough gain between these may lie on the other side of MW_WORTHWHILE_GAIN. */
+#define LEAST_DOUBTFUL_GAIN 1.04
+#define MOST_DOUBTFUL_GAIN 1.25
 
 static void report_trial(void *context, const char *activity, double share)
 {
@@ -38,7 +43,8 @@ static void add_demands(const mw_change *change, mw_demands *demands)
     demands->registers += demands->registers ? change->extra_registers : 0;
 }
 
-mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count)
+static mw_price_of_fix price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count,
+                             bool is_rough)
 {
     mw_price_of_fix outcome = {.limiter = ""};
     mw_error impossible;
@@ -51,6 +57,8 @@ mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const
     mw_prediction prediction = {0};
     mw_predict_options original = kernel->options, options = original;
     options.useful_bytes = 0;
+    options.is_rough = is_rough;
+    options.threads = mw_threads_at_hand();
     options.progress = report_trial;
     options.progress_context = &original;
     if (workload && mw_check_limits(kernel->profile, workload, &impossible) &&
@@ -59,10 +67,26 @@ mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const
             global_bytes(kernel->workload, kernel->prediction) / global_bytes(workload, &prediction);
         outcome.seconds = prediction.seconds * (changes[0]->leaves_work && undone > 1 ? undone : 1);
         outcome.limiter = prediction.limiter;
+        outcome.is_rough = prediction.is_rough;
         for (size_t k = 0; k < prediction.resource_count; k++)
             outcome.busy_seconds[k] = prediction.resources[k].busy_seconds;
     }
     mw_prediction_free(&prediction);
     mw_workload_close(workload);
     return outcome;
+}
+
+mw_price_of_fix mw_price(const mw_advice_request *kernel, const mw_change *const *changes, size_t count)
+{
+    return price(kernel, changes, count, false);
+}
+
+mw_price_of_fix mw_price_quickly(const mw_advice_request *kernel, const mw_change *const *changes,
+                                 size_t count)
+{
+    const mw_price_of_fix rough = price(kernel, changes, count, true);
+    const double gain = kernel->prediction->seconds / rough.seconds;
+    return rough.is_rough && gain > LEAST_DOUBTFUL_GAIN && gain < MOST_DOUBTFUL_GAIN
+               ? mw_price(kernel, changes, count)
+               : rough;
 }

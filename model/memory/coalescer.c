@@ -115,6 +115,44 @@ static inline void add_lanes(merger *m, const mw_event *request, uint64_t mask, 
     m->seen = NULL;
 }
 
+/* Lanes that ascend, each within a sector, can join only the latest line. That one stays in registers. */
+static inline void add_ascending(merger *m, const mw_event *request, uint64_t mask, unsigned width,
+                                 bool writes)
+{
+    const uint64_t in_sector = (UINT64_C(1) << m->sector_shift) - 1,
+                   in_line = (UINT64_C(1) << m->line_shift) - 1, base = request->address[0],
+                   stride = (uint64_t)request->stride;
+    for (uint64_t address = base + (unsigned)__builtin_ctzll(mask) * stride; mask;) {
+        const uint64_t line = address & ~in_line;
+        mw_transaction *transaction = new_transaction(m, line);
+        unsigned sectors = 0;
+        while (mask && (address & ~in_line) == line) {
+            const uint64_t sector_at = address & ~in_sector;
+            uint32_t written = 0;
+            do {
+                if (writes)
+                    written |= part_of_sector(address & in_sector, (address & in_sector) + width - 1,
+                                              m->sector_shift);
+                mask &= mask - 1;
+                address = base + (unsigned)__builtin_ctzll(mask | UINT64_C(1) << 63) * stride;
+            } while (mask && (address & ~in_sector) == sector_at);
+            const unsigned sector = (unsigned)((sector_at - line) >> m->sector_shift);
+            sectors |= 1U << sector;
+            m->sectors++;
+            if (writes)
+                transaction->written[sector] = written;
+        }
+        transaction->sectors = sectors;
+    }
+}
+
+static bool ascends_by_words(const mw_coalescer *coalescer, const mw_event *request, unsigned width)
+{
+    return request->is_affine && request->stride > 0 && request->stride < (int64_t)MW_ADDRESS_LIMIT &&
+           width <= 1U << coalescer->sector_shift &&
+           !((request->address[0] | (uint64_t)request->stride | width) & (width - 1));
+}
+
 static void merge_lanes(const mw_coalescer *coalescer, const mw_site *site, const mw_event *request,
                         uint64_t mask, mw_transactions *out)
 {
@@ -128,6 +166,9 @@ static void merge_lanes(const mw_coalescer *coalescer, const mw_site *site, cons
         request->is_affine && (request->stride == 0 || (request->stride == width && !(run & (run + 1))));
     if (is_one_range && !apart)
         add_range(&m, mw_lane_address(request, leader), last * (uint64_t)request->stride + width, writes);
+    else if (!apart && ascends_by_words(coalescer, request, width))
+        writes ? add_ascending(&m, request, mask, width, true)
+               : add_ascending(&m, request, mask, width, false);
     else if (!writes && !apart) /* the commonest case gets a loop of its own */
         add_lanes(&m, request, mask, width, false, false);
     else

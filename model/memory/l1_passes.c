@@ -109,11 +109,10 @@ static unsigned address_passes(const mw_l1_pipeline *l1, const mw_site *site, co
 }
 
 unsigned mw_l1_passes(const mw_l1_pipeline *l1, const mw_site *site, const mw_event *request,
-                      const mw_transactions *lines, bool words_differ)
+                      const mw_transactions *lines, unsigned data_wavefronts)
 {
     const unsigned addresses = l1->addresses ? address_passes(l1, site, request) : 0;
     if (addresses && !l1->pools_conflicts)
         return addresses;
-    return larger(addresses, larger(tag_passes(l1, lines->addresses, lines->count),
-                                    mw_l1_data_wavefronts(&l1->banks, site, request, words_differ)));
+    return larger(addresses, larger(tag_passes(l1, lines->addresses, lines->count), data_wavefronts));
 }

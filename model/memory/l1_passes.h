@@ -24,8 +24,8 @@ static inline uint32_t mw_l1_set_of(const mw_l1_pipeline *l1, mw_interleave all,
     return mw_index(mw_interleave_of(all.count / banks), line / banks) * banks + line % banks;
 }
 
-/* `lines` are the request's. They often show that no two lanes share a word, which is `words_differ`. */
+/* `lines` are the request's, and `data_wavefronts` its passes through the banks of data. */
 unsigned mw_l1_passes(const mw_l1_pipeline *l1, const mw_site *site, const mw_event *request,
-                      const mw_transactions *lines, bool words_differ);
+                      const mw_transactions *lines, unsigned data_wavefronts);
 
 #endif

@@ -42,7 +42,7 @@ bool mw_l2_init(mw_l2 *l2, const mw_hardware *hardware, size_t buffer_count, mw_
             return false;
         cache->has_random_sets = hardware->l2.random_sets != 0;
         const size_t sectors = (size_t)cache->interleave.count * MW_MAX_WAYS * l2->line_sectors;
-        l2->partial[k] = mw_alloc(sectors, sizeof(mw_partial_sector), error);
+        l2->partial[k] = mw_alloc_untouched(sectors * sizeof(mw_partial_sector), error);
         if (!l2->partial[k])
             return false;
     }

@@ -370,9 +370,27 @@ static __attribute__((noinline)) void read_packets(mw_l2 *l2, const mw_l2_client
     n[MW_N_L2_LOOKUPS] += passes;
 }
 
+/* A line that is absent will take the oldest place. */
+static inline __attribute__((always_inline)) void prefetch_partial_sectors(const mw_l2 *l2,
+                                                                           const mw_route *route)
+{
+    const mw_cache *cache = &l2->caches[route->home];
+    const mw_cache_set *set = &cache->sets[route->set];
+    const unsigned found = mw_find_tag(set->tags,
+                                       mw_tag_of((uint32_t)(mw_route_address(route) >> l2->line_shift))),
+                   way = found < MW_MAX_WAYS
+                             ? found
+                             : mw_marked_way((mw_way_bytes)((*(const mw_way_bytes *)set->ages &
+                                                             MW_AGE_BITS) == mw_oldest_age(cache)));
+    __builtin_prefetch(&l2->partial[route->home][((size_t)route->set * MW_MAX_WAYS + way) * l2->line_sectors],
+                       1);
+}
+
 static __attribute__((noinline, flatten)) void write_packets(mw_l2 *l2, const mw_l2_client *client,
                                                              mw_packet *packets, size_t count)
 {
+    for (size_t k = 1; l2->has_partial_sectors && k < count; k++)
+        prefetch_partial_sectors(l2, packets[k].line);
     for (mw_packet *p = packets; p < packets + count; p++) {
         const visit v = visit_to(l2, client, p->line, p->sectors, p->payload);
         p->reply = write_line(l2, &v);

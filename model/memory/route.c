@@ -89,8 +89,24 @@ static void write_payloads(const mw_router *router, mw_access access, uint32_t *
     }
 }
 
+/* Moving every lane by whole words only turns the banks round. */
+static unsigned data_wavefronts(mw_router *router, const mw_banks *banks, const mw_site *site,
+                                const mw_event *request, bool words_differ)
+{
+    if (!request->is_affine)
+        return mw_l1_data_wavefronts(banks, site, request, words_differ);
+    const uint32_t offset =
+        ((uint32_t)request->address[0] & ((1U << banks->word_shift) - 1)) * 2 + words_differ;
+    mw_known_passes *known = &router->known[request->site % MW_KNOWN_PASSES];
+    if (known->mask != request->mask || known->stride != request->stride || known->site != request->site ||
+        known->offset != offset)
+        *known = (mw_known_passes){request->mask, request->stride, request->site, offset,
+                                   mw_l1_data_wavefronts(banks, site, request, words_differ)};
+    return known->wavefronts;
+}
+
 /* `site` gives the width of `request`, whose addresses are in device memory and have been coalesced. */
-static void route_lines(const mw_router *router, const mw_site *site, const mw_event *request, mw_routed *out)
+static void route_lines(mw_router *router, const mw_site *site, const mw_event *request, mw_routed *out)
 {
     const mw_transactions *lines = &router->transactions;
     const bool is_scalar = site->is_scalar && router->scalar_sets.count > 0,
@@ -99,8 +115,10 @@ static void route_lines(const mw_router *router, const mw_site *site, const mw_e
                                              lines->sectors == out->lanes);
     out->line_count = (uint16_t)lines->count;
     out->sectors = (uint16_t)lines->sectors;
-    out->wavefronts =
-        (uint16_t)(is_scalar ? 0 : mw_l1_passes(&router->l1_pipeline, site, request, lines, words_differ));
+    out->wavefronts = (uint16_t)(is_scalar ? 0
+                                           : mw_l1_passes(&router->l1_pipeline, site, request, lines,
+                                                          data_wavefronts(router, &router->l1_pipeline.banks,
+                                                                          site, request, words_differ)));
     if (site->access == MW_STORE && !request->is_affine)
         out->order = (uint8_t)order_of(lines);
 
@@ -123,7 +141,7 @@ static mw_routed heading_of(const mw_event *request)
 }
 
 /* Constants are taken to stay in the SM's cache, which serves one address at a time. */
-void mw_finish_routing(const mw_router *router, const mw_event *request, mw_routed *out)
+void mw_finish_routing(mw_router *router, const mw_event *request, mw_routed *out)
 {
     const mw_site *site = &router->sites[request->site];
     *out = heading_of(request);
@@ -132,7 +150,7 @@ void mw_finish_routing(const mw_router *router, const mw_event *request, mw_rout
     } else if (site->space == MW_PRIVATE) {
         memcpy(out + 1, request, event_bytes(request));
     } else if (site->space == MW_LOCAL) {
-        out->wavefronts = (uint16_t)mw_data_wavefronts(&router->banks, site, request);
+        out->wavefronts = (uint16_t)data_wavefronts(router, &router->banks, site, request, false);
     } else {
         const unsigned addresses = mw_distinct_addresses(request);
         out->wavefronts = (uint16_t)(addresses > 1 ? addresses * router->constant_passes : 1);

@@ -72,6 +72,16 @@ typedef struct {
 /* With no set in the L1. */
 mw_route mw_route_line(const mw_l2_map *map, uint64_t address, unsigned sectors);
 
+/* The passes through the banks of a strided request, which repeat from warp to warp. */
+typedef struct {
+    uint64_t mask;
+    int64_t stride;
+    uint32_t site, offset; /* of lane 0 in its word, doubled; and 1 if the words are known to differ */
+    unsigned wavefronts;
+} mw_known_passes;
+
+#define MW_KNOWN_PASSES 256
+
 /* Each thread needs its own. */
 typedef struct {
     const mw_site *sites;
@@ -81,6 +91,7 @@ typedef struct {
     mw_interleave l1_sets, scalar_sets; /* of which an absent cache has none */
     mw_l2_map l2;
     unsigned line_sectors, constant_passes;
+    mw_known_passes known[MW_KNOWN_PASSES];
     mw_transactions transactions; /* of the latest request */
 } mw_router;
 
@@ -91,7 +102,7 @@ static inline unsigned mw_payload_words(const mw_router *router, mw_access acces
 
 /* Routing takes two calls. The first returns how many bytes the second will write, a multiple of 8. */
 size_t mw_start_routing(mw_router *router, const mw_event *request);
-void mw_finish_routing(const mw_router *router, const mw_event *request, mw_routed *out);
+void mw_finish_routing(mw_router *router, const mw_event *request, mw_routed *out);
 
 /* For one word of a private request, in device addresses. `out` has room for the most. */
 void mw_route_private_word(mw_router *router, const mw_event *word, mw_routed *out);

@@ -12,6 +12,13 @@ enum { TRUSTED_GROUPS = 16 };
 
 #define STREAM_TOLERANCE 0.02
 
+/* Of the sectors that the pilot asked for, those that no cache had. Its groups meet now and then by chance.
+ */
+#define FRESH_SHARE 0.85
+
+/* For each slice. Fewer lines fall unevenly on them, which only a full device shows. */
+#define UNCROWDED_LINES 40
+
 static mw_site_work site_work(const mw_sample *sample, size_t site)
 {
     mw_site_work all = {0};
@@ -33,7 +40,7 @@ static double site_sectors(const mw_sample *sample, size_t site)
 /* What the pilot saw of a buffer. Its span is the buffer's size if too little was seen to trust it. */
 typedef struct {
     double span_bytes, sectors;
-    bool is_read;
+    bool is_read, is_scattered;
 } buffer_use;
 
 static buffer_use use_of(const mw_sample *sample, int buffer)
@@ -55,7 +62,7 @@ static buffer_use use_of(const mw_sample *sample, int buffer)
     const double seen_bytes = all.low <= all.high ? (double)(all.high - all.low) : 0;
     const double span_bytes =
         (trusts_span && !all.is_open) || buffer < 0 ? seen_bytes : (double)workload->buffers[buffer].bytes;
-    return (buffer_use){span_bytes, sectors, is_read};
+    return (buffer_use){span_bytes, sectors, is_read, all.is_scattered};
 }
 
 /* At most the span of a buffer's addresses, and at most what is asked for. */
@@ -109,37 +116,48 @@ double mw_footprint_bytes(const mw_sample *sample)
     return bytes;
 }
 
-/* A launch's bytes to and from DRAM for one buffer, going by the tally. */
-static void add_traffic(const mw_sample *sample, const mw_tally *tally, int buffer, double *reads,
-                        double *writes)
+bool mw_fits_easily(const mw_sample *sample)
 {
-    for (size_t site = 0; site < tally->site_count; site++) {
-        const double *n = tally->sites[site].n;
-        if (sample->workload->sites[site].buffer != buffer || n[MW_N_REQUESTS] == 0)
-            continue;
-        const double scale = site_work(sample, site).requests / n[MW_N_REQUESTS];
-        *reads += scale * n[MW_N_DRAM_READ_BYTES];
-        *writes += scale * n[MW_N_DRAM_WRITE_BYTES];
-    }
+    return !sample->memory->l2.is_private &&
+           mw_footprint_bytes(sample) <= MW_EASY_FIT * sample->hardware->l2.bytes;
 }
 
-static double excess(double bytes, double once)
+/* One of a launch's counts for one buffer, going by the tally. */
+static double launch_count(const mw_sample *sample, const mw_tally *tally, int buffer, mw_count count)
 {
-    return fmin(fabs(bytes - once), fabs(bytes));
+    double all = 0;
+    for (size_t site = 0; site < tally->site_count; site++) {
+        const double *n = tally->sites[site].n;
+        if (sample->workload->sites[site].buffer == buffer && n[MW_N_REQUESTS] > 0)
+            all += site_work(sample, site).requests / n[MW_N_REQUESTS] * n[count];
+    }
+    return all;
+}
+
+/* Less than once is mostly a sparse use of the array, but could be a part of it that is used twice. */
+static double excess(double bytes, double once, bool may_be_sparse)
+{
+    return may_be_sparse && bytes < once ? 0 : fmin(fabs(bytes - once), fabs(bytes));
 }
 
 bool mw_streams_once(const mw_sample *sample, const mw_tally *tally)
 {
     const mw_workload *workload = sample->workload;
-    double all = 0, unexplained = 0;
+    double all = 0, unexplained = 0, sectors = 0;
     for (int buffer = -1; buffer < (int)workload->buffer_count; buffer++) {
-        const double once = buffer < 0 ? 0 : array_bytes(sample, buffer);
-        double reads = 0, writes = 0;
-        add_traffic(sample, tally, buffer, &reads, &writes);
+        const double once = buffer < 0 ? 0 : array_bytes(sample, buffer),
+                     reads = launch_count(sample, tally, buffer, MW_N_DRAM_READ_BYTES),
+                     writes = launch_count(sample, tally, buffer, MW_N_DRAM_WRITE_BYTES);
+        const bool may_be_sparse = sample->budget->is_rough && !use_of(sample, buffer).is_scattered;
         all += reads + writes;
-        unexplained += excess(reads, once) + excess(writes, once);
+        unexplained += excess(reads, once, may_be_sparse) + excess(writes, once, may_be_sparse);
+        sectors += launch_count(sample, tally, buffer, MW_N_PORT_READ_SECTORS) +
+                   launch_count(sample, tally, buffer, MW_N_PORT_WRITE_SECTORS);
     }
-    return all > 2 * sample->hardware->l2.bytes && unexplained < STREAM_TOLERANCE * all;
+    const mw_hardware *h = sample->hardware;
+    if (!sample->budget->is_hasty)
+        return all > 2 * h->l2.bytes && unexplained < STREAM_TOLERANCE * all;
+    return unexplained < STREAM_TOLERANCE * fmax(all, sectors * h->coalescer.sector_bytes / 4);
 }
 
 /* The pilot's groups ran apart, so each had to fetch whatever it shares with the others. */
@@ -178,6 +196,41 @@ mw_sharing mw_sharing_of(const mw_sample *sample, size_t site)
     return times > WIDELY_SHARED_TIMES ? MW_SHARED_BY_MANY
            : times > SHARED_TIMES      ? MW_SHARED_BY_NEIGHBOURS
                                        : MW_UNSHARED;
+}
+
+mw_sharing mw_widest_sharing(const mw_sample *sample)
+{
+    mw_sharing widest = MW_UNSHARED;
+    for (size_t site = 0; site < sample->workload->site_count; site++) {
+        const mw_sharing sharing = mw_sharing_of(sample, site);
+        widest = sharing > widest ? sharing : widest;
+    }
+    return widest;
+}
+
+bool mw_is_scattered(const mw_sample *sample)
+{
+    const bool is_resident = sample->memory->l2.assumes_resident && mw_fits_easily(sample);
+    const mw_workload *workload = sample->workload;
+    double all = 0, scattered = 0, others = 0;
+    for (size_t site = 0; site < workload->site_count; site++) {
+        const mw_site *s = &workload->sites[site];
+        const mw_span *span = &sample->pilot.spans[site];
+        const double *n = sample->pilot.tally.sites[site].n, sectors = n[MW_N_SECTORS];
+        const bool is_fresh =
+                       n[MW_N_SERVED + MW_FROM_DRAM] + n[MW_N_SERVED + MW_FROM_L3] >= FRESH_SHARE * sectors,
+                   may_crowd = s->access != MW_LOAD && (double)(span->high - span->low) <
+                                                           UNCROWDED_LINES * sample->hardware->l2.slices *
+                                                               sample->hardware->l2.line_bytes;
+        all += sectors;
+        if (span->is_scattered && (is_fresh || (is_resident && n[MW_N_SERVED + MW_FROM_L1] < sectors / 2)) &&
+            !may_crowd)
+            scattered += sectors;
+        else if (sectors > 0 &&
+                 !(is_fresh && s->buffer >= 0 && times_moved(sample, s->buffer) <= SHARED_TIMES))
+            others += sectors;
+    }
+    return scattered > all / 2 && others < STREAM_TOLERANCE * all;
 }
 
 mw_hardware mw_miniature_of(const mw_sample *sample, double sms, double units)

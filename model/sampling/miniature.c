@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#define MINIATURE_EFFORT 1.5e6
-#define PART_WAVE_EFFORT 2.5e6
+/* Of the budget for the start of a wave. Its groups start in step, and stay so for long. */
+#define LEAST_WARM_SHARE 0.6
 
 #define FEWEST_SMS 2 /* one reaches too few channels to load them evenly */
 
@@ -13,6 +13,13 @@
 
 /* A warp's first few requests at a site are not like its later ones. */
 #define SETTLING_REQUESTS 3
+
+/* It takes more SMs to load DRAM's channels evenly than to load the L2. */
+static double miniature_effort(const mw_sample *sample)
+{
+    const bool stays_in_l2 = sample->memory->l2.assumes_resident && mw_fits_easily(sample);
+    return sample->budget->miniature / (stays_in_l2 && sample->budget->is_hasty ? 2 : 1);
+}
 
 static double allowance_for(const mw_sample *sample, double effort, double groups)
 {
@@ -25,15 +32,16 @@ static bool run_in_miniature(const mw_sample *whole, mw_sample *small, size_t st
                              mw_error *error)
 {
     const uint64_t count = whole->workload->group_count, wave = whole->wave_groups;
+    const double effort = miniature_effort(whole);
     mw_dispatch groups = {.first = mw_wave_around(whole, mw_median_member(whole, stratum)),
                           .count = wave,
                           .stripe = whole->memory->sms};
-    if (wave_effort > 1.5 * MINIATURE_EFFORT || count < 3 * wave) {
-        const double allowance = wave_effort > 3 * MINIATURE_EFFORT
-                                     ? allowance_for(small, 2 * MINIATURE_EFFORT, (double)small->wave_groups)
+    if (wave_effort > 1.5 * effort || count < 3 * wave) {
+        const double allowance = wave_effort > 3 * effort
+                                     ? allowance_for(small, 2 * effort, (double)small->wave_groups)
                                      : INFINITY;
         return mw_start_run(small, groups, allowance, error) &&
-               mw_run_until(small, MW_MOST_EFFORT / 2, 2 * MINIATURE_EFFORT, error);
+               mw_run_until(small, 7 * effort, 2 * effort, error);
     }
     groups.first = groups.first > wave ? groups.first - wave : 0;
     groups.first = groups.first < count - 3 * wave ? groups.first : count - 3 * wave;
@@ -53,42 +61,62 @@ static void allow_for_blocks(const mw_hardware *h, mw_l2 *l2)
     l2->dram.balance.run = fmax(h->dram.interleave_bytes / h->l2.line_bytes, 1);
 }
 
+/* The same number in each partition, so that the slices are evenly used. */
+double mw_sms_for(const mw_sample *sample, double share)
+{
+    const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups),
+                 partitions = sample->hardware->l2.partitions;
+    return fmin(partitions * fmax(floor(units * share / partitions), ceil(FEWEST_SMS / partitions)), units);
+}
+
+bool mw_open_miniature(mw_sample *sample, const mw_hardware *hardware, const mw_traffic *traffic,
+                       mw_sample *small, mw_error *error)
+{
+    const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups);
+    mw_scheduler_stop(sample->scheduler);
+    *small = *sample;
+    small->wave_groups = (uint64_t)ceil((double)sample->wave_groups * hardware->compute.units / units);
+    small->memory = mw_hierarchy_new(hardware, sample->workload, traffic->occupancy.l1_bytes, error);
+    small->scheduler = small->memory
+                           ? mw_scheduler_new(sample->workload, small->memory, traffic->occupancy.sm_groups,
+                                              sample->options->threads, error)
+                           : NULL;
+    if (!small->scheduler)
+        return false;
+    small->memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
+    return mw_l2_inherit(&small->memory->l2, sample->memory->l2.inheritance, error);
+}
+
+void mw_close_miniature(mw_sample *sample, mw_sample *small)
+{
+    mw_scheduler_free(small->scheduler);
+    mw_hierarchy_free(small->memory);
+    sample->pooled = small->pooled;
+    sample->warming = small->warming;
+    sample->batch = small->batch;
+    sample->simulated_requests = small->simulated_requests;
+}
+
 /* Whole groups on a few SMs, which have their share of the L2 and of DRAM. */
 static bool run_miniature(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
                           mw_error *error)
 {
     const double units = fmin(sample->hardware->compute.units, (double)sample->wave_groups),
-                 partitions = sample->hardware->l2.partitions;
-    /* The same number in each partition, so that the slices are evenly used. */
-    const double sms = fmin(partitions * fmax(floor(units * MINIATURE_EFFORT / wave_effort / partitions),
-                                              ceil(FEWEST_SMS / partitions)),
-                            units);
+                 sms = mw_sms_for(sample, miniature_effort(sample) / wave_effort);
     const mw_hardware hardware = mw_miniature_of(sample, sms, units);
-    mw_sample small = *sample;
-    small.wave_groups = (uint64_t)ceil((double)sample->wave_groups * sms / units);
-    small.memory = mw_hierarchy_new(&hardware, sample->workload, traffic->occupancy.l1_bytes, error);
-    small.scheduler = small.memory
-                          ? mw_scheduler_new(sample->workload, small.memory, traffic->occupancy.sm_groups,
-                                             sample->options->threads, error)
-                          : NULL;
-    mw_scheduler_stop(sample->scheduler);
-    for (size_t site = 0; small.memory && site < sample->workload->site_count; site++)
+    mw_sample small;
+    bool ok = mw_open_miniature(sample, &hardware, traffic, &small, error);
+    for (size_t site = 0; ok && site < sample->workload->site_count; site++)
         small.memory->site_paths[site].is_resident =
             mw_is_common(sample, sample->workload->sites[site].buffer);
-    if (small.memory) {
-        small.memory->l2.assumes_resident = sample->memory->l2.assumes_resident;
+    if (ok)
         allow_for_blocks(&hardware, &small.memory->l2);
-    }
-    const bool ok = small.scheduler &&
-                    mw_l2_inherit(&small.memory->l2, sample->memory->l2.inheritance, error) &&
-                    run_in_miniature(sample, &small, stratum, wave_effort * sms / units, error);
+    ok = ok && run_in_miniature(sample, &small, stratum, wave_effort * sms / units, error);
+
     mw_add_doubt(sample, stratum, MINIATURE_ERROR, traffic);
     if (ok && sample->pooled.events == 0)
         mw_read_channels(&small, traffic);
-    mw_scheduler_free(small.scheduler);
-    mw_hierarchy_free(small.memory);
-    sample->warming = small.warming;
-    sample->batch = small.batch;
+    mw_close_miniature(sample, &small);
     return ok;
 }
 
@@ -107,10 +135,10 @@ static bool run_start_of_wave(mw_sample *sample, size_t stratum, mw_traffic *tra
 {
     const uint64_t count = sample->workload->group_count,
                    first = mw_wave_around(sample, mw_median_member(sample, stratum));
+    const double part = sample->budget->start_of_wave;
     if (!mw_start_run(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
-        !mw_warm_up(sample, INFINITY, PART_WAVE_EFFORT, error) ||
-        !mw_run_until(sample, mw_scheduler_effort(sample->scheduler) + PART_WAVE_EFFORT, 2 * PART_WAVE_EFFORT,
-                      error))
+        !mw_warm_up(sample, LEAST_WARM_SHARE * part, part, error) ||
+        !mw_run_until(sample, mw_scheduler_effort(sample->scheduler) + part, 2 * part, error))
         return false;
     mw_read_channels(sample, traffic);
     mw_end_warming(sample);
@@ -136,8 +164,25 @@ bool mw_run_long_wave(mw_sample *sample, size_t stratum, double wave_effort, mw_
     if (!run_miniature(sample, stratum, wave_effort, traffic, error))
         return false;
     mw_keep_counts(sample);
-    for (size_t site = 0; site < sample->workload->site_count; site++)
-        if (mw_sharing_of(sample, site) != MW_UNSHARED)
-            return run_start_of_wave(sample, stratum, traffic, error);
-    return true;
+    return mw_widest_sharing(sample) == MW_UNSHARED || run_start_of_wave(sample, stratum, traffic, error);
+}
+
+bool mw_run_narrow_flow(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
+                        mw_error *error)
+{
+    const double units = sample->hardware->compute.units,
+                 sms = mw_sms_for(sample, sample->budget->narrow_wave / wave_effort);
+    mw_hardware hardware = mw_miniature_of(sample, sms, units);
+    hardware.l2.bytes = sample->hardware->l2.bytes;
+    hardware.l3.bytes = sample->hardware->l3.bytes;
+    const bool is_first = sample->pooled.events == 0;
+    mw_sample small;
+    bool ok = mw_open_miniature(sample, &hardware, traffic, &small, error);
+    if (ok && !mw_is_scattered(sample))
+        allow_for_blocks(&hardware, &small.memory->l2);
+    ok = ok && mw_run_flow(&small, stratum, wave_effort * sms / units, traffic, error);
+    if (ok && is_first)
+        mw_read_channels(&small, traffic);
+    mw_close_miniature(sample, &small);
+    return ok;
 }

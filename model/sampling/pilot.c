@@ -5,15 +5,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define PILOT_EFFORT 0.4e6
 #define GROUP_EFFORT 0.1e6 /* a group that takes more is left unfinished */
 
-enum { MOST_GROUPS = 1024 };
+/* It ends early if this many groups' traits, which are logarithms, all agree this closely. */
+enum { FEWEST_GROUPS = 20, MOST_GROUPS = 1024 };
+#define ALIKE_TRAITS 0.1
 
 typedef struct {
     mw_workload *workload;
     mw_hierarchy *memory;
     mw_scheduler *scheduler;
+    const mw_budget *budget;
     mw_pilot *pilot;
     mw_tally group;
     mw_span *spans; /* of that group */
@@ -83,6 +85,21 @@ static bool run_group(pilot_run *run, uint64_t index, mw_glimpse *glimpse, mw_er
     return true;
 }
 
+static bool are_alike(const mw_glimpse *glimpses, size_t count)
+{
+    for (size_t k = 1; k < count; k++)
+        for (unsigned trait = 0; trait < MW_TRAIT_COUNT; trait++)
+            if (fabs(glimpses[k].traits[trait] - glimpses->traits[trait]) > ALIKE_TRAITS)
+                return false;
+    return true;
+}
+
+static bool has_seen_enough(const pilot_run *run, const mw_glimpse *glimpses, size_t count)
+{
+    return run->effort >= run->budget->pilot ||
+           (run->effort >= run->budget->least_pilot && count >= FEWEST_GROUPS && are_alike(glimpses, count));
+}
+
 /* Steps of the golden ratio: however early it stops, its groups are spread evenly, and they do not fall into
  * step with the rows of a grid. */
 static bool run_groups(pilot_run *run, mw_glimpse *glimpses, mw_error *error)
@@ -92,7 +109,7 @@ static bool run_groups(pilot_run *run, mw_glimpse *glimpses, mw_error *error)
     while (greatest_common_divisor(count, step) != 1)
         step++;
     size_t done = 0;
-    for (; done < count && done < MOST_GROUPS && run->effort < PILOT_EFFORT; done++) {
+    for (; done < count && done < MOST_GROUPS && !has_seen_enough(run, glimpses, done); done++) {
         if (!run_group(run, group, &glimpses[done], error))
             return false;
         group = (group + step) % count;
@@ -103,11 +120,12 @@ static bool run_groups(pilot_run *run, mw_glimpse *glimpses, mw_error *error)
     return true;
 }
 
-bool mw_pilot_run(mw_workload *workload, mw_hierarchy *memory, mw_scheduler *scheduler, mw_pilot *pilot,
-                  mw_error *error)
+bool mw_pilot_run(mw_workload *workload, mw_hierarchy *memory, mw_scheduler *scheduler,
+                  const mw_budget *budget, mw_pilot *pilot, mw_error *error)
 {
     const size_t sites = workload->site_count;
-    pilot_run run = {.workload = workload, .memory = memory, .scheduler = scheduler, .pilot = pilot};
+    pilot_run run = {
+        .workload = workload, .memory = memory, .scheduler = scheduler, .budget = budget, .pilot = pilot};
     mw_glimpse *glimpses = mw_alloc(MOST_GROUPS, sizeof *glimpses, error);
     *pilot = (mw_pilot){.spans = mw_alloc(sites, sizeof(mw_span), error)};
     run.spans = mw_alloc(sites, sizeof(mw_span), error);

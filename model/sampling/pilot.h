@@ -3,6 +3,7 @@
 #ifndef MEMWALL_MODEL_SAMPLING_PILOT_H
 #define MEMWALL_MODEL_SAMPLING_PILOT_H
 
+#include "model/sampling/budget.h"
 #include "model/sampling/phases.h"
 #include "model/simulation/scheduler.h"
 
@@ -16,8 +17,8 @@ typedef struct {
     double turnover_effort; /* that fills the L2 once, if groups share no data */
 } mw_pilot;
 
-bool mw_pilot_run(mw_workload *workload, mw_hierarchy *memory, mw_scheduler *scheduler, mw_pilot *pilot,
-                  mw_error *error);
+bool mw_pilot_run(mw_workload *workload, mw_hierarchy *memory, mw_scheduler *scheduler,
+                  const mw_budget *budget, mw_pilot *pilot, mw_error *error);
 void mw_pilot_release(mw_pilot *pilot);
 
 /* Of simulating these events and instructions. */

@@ -5,8 +5,8 @@
 #include <assert.h>
 #include <math.h>
 
-#define BATCH_EFFORT 0.25e6 /* between looks at the caches */
-#define WARM_WAVES 4        /* are enough, even if they take less than MW_LEAST_WARM_EFFORT */
+#define BATCH_EFFORT 0.1e6 /* between looks at the caches, at most */
+#define HALF_FIT 4         /* times the L2 */
 
 static mw_tally *tally_of(void *context, uint64_t group)
 {
@@ -78,6 +78,16 @@ void mw_keep_counts(mw_sample *sample)
     }
 }
 
+void mw_forget_counts(mw_sample *sample)
+{
+    for (size_t k = 0; k < sample->strata.count; k++)
+        mw_tally_clear(&sample->samples[k].kept);
+    mw_tally_add(&sample->warming, &sample->pooled);
+    mw_tally_clear(&sample->pooled);
+    mw_dram_restart_counts(&sample->memory->l2.dram);
+    sample->simulated_requests = 0;
+}
+
 void mw_read_channels(const mw_sample *sample, mw_traffic *traffic)
 {
     const mw_dram *dram = &sample->memory->l2.dram;
@@ -88,30 +98,42 @@ void mw_read_channels(const mw_sample *sample, mw_traffic *traffic)
         traffic->channel_shares[k] = bytes > 0 ? dram->channel_bytes[k] / bytes : 0;
 }
 
-/* More warming can only turn misses into hits, so it is not needed for data that is assumed resident with
- * room to spare, nor once the only misses are those that no cache avoids. */
-bool mw_warm_up(mw_sample *sample, double wave_effort, double most_effort, mw_error *error)
+/* More warming can only turn misses into hits, so it is not needed once the only misses are those that no
+ * cache avoids. For data that is assumed resident it can only show the sets that overflow, which takes a full
+ * cache. */
+static bool is_warm(const mw_sample *sample, double reachable_turnover)
 {
     const mw_l2 *l2 = &sample->memory->l2;
-    const bool fits_easily =
-        l2->assumes_resident && mw_footprint_bytes(sample) <= sample->hardware->l2.bytes * 0.7;
-    const double least = fmin(fmax(WARM_WAVES * wave_effort, BATCH_EFFORT), MW_LEAST_WARM_EFFORT);
-    double effort = 0;
-    bool is_warm;
-    do {
+    /* What chance leaves of data that half fits takes longer to settle. */
+    const bool half_fits =
+        mw_footprint_bytes(sample) < HALF_FIT * sample->hardware->l2.bytes && mw_is_scattered(sample);
+    return mw_l2_turnover(l2) >= (half_fits ? 2 : 1) * MW_WARM_TURNOVER ||
+           (l2->assumes_resident ? mw_fits_easily(sample) || reachable_turnover < MW_EASY_FIT
+                                 : mw_streams_once(sample, &sample->batch));
+}
+
+bool mw_warm_up(mw_sample *sample, double least_effort, double most_effort, mw_error *error)
+{
+    const mw_l2 *l2 = &sample->memory->l2;
+    const double batch = fmin(BATCH_EFFORT, sample->budget->least_window);
+    for (double effort = 0; effort < most_effort;) {
         const uint64_t before = mw_scheduler_next_group(sample->scheduler);
-        effort += BATCH_EFFORT;
-        if (!mw_run_until(sample, fmin(effort, most_effort), most_effort + MW_WINDOW_EFFORT, error))
+        const double turnover = mw_l2_turnover(l2), start = effort;
+        if (!mw_run_until(sample, fmin(effort + batch, most_effort), most_effort + sample->budget->window,
+                          error))
             return false;
         mw_end_warming(sample);
+        effort = mw_scheduler_effort(sample->scheduler);
         /* Groups can cost far less than the survey says, and some must be left to count. */
-        const uint64_t next = mw_scheduler_next_group(sample->scheduler);
-        if (next - before >= sample->wave_groups &&
-            sample->workload->group_count - next < 4 * (next - before))
+        const uint64_t next = mw_scheduler_next_group(sample->scheduler),
+                       left = sample->workload->group_count - next;
+        if (mw_scheduler_is_idle(sample->scheduler) ||
+            (next > before && left < 4 * (next - before) + sample->wave_groups / 2) ||
+            (effort >= least_effort &&
+             is_warm(sample,
+                     turnover + (mw_l2_turnover(l2) - turnover) * (most_effort - start) / (effort - start))))
             break;
-        is_warm =
-            fits_easily || mw_l2_turnover(l2) >= MW_WARM_TURNOVER || mw_streams_once(sample, &sample->batch);
-    } while (effort < most_effort && !(is_warm && effort >= least));
+    }
     return true;
 }
 

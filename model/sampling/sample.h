@@ -2,6 +2,7 @@
 #ifndef MEMWALL_MODEL_SAMPLING_SAMPLE_H
 #define MEMWALL_MODEL_SAMPLING_SAMPLE_H
 
+#include "model/sampling/budget.h"
 #include "model/sampling/pilot.h"
 #include "model/sampling/strata.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     mw_workload *workload;
     const mw_hardware *hardware;
     const mw_predict_options *options;
+    const mw_budget *budget;
     mw_hierarchy *memory;
     mw_scheduler *scheduler;
     uint64_t wave_groups;
@@ -42,10 +44,14 @@ typedef struct {
 /* footprint.c: the room that the launch's data takes in the L2. */
 double mw_footprint_bytes(const mw_sample *sample);
 
+/* Whether that is at most this share of the L2, so that no set overflows. */
+#define MW_EASY_FIT 0.7
+bool mw_fits_easily(const mw_sample *sample);
+
 /* The room that one copy of a buffer's part of it takes. Buffer -1 includes private memory. */
 double mw_buffer_bytes(const mw_sample *sample, int buffer);
 
-/* Whether, going by the tally, each byte of data far larger than the L2 crosses the bus once. */
+/* Whether, going by the tally, each byte crosses the bus once or not at all. */
 bool mw_streams_once(const mw_sample *sample, const mw_tally *tally);
 
 /* A small buffer that many groups read, and that therefore stays in the L2. */
@@ -54,6 +60,11 @@ bool mw_is_common(const mw_sample *sample, int buffer);
 /* How far a site's cost rests on what other SMs do, apart from their keeping common buffers in the L2. */
 typedef enum { MW_UNSHARED, MW_SHARED_BY_NEIGHBOURS, MW_SHARED_BY_MANY } mw_sharing;
 mw_sharing mw_sharing_of(const mw_sample *sample, size_t site);
+mw_sharing mw_widest_sharing(const mw_sample *sample); /* of any site */
+
+/* Whether the launch goes all over its data, and its other accesses come back to nothing. Unless the data
+ * stays in the L2, a group must not come back to its own either. */
+bool mw_is_scattered(const mw_sample *sample);
 
 /* `sms` of the `units` that are in use, with their share of the L2 and of DRAM. */
 mw_hardware mw_miniature_of(const mw_sample *sample, double sms, double units);

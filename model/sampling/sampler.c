@@ -20,6 +20,9 @@
 
 enum { MOST_WINDOWS = 4 };
 
+/* The standard error of a rough sample against a full one. */
+#define ROUGH_ERROR 0.03
+
 /* A stratum that decides less of the time borrows the others' rates. */
 #define LEAST_IMPORTANCE 0.02
 
@@ -171,7 +174,8 @@ static bool make_room(mw_sample *sample, mw_traffic *traffic, mw_error *error)
 
 static bool take_sample(mw_sample *sample, mw_traffic *traffic, mw_error *error)
 {
-    if (!mw_pilot_run(sample->workload, sample->memory, sample->scheduler, &sample->pilot, error))
+    if (!mw_pilot_run(sample->workload, sample->memory, sample->scheduler, sample->budget, &sample->pilot,
+                      error))
         return false;
     sample->strata = (mw_strata){.hardware = sample->hardware, .phases = sample->pilot.phases};
     if (!mw_survey_launch(sample->workload, sample->options, sample->wave_groups, &sample->strata,
@@ -184,6 +188,9 @@ static bool take_sample(mw_sample *sample, mw_traffic *traffic, mw_error *error)
         return false;
     if (!sample->is_whole && mw_may_be_uneven_queue(sample))
         traffic->doubt.misses_history = traffic->doubt.may_miss_tail = true;
+    traffic->is_rough = sample->budget->is_rough;
+    traffic->doubt.error =
+        hypot(traffic->doubt.error, traffic->is_rough && !sample->is_whole ? ROUGH_ERROR : 0);
     mw_extrapolate(sample, traffic);
     if (sample->hardware->l3.bytes > 0) {
         if (!mw_find_residency(sample, traffic, error))
@@ -252,7 +259,10 @@ bool mw_simulate(mw_workload *workload, const mw_hardware *hardware, const mw_pr
                             .channel_count = (size_t)hardware->dram.channels};
     if (workload->group_count == 0 || workload->group_warps == 0)
         return mw_fail(error, "the launch has no work-items");
-    mw_sample sample = {.workload = workload, .hardware = hardware, .options = options};
+    mw_sample sample = {.workload = workload,
+                        .hardware = hardware,
+                        .options = options,
+                        .budget = mw_budget_of(workload, options)};
     const bool ok = build_device(&sample, traffic, error) && inherit(&sample, traffic, error) &&
                     take_sample(&sample, traffic, error);
     release_sample(&sample);

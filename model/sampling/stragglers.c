@@ -7,8 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define STRAGGLER_EFFORT 2e6
-
 static bool has_twin(const mw_sample *sample, size_t stratum)
 {
     for (size_t k = 0; k < sample->strata.count; k++)
@@ -40,12 +38,13 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
         unsettled += !sample->samples[k].is_settled;
     if (unsettled == 0)
         return true;
+    const double effort = sample->budget->stragglers;
     const size_t most = (sample->wave_groups - 1) / unsettled + 1;
     uint64_t *groups = mw_alloc(most * unsettled, sizeof *groups, error);
     if (!groups)
         return false;
     for (size_t k = 0; k < sample->strata.count; k++) {
-        const double affordable = STRAGGLER_EFFORT / (double)unsettled / sample->samples[k].group_effort;
+        const double affordable = effort / (double)unsettled / sample->samples[k].group_effort;
         if (sample->samples[k].is_settled)
             continue;
         if (!sample->samples[k].had_window ||
@@ -53,11 +52,11 @@ bool mw_run_stragglers(mw_sample *sample, mw_error *error)
             mw_tally_clear(&sample->samples[k].kept);
         count += mw_list_members(sample, k, (size_t)fmin(ceil(affordable), (double)most), groups + count);
     }
-    const double allowance = STRAGGLER_EFFORT / (double)(unsettled * sample->workload->group_warps) / 8;
+    const double allowance = effort / (double)(unsettled * sample->workload->group_warps) / 8;
     mw_dram_restart_counts(&sample->memory->l2.dram);
     const bool ok = mw_start_run(sample, (mw_dispatch){.count = count, .list = groups},
                                  fmax(allowance, MW_PILOT_ALLOWANCE), error) &&
-                    mw_run_until(sample, 3 * STRAGGLER_EFFORT, STRAGGLER_EFFORT, error);
+                    mw_run_until(sample, 3 * effort, effort, error);
     mw_scheduler_stop(sample->scheduler);
     for (size_t k = 0; k < sample->strata.count; k++) {
         if (!has_twin(sample, k))

@@ -12,18 +12,19 @@
 
 #include "base/alloc.h"
 #include "model/memory/mapping.h"
+#include "model/sampling/budget.h"
 #include "model/sampling/scouts.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Budgets, in the steps of mw_sampling. A hundred million take about a second. */
-#define REGULAR_STEPS 8e6
-#define IRREGULAR_STEPS 600e6
+/* In the steps of mw_sampling. */
+#define REPORTED_STEPS 8e6
+#define OVERDUE_STEPS 1200e6
 #define SAMPLED_LOOP_ERROR 0.01
 #define PROOF_STEPS 50.0
 #define REQUEST_STEPS 16.0
-#define LONG_GROUP_STEPS (IRREGULAR_STEPS / FEWEST_STRIDES)
+#define LONG_GROUP_STEPS (OVERDUE_STEPS / 2 / FEWEST_STRIDES)
 
 /* What makes it worth opening the scouts' outlines, and worth starting their threads. */
 #define SCOUTED_LAUNCH_STEPS 500e3
@@ -51,6 +52,7 @@ typedef struct {
     uint64_t next;                /* the first group for which none stands yet */
     uint64_t stride, batch_index; /* of the groups that are being started together */
     size_t batch_left;
+    bool may_cut_budget;
     double budget, spent, group_steps; /* the last is a running mean */
     double proof_steps, skim_steps;    /* of what is spent; apart, so that the second is exact in any order */
     double size, last_size, variance, known_groups;
@@ -67,8 +69,10 @@ static uint64_t affordable_stride(survey *s)
     if (s->spent < s->budget / 16)
         return 1;
     /* A sample of a third is hardly more use than a smaller one. */
-    if (s->budget == IRREGULAR_STEPS && left * s->group_steps > 3 * s->budget)
+    if (s->may_cut_budget && left * s->group_steps > 3 * s->budget) {
         s->budget /= 4;
+        s->may_cut_budget = false;
+    }
     const double wanted = ceil(left * s->group_steps / fmax(s->budget - s->spent, s->budget / 16));
     const double batches = s->place_count > 1 ? (double)s->place_count : FEWEST_STRIDES;
     return (uint64_t)fmax(
@@ -164,7 +168,7 @@ static bool finish_group(survey *s, place *p, mw_error *error)
 /* A group that is still running long after the budget is spent may never end. */
 static bool is_overdue(const survey *s, const mw_skimmed *group)
 {
-    return !s->options->exact && s->spent > 2 * IRREGULAR_STEPS &&
+    return !s->options->exact && s->spent > OVERDUE_STEPS &&
            group->steps * (double)s->place_count > LONG_GROUP_STEPS;
 }
 
@@ -202,11 +206,11 @@ static bool visit_groups(survey *s, mw_error *error)
                 return false;
         }
         mw_skimmer_end_round(s->skimmer);
-        if (s->spent > reported + REGULAR_STEPS) {
+        if (s->spent > reported + REPORTED_STEPS) {
             reported = s->spent;
             mw_report_progress(s->options, "surveying",
                                count > s->place_count ? (double)s->next / (double)count
-                                                      : s->spent / (2 * IRREGULAR_STEPS));
+                                                      : s->spent / OVERDUE_STEPS);
         }
     }
     return true;
@@ -215,9 +219,14 @@ static bool visit_groups(survey *s, mw_error *error)
 static bool survey_outline(survey *s, uint64_t wave_groups, mw_error *error)
 {
     mw_workload *outline = s->outline;
+    const mw_budget *budget = mw_budget_of(s->scouts.workload, s->options);
     const double groups = (double)outline->group_count;
     const bool is_regular = outline->is_regular && !outline->steers_itself;
-    s->budget = s->options->exact ? INFINITY : is_regular ? REGULAR_STEPS : IRREGULAR_STEPS;
+    s->budget = s->options->exact        ? INFINITY
+                : is_regular             ? budget->regular_steps
+                : outline->steers_itself ? budget->steering_steps
+                                         : budget->irregular_steps;
+    s->may_cut_budget = !is_regular;
     s->strata->steers_itself = outline->steers_itself;
     s->place_count = outline->steers_itself ? wave_groups : 1;
     s->places = mw_alloc(s->place_count, sizeof *s->places, error);

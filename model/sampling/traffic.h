@@ -57,6 +57,7 @@ typedef struct {
     size_t channel_count;
 
     double sampled_share, inherited_share, debt_bytes;
+    bool is_rough;
     mw_doubt doubt;
 } mw_traffic;
 

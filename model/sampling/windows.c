@@ -1,33 +1,38 @@
 #include "model/sampling/windows.h"
 
 #include "model/sampling/runs.h"
-#include "model/timing/wave.h"
 
 #include <math.h>
 
-#define WARM_EFFORT 6e6
-#define WAVE_EFFORT 10e6 /* a wave that takes more is run in miniature */
 #define WHOLE_EFFORT (2 * MW_MOST_EFFORT)
+
+/* A narrow device must shorten the wave this many times, and to this effort. */
+#define LEAST_NARROWING 3
+#define LONGEST_NARROW_EFFORT 1e6
+
+#define LONG_WAVE_EFFORT 0.64e6 /* its lines begin to fill an L2 */
 
 /* A launch that inherits this share of its data needs no more warming than one that follows itself. */
 #define RESIDENT_SHARE 0.9
-
-/* The standard error of a window of one wave against the whole launch. */
-#define ONE_WAVE_ERROR 0.02
 
 static double launch_effort(const mw_sample *sample)
 {
     return mw_effort_between(sample, 0, sample->workload->group_count, MW_ALL_STRATA);
 }
 
+/* A window needs room to warm the L2 in, and two waves before it. */
 bool mw_is_small(const mw_sample *sample)
 {
+    const mw_budget *budget = sample->budget;
     const double effort = launch_effort(sample),
-                 waves = (double)sample->workload->group_count / (double)sample->wave_groups;
+                 wave = effort * (double)sample->wave_groups / (double)sample->workload->group_count,
+                 filling = mw_fits_easily(sample) ? 0 : MW_WARM_TURNOVER * sample->pilot.turnover_effort;
     /* Only a run that empties a queue is sure to meet its long tasks. */
     if (mw_may_be_uneven_queue(sample))
         return effort <= WHOLE_EFFORT;
-    return effort / waves <= WAVE_EFFORT && effort <= WARM_EFFORT + fmax(MW_WINDOW_EFFORT, effort / waves);
+    return wave <= budget->wave &&
+           effort <= fmin(fmax(fmax(2 * wave, filling), budget->whole), budget->warming) +
+                         fmax(budget->window, wave);
 }
 
 /* Empties the L2, or takes the data to be there if it all fits. */
@@ -53,18 +58,22 @@ static bool run_last_groups(mw_sample *sample, double effort, mw_error *error)
 static bool run_previous_launch(mw_sample *sample, mw_error *error)
 {
     const double filling = 1.1 * MW_WARM_TURNOVER * sample->pilot.turnover_effort;
-    if (2 * filling < WARM_EFFORT && mw_footprint_bytes(sample) > 2 * sample->hardware->l2.bytes) {
+    if (2 * filling < sample->budget->warming &&
+        mw_footprint_bytes(sample) > 2 * sample->hardware->l2.bytes) {
         if (!run_last_groups(sample, filling, error))
             return false;
         if (mw_l2_turnover(&sample->memory->l2) >= MW_WARM_TURNOVER)
             return true;
     }
-    return run_last_groups(sample, WARM_EFFORT, error);
+    return run_last_groups(sample, sample->budget->warming, error);
 }
 
 bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
 {
-    if (sample->workload->cold_cache || sample->options->earlier)
+    const bool is_known_resident = !sample->options->exact &&
+                                   launch_effort(sample) > sample->budget->least_warming &&
+                                   mw_fits_easily(sample);
+    if (sample->workload->cold_cache || sample->options->earlier || is_known_resident)
         start_anew(sample);
     else if (!run_previous_launch(sample, error))
         return false;
@@ -81,79 +90,26 @@ bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
     return true;
 }
 
-/* Until that group has started. Efforts are only guesses, so they would not say when. */
-static bool warm_until(mw_sample *sample, uint64_t group, double wave_effort, mw_error *error)
+/* A group that comes back to its own data finds it in the L2 only if all the others leave it room. A
+ * miniature has that right, and a narrow device has not. */
+static bool needs_only_miniature(const mw_sample *sample, double wave_effort)
 {
-    mw_scheduler *scheduler = sample->scheduler;
-    while (mw_scheduler_next_group(scheduler) <= group && mw_scheduler_effort(scheduler) < MW_MOST_EFFORT)
-        if (!mw_run_until(sample, mw_scheduler_effort(scheduler) + wave_effort / 8, WARM_EFFORT, error))
-            return false;
-    mw_end_warming(sample);
-    return true;
+    return sample->budget->is_rough && wave_effort > LONG_WAVE_EFFORT &&
+           mw_widest_sharing(sample) == MW_UNSHARED && !mw_fits_easily(sample);
 }
 
-/* The effort is as the pilot would have it, and so measures progress through the launch. */
-static bool measure(mw_sample *sample, double effort, mw_error *error)
+/* Scattered accesses find in the L2 what chance has left there, however many SMs make them. So a few SMs with
+ * the whole L2 will do, and their waves are short. For other accesses that is only roughly so, and not at all
+ * for data that many groups share while it passes through the L2. */
+static bool can_be_narrow(const mw_sample *sample, size_t stratum, double wave_effort)
 {
-    mw_scheduler *scheduler = sample->scheduler;
-    const double start = mw_scheduler_effort(scheduler);
-    for (double done = 0; done < effort && !mw_scheduler_is_idle(scheduler) &&
-                          mw_scheduler_effort(scheduler) < start + MW_MOST_EFFORT;) {
-        if (!mw_run_until(sample, mw_scheduler_effort(scheduler) + fmax((effort - done) / 4, effort / 200),
-                          start + effort, error))
-            return false;
-        done = 0;
-        for (size_t k = 0; k < sample->strata.count; k++)
-            done += mw_guess_effort(&sample->pilot, sample->samples[k].running.events,
-                                    sample->samples[k].running.work);
-    }
-    mw_keep_counts(sample);
-    return true;
-}
-
-static double life_so_far(const mw_sample *sample, size_t stratum, mw_traffic *traffic)
-{
-    mw_extrapolate(sample, traffic);
-    const mw_group_cost cost = mw_group_cost_of(sample->hardware, traffic, &traffic->strata[stratum]);
-    return mw_wave_life(sample->hardware, &cost, (double)sample->wave_groups).seconds;
-}
-
-/* The device stays full from the warming through the window, which is a whole number of waves so that it
- * sees every part of the kernel equally. Its first half gives a second estimate, whose distance from the
- * whole's is its error. Warming may end early only if the stratum is everywhere, since the window then moves.
- */
-static bool run_steady_flow(mw_sample *sample, size_t stratum, double wave_effort, mw_traffic *traffic,
-                            mw_error *error)
-{
-    const uint64_t count = sample->workload->group_count, median = mw_median_member(sample, stratum);
-    const bool is_everywhere = mw_is_everywhere(sample, stratum);
-    const double waves = wave_effort > MW_WINDOW_EFFORT ? 1 : 2 * ceil(MW_WINDOW_EFFORT / wave_effort / 2),
-                 window = waves * wave_effort,
-                 warm =
-                     sample->memory->l2.assumes_resident && !is_everywhere
-                         ? MW_LEAST_WARM_EFFORT
-                         : fmin(fmax(MW_WARM_TURNOVER * sample->pilot.turnover_effort, MW_LEAST_WARM_EFFORT),
-                                WARM_EFFORT);
-    const uint64_t centred = mw_group_before(sample, median, warm + window / 2),
-                   latest = mw_group_before(sample, count, warm + window + wave_effort),
-                   first = centred < latest || !is_everywhere ? centred : latest;
-    const double room = mw_effort_between(sample, first, count, MW_ALL_STRATA) - window - wave_effort / 2;
-    if (!mw_start_run(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) ||
-        !(is_everywhere ? mw_warm_up(sample, wave_effort, fmin(WARM_EFFORT, room), error)
-                        : warm_until(sample, mw_group_before(sample, median, (window - wave_effort) / 2),
-                                     wave_effort, error)))
-        return false;
-    if (waves < 2) {
-        mw_add_doubt(sample, stratum, ONE_WAVE_ERROR, traffic);
-        return measure(sample, window, error);
-    }
-    if (!measure(sample, window / 2, error))
-        return false;
-    const double half = life_so_far(sample, stratum, traffic);
-    if (!measure(sample, window / 2, error))
-        return false;
-    mw_add_doubt(sample, stratum, log(half / life_so_far(sample, stratum, traffic)), traffic);
-    return true;
+    const double shortest = wave_effort * mw_sms_for(sample, 0) / sample->hardware->compute.units;
+    return wave_effort > LEAST_NARROWING * sample->budget->narrow_wave && shortest < LONGEST_NARROW_EFFORT &&
+           sample->strata.strata[stratum].heat == 0 &&
+           sample->workload->group_count >= 2 * sample->wave_groups &&
+           (mw_is_scattered(sample) ||
+            (sample->budget->is_rough && mw_widest_sharing(sample) < MW_SHARED_BY_MANY &&
+             !needs_only_miniature(sample, wave_effort)));
 }
 
 bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_error *error)
@@ -165,9 +121,18 @@ bool mw_run_window(mw_sample *sample, size_t stratum, mw_traffic *traffic, mw_er
     if (is_first)
         start_anew(sample);
     mw_l2_restart_turnover(&sample->memory->l2);
-    if (wave_effort > WAVE_EFFORT)
+    if (is_first && can_be_narrow(sample, stratum, wave_effort)) {
+        const mw_doubt doubt = traffic->doubt;
+        if (!mw_run_narrow_flow(sample, stratum, wave_effort, traffic, error))
+            return false;
+        if (!mw_is_crowded(sample, stratum, traffic))
+            return true;
+        traffic->doubt = doubt;
+        mw_forget_counts(sample);
+    }
+    if (wave_effort > sample->budget->wave || needs_only_miniature(sample, wave_effort))
         return mw_run_long_wave(sample, stratum, wave_effort, traffic, error);
-    if (!run_steady_flow(sample, stratum, wave_effort, traffic, error))
+    if (!mw_run_flow(sample, stratum, wave_effort, traffic, error))
         return false;
     if (is_first)
         mw_read_channels(sample, traffic);

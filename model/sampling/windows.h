@@ -7,7 +7,8 @@
 /* Whether the whole launch costs no more than a window. */
 bool mw_is_small(const mw_sample *sample);
 
-/* Unless it follows others, after the end of its own previous launch, which is what the L2 remembers. */
+/* Unless it follows others, after the end of its own previous launch, which is what the L2 remembers. Data
+ * that easily fits may just be taken to be there. */
 bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error);
 
 /* Consecutive groups around the stratum's median. It fills in the traffic's doubt and its channels' shares if

@@ -17,4 +17,13 @@ typedef struct {
 /* Before `running` has its turns. */
 void mw_look_ahead(const mw_scheduler *scheduler, mw_lookahead *ahead, const slot *running);
 
+/* For a long turn: fetches the tags of the warp's next event but one. */
+static inline void mw_look_along(const mw_scheduler *scheduler, const slot *s, unsigned index)
+{
+    const mw_recorded *next = s->tracks[index].next, *event = next ? next->next : NULL;
+    if (event && event->kind == MW_REQUEST && event->request->line_count > 0 &&
+        event->request->line_count <= MW_MOST_EXPECTED_LINES)
+        mw_hierarchy_expect(scheduler->memory, s->sm, s->index, event->request);
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* A group is recorded in takes. A take runs each warp that is short of events for about a turn's worth, one
- * warp after another, and through the barriers that they all reach. Each resident group has one take on
- * order: its own next, or, once it is all recorded, the first of a group that is still to start. A take is
- * collected when a warp has nothing left to play.
+ * warp after another, and through the barriers that they all reach. A take is collected when a warp has
+ * nothing left to play, and the next is then ordered. First takes are ordered half a wave ahead, since the
+ * simulation may stop before it needs the rest.
  *
  * That order is not the device's, which is harmless unless one warp's timing steers another. Such a workload
  * is recorded live, an event at a time as it is played. So the events are the same either way.
@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { REEL_BYTES = 4096, LEAST_TAKE_BYTES = 512, MOST_TAKE_BYTES = 32 << 10 };
+enum { REEL_BYTES = 4096, SLAB_BYTES = 2 << 20, LEAST_TAKE_BYTES = 512, MOST_TAKE_BYTES = 32 << 10 };
 
 /* The most that one take of every resident warp may hold. */
 #define ROUND_BYTES ((size_t)24 << 20)
@@ -30,10 +30,10 @@ typedef struct {
 } piece;
 
 struct mw_tape {
-    mw_tape *next; /* that waits for its group to start, or for reuse */
+    mw_tape *next; /* in the order of dispatch, or for reuse */
     uint64_t index;
     size_t ticket;
-    bool is_on_order;
+    bool is_on_order, has_begun;
     mw_group *group;
     unsigned running, at_barrier;
     mw_reel *reels;    /* the newest first */
@@ -44,10 +44,17 @@ struct mw_tape {
     mw_track *tracks;
 };
 
+/* Reels are cut from huge pages. */
+typedef struct slab {
+    struct slab *next;
+    size_t used;
+} slab;
+
 /* All that the thread which records may touch. */
 typedef struct {
     mw_workload *workload;
     mw_reel *spare;
+    slab *slabs;
     mw_event event;
     mw_error error;
     mw_router router;
@@ -60,28 +67,42 @@ struct mw_recorder {
     unsigned sms, warps;
     bool can_run_ahead, is_live;
     size_t tracks_at, tape_bytes;
-    size_t take_bytes, most_take_bytes; /* for each warp */
-    mw_dispatch groups;                 /* that have no tape yet */
-    mw_tape *waiting, **waiting_end, *unused;
+    size_t take_bytes, most_take_bytes;   /* for each warp */
+    mw_dispatch groups;                   /* that have no tape yet */
+    size_t first_takes, most_first_takes; /* on order */
+
+    /* Tapes in the order of dispatch: the first that is not taken, the first with no take ordered, and the
+     * last. */
+    mw_tape *waiting, *unordered, *latest;
+    mw_tape *unused;
     mw_reel *played;
 };
 
-static void free_reels(mw_reel *reel)
+static mw_reel *cut_reel(studio *s, mw_error *error)
 {
-    for (mw_reel *next; reel; reel = next) {
-        next = reel->next;
-        free(reel);
+    if (!s->slabs || s->slabs->used + REEL_BYTES > SLAB_BYTES) {
+        slab *fresh = mw_alloc_untouched(SLAB_BYTES, error);
+        if (!fresh)
+            return NULL;
+        *fresh = (slab){s->slabs, MW_HOST_LINE_BYTES};
+        s->slabs = fresh;
     }
+    /* The gap keeps the reels' starts out of each other's way in the host's caches. */
+    mw_reel *reel = (mw_reel *)((char *)s->slabs + s->slabs->used);
+    s->slabs->used += REEL_BYTES + MW_HOST_LINE_BYTES;
+    return reel;
 }
 
 static bool add_reel(studio *s, mw_tape *tape, size_t bytes, mw_error *error)
 {
     const size_t capacity = sizeof(mw_reel) + bytes > REEL_BYTES ? sizeof(mw_reel) + bytes : REEL_BYTES;
-    mw_reel *reel = s->spare;
-    if (reel && capacity == REEL_BYTES)
+    mw_reel *reel = capacity > REEL_BYTES ? mw_alloc(capacity, 1, error)
+                    : s->spare            ? s->spare
+                                          : cut_reel(s, error);
+    if (!reel)
+        return false;
+    if (reel == s->spare)
         s->spare = reel->next;
-    else if (!(reel = malloc(capacity)))
-        return mw_fail(error, "out of memory: %zu bytes", capacity);
     *reel = (mw_reel){.next = tape->reels, .capacity = (uint32_t)capacity, .used = sizeof *reel};
     tape->reels = reel;
     return true;
@@ -210,13 +231,13 @@ mw_recorder *mw_recorder_new(mw_workload *workload, const mw_router *router, uns
                               .can_run_ahead = can_run_ahead(workload),
                               .take_bytes = LEAST_TAKE_BYTES,
                               .most_take_bytes = share < MOST_TAKE_BYTES ? share : MOST_TAKE_BYTES,
-                              .waiting_end = &recorder->waiting};
+                              .most_first_takes = slots / 2 + 1};
     recorder->tracks_at = in_host_lines(sizeof(mw_tape) + recorder->warps * sizeof(piece));
     recorder->tape_bytes = recorder->tracks_at + recorder->warps * sizeof(mw_track);
     if (recorder->studio) {
         recorder->studio->workload = workload;
         recorder->studio->router = *router;
-        recorder->relay = mw_relay_new(2 * slots, recorder->can_run_ahead ? threads : 1, record_take,
+        recorder->relay = mw_relay_new(2 * slots + 1, recorder->can_run_ahead ? threads : 1, record_take,
                                        recorder->studio, error);
     }
     if (recorder->relay)
@@ -234,9 +255,10 @@ void mw_recorder_free(mw_recorder *recorder)
         recorder->unused = tape->next;
         free(tape);
     }
-    free_reels(recorder->played);
-    if (recorder->studio)
-        free_reels(recorder->studio->spare);
+    for (slab *s; recorder->studio && (s = recorder->studio->slabs);) {
+        recorder->studio->slabs = s->next;
+        free(s);
+    }
     free(recorder->studio);
     free(recorder);
 }
@@ -255,7 +277,8 @@ void mw_recorder_stop(mw_recorder *recorder)
         recorder->waiting = tape->next;
         mw_return_tape(recorder, tape);
     }
-    recorder->waiting_end = &recorder->waiting;
+    recorder->unordered = recorder->latest = NULL;
+    recorder->first_takes = 0;
 }
 
 void mw_recorder_expect(mw_recorder *recorder, size_t bytes)
@@ -290,12 +313,33 @@ static bool add_tape(mw_recorder *recorder, mw_error *error)
     tape->running = recorder->warps;
     tape->pieces = (piece *)(tape + 1);
     tape->tracks = (mw_track *)((char *)tape + recorder->tracks_at);
-    *recorder->waiting_end = tape;
-    recorder->waiting_end = &tape->next;
-    if (!recorder->is_live)
-        order_take(recorder, tape);
-    return !recorder->is_live ||
-           (tape->group = recorder->workload->ops->open_group(recorder->workload, tape->index, error));
+    if (recorder->waiting || recorder->unordered)
+        recorder->latest->next = tape;
+    recorder->latest = tape;
+    recorder->waiting = recorder->waiting ? recorder->waiting : tape;
+    if (recorder->is_live)
+        return (tape->group = recorder->workload->ops->open_group(recorder->workload, tape->index, error));
+    recorder->unordered = recorder->unordered ? recorder->unordered : tape;
+    return true;
+}
+
+static void order_first_take(mw_recorder *recorder)
+{
+    mw_tape *tape = recorder->unordered;
+    recorder->unordered = tape->next;
+    recorder->first_takes++;
+    order_take(recorder, tape);
+}
+
+static bool order_first_takes(mw_recorder *recorder, mw_error *error)
+{
+    while (recorder->first_takes < recorder->most_first_takes &&
+           (recorder->unordered || recorder->groups.count > 0)) {
+        if (!recorder->unordered && !add_tape(recorder, error))
+            return false;
+        order_first_take(recorder);
+    }
+    return true;
 }
 
 mw_track *mw_tracks_of(mw_tape *tape)
@@ -337,31 +381,32 @@ static bool collect_take(mw_recorder *recorder, mw_tape *tape, mw_error *error)
     for (unsigned k = 0; k < recorder->warps; k++) {
         const piece *p = &tape->pieces[k];
         mw_track *track = &tape->tracks[k];
+        track->is_final = tape->running == 0;
         if (!p->first)
             continue;
         *(track->next ? &track->last->next : &track->next) = p->first;
         track->last = p->last;
         track->bytes += p->bytes;
     }
-    if (tape->has_failed)
-        return true;
-    if (tape->running == 0)
-        return recorder->groups.count == 0 || add_tape(recorder, error);
-    reuse_reels(recorder, &tape->reels, false);
-    order_take(recorder, tape);
-    return true;
+    if (!tape->has_failed && tape->running > 0) {
+        reuse_reels(recorder, &tape->reels, false);
+        order_take(recorder, tape);
+    }
+    recorder->first_takes -= !tape->has_begun;
+    tape->has_begun = true;
+    return order_first_takes(recorder, error);
 }
 
-/* A tape that has waited is collected at once, since its first take is long done. */
+/* A first take that is done is collected at once, so that its events can be fetched ahead of their turn. */
 mw_tape *mw_take_tape(mw_recorder *recorder, mw_error *error)
 {
-    const bool has_waited = recorder->waiting != NULL;
-    if (has_waited ? !collect_take(recorder, recorder->waiting, error) : !add_tape(recorder, error))
+    if (!recorder->waiting && !add_tape(recorder, error))
         return NULL;
     mw_tape *tape = recorder->waiting;
+    if (tape->is_on_order && mw_relay_is_quick(recorder->relay, tape->ticket) &&
+        !collect_take(recorder, tape, error))
+        return NULL;
     recorder->waiting = tape->next;
-    if (!recorder->waiting)
-        recorder->waiting_end = &recorder->waiting;
     for (size_t at = 0; tape->next && at < recorder->tape_bytes; at += MW_HOST_LINE_BYTES)
         __builtin_prefetch((const char *)tape->next + at, 1);
     return tape;
@@ -384,6 +429,8 @@ bool mw_record_more(mw_recorder *recorder, mw_tape *tape, mw_track *track, mw_er
 {
     if (recorder->is_live)
         return record_live(recorder, tape, track, error);
+    while (!tape->has_begun && !tape->is_on_order)
+        order_first_take(recorder);
     while (!track->next && tape->is_on_order)
         if (!collect_take(recorder, tape, error))
             return false;

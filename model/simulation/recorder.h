@@ -29,7 +29,8 @@ typedef struct mw_recorded {
 typedef struct mw_tape mw_tape;
 typedef struct {
     mw_recorded *next, *last; /* `last` counts only while there is a next */
-    size_t bytes;             /* that are still to be played */
+    bool is_final;            /* no more will be recorded, so its reels wait for the tape's return */
+    uint32_t bytes;           /* that are still to be played */
 } mw_track;
 
 typedef struct mw_recorder mw_recorder;
@@ -62,14 +63,17 @@ static inline const mw_recorded *mw_play(mw_recorder *recorder, mw_tape *tape, m
     if (!track->next && !mw_record_more(recorder, tape, track, error))
         return NULL;
     const mw_recorded *event = track->next;
+    __builtin_prefetch((const char *)event + 320);
+    __builtin_prefetch((const char *)event + 384);
     track->next = event->next;
     track->bytes -= event->bytes;
     return event;
 }
 
-static inline void mw_drop(const mw_recorded *event)
+static inline void mw_drop(const mw_track *track, const mw_recorded *event)
 {
-    event->reel->played++;
+    if (!track->is_final)
+        event->reel->played++;
 }
 
 #endif

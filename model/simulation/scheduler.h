@@ -8,8 +8,7 @@
 #include "model/memory/hierarchy.h"
 #include "model/simulation/dispatch.h"
 
-/* What an event and an instruction cost to simulate. Budgets count this effort and not time, so that the same
- * input always gets the same sample. A million takes about a tenth of a second. */
+/* What an event and an instruction cost to simulate. A million takes about a tenth of a second. */
 #define MW_EVENT_EFFORT 1.0
 #define MW_INSTRUCTION_EFFORT 0.15
 

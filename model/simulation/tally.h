@@ -8,16 +8,17 @@
 /* The addresses that a launch has been seen to touch in one buffer. */
 typedef struct {
     uint64_t low, high;
-    bool is_open; /* it was last seen before a leap, or in a group that was stopped, so it may go on */
-    bool lags;    /* a leap has left its addresses behind, so it stays open */
+    bool is_open;      /* it was last seen before a leap, or in a group that was stopped, so it may go on */
+    bool is_scattered; /* the lines of some request were in no order */
+    bool lags;         /* a leap has left its addresses behind, so it stays open */
 } mw_span;
 
-#define MW_EMPTY_SPAN ((mw_span){UINT64_MAX, 0, false, false})
+#define MW_EMPTY_SPAN ((mw_span){.low = UINT64_MAX})
 
 static inline mw_span mw_span_over(mw_span a, mw_span b)
 {
     return (mw_span){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high, a.is_open || b.is_open,
-                     a.lags || b.lags};
+                     a.is_scattered || b.is_scattered, a.lags || b.lags};
 }
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "model/simulation/turn.h"
+#include "model/simulation/lookahead.h"
 
 #include <math.h>
 
@@ -58,8 +58,13 @@ static void do_work(mw_scheduler *scheduler, turn *t, const mw_recorded *event)
 static void widen_span(mw_span *span, const mw_recorded *event)
 {
     const mw_route *lines = mw_routes_of(event->request);
-    for (const mw_route *line = lines; line < lines + event->request->line_count; line++)
-        *span = mw_span_over(*span, (mw_span){mw_route_address(line), mw_route_address(line), false, false});
+    const unsigned count = event->request->line_count;
+    unsigned descents = 0;
+    for (const mw_route *line = lines; line < lines + count; line++) {
+        *span = mw_span_over(*span, (mw_span){.low = mw_route_address(line), .high = mw_route_address(line)});
+        descents += line > lines && line->packed < line[-1].packed;
+    }
+    span->is_scattered |= descents >= 2 && 3 * descents >= count && 3 * descents <= 2 * count;
     span->lags |= event->lags;
     span->is_open = span->lags || event->skipped > 0;
 }
@@ -162,12 +167,14 @@ bool mw_take_turn(mw_scheduler *scheduler, slot *s, unsigned index, mw_error *er
             return false;
         if (!event)
             break;
+        if (events > 0)
+            mw_look_along(scheduler, s, index);
         do_work(scheduler, &t, event);
         if (event->kind == MW_REQUEST)
             lines_sent += issue(scheduler, &t, event);
         stops = event->kind == MW_BARRIER || event->kind == MW_WARP_END;
         bytes += event->bytes;
-        mw_drop(event); /* it stays as it is until the next one is played */
+        mw_drop(&s->tracks[index], event); /* it stays as it is until the next one is played */
     }
     mw_recorder_expect(scheduler->recorder, bytes);
     const double woken_ns = wake_ns(scheduler, &t);

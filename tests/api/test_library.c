@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 enum { BUFFER_BYTES = 1 << 26, LOAD = 0, STORE = 1, LOCAL_LOAD = 2 };
@@ -109,6 +110,19 @@ static void waits_barriers_and_instructions_take_time(void)
     }
 }
 
+static pthread_t caller;
+
+static int read_on_the_callers_thread(memwall_warp *warp, uint64_t first_item, unsigned lanes, void *stride)
+{
+    return pthread_equal(pthread_self(), caller) ? read_strided(warp, first_item, lanes, stride) : 1;
+}
+
+static void the_feed_is_called_on_the_callers_thread(void)
+{
+    caller = pthread_self();
+    CU_ASSERT(predict(4096, 256, 0, read_on_the_callers_thread, 4));
+}
+
 static int misbehave(memwall_warp *warp, uint64_t first_item, unsigned lanes, void *how)
 {
     (void)first_item, (void)lanes;
@@ -173,6 +187,7 @@ const mw_test mw_tests[] = {TEST(traffic_follows_the_addresses),
                             TEST(the_time_lies_in_its_interval),
                             TEST(listed_and_strided_requests_agree),
                             TEST(waits_barriers_and_instructions_take_time),
+                            TEST(the_feed_is_called_on_the_callers_thread),
                             TEST(a_mistake_in_the_feed_fails_the_prediction),
                             TEST(a_bad_declaration_is_refused),
                             TEST(a_profile_can_be_changed),

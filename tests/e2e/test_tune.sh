@@ -16,9 +16,9 @@ expect_text notes 'local memory'
 [ "$(grep -c ^Skipped notes)" = 4 ] || fail "$(cat notes)"
 if grep 'the same work' notes; then fail "the sizes are equal"; fi
 
-# Its rows are predict's, and then the rank.
+# Its rows are predict's, and then the rank and the kind of sample.
 "$memwall" predict turn.ini -p h100 -f csv --set tile=32 --where 'pad == 1 && !unused' >predicted.csv
-diff <(sed '1s/$/,rank/; 2s/$/,1/' predicted.csv) <(head -n 2 ranks.csv)
+diff <(sed '1s/$/,rank,sample/; 2s/$/,1,full/' predicted.csv) <(head -n 2 ranks.csv)
 
 few=(turn.ini -p h100 --set tile=32 --set unused=0)
 expect_failure 0 'may not do the same work' "$memwall" tune "${few[@]}" --set pad=1 --set n=1Ki,4Ki

@@ -88,14 +88,14 @@ static void coalesce_by_byte(unsigned line_bytes, const mw_site *site, const mw_
         }
 }
 
-/* Contiguous, strided or scattered, and seldom aligned. */
+/* Contiguous, strided or scattered, and often not aligned. */
 static mw_event random_request(unsigned width, uint64_t spread_bytes)
 {
-    const uint64_t base = 65536 + random_below(512);
+    const uint64_t base = 65536 + random_below(512) * (random_below(2) ? width : 1);
     mw_event request = strided_request(LOAD_SITE, base, 0);
     request.mask = random_below(2) ? random_below(UINT32_MAX) | 1 : UINT32_MAX >> random_below(31) & ~1U;
     request.is_affine = random_below(2);
-    request.stride = ((int64_t)random_below(4) - 1) * width;
+    request.stride = ((int64_t)random_below(random_below(2) ? 4 : 70) - 1) * width;
     for (unsigned lane = 0; !request.is_affine && lane < 32; lane++)
         request.address[lane] = base + random_below(spread_bytes);
     return request;
@@ -113,6 +113,27 @@ static void coalescing_agrees_with_single_bytes(void)
         REQUIRE(fast.count == plain.count && fast.sectors == plain.sectors);
         CU_ASSERT(memcmp(fast.lines, plain.lines, plain.count * sizeof *plain.lines) == 0);
     }
+}
+
+static void remembered_passes_agree_with_counted_ones(void)
+{
+    mw_profile *profile = paper_profile("");
+    const scripted_workload work = scripted(NULL, 1, 1);
+    mw_hierarchy *memory = mw_hierarchy_new(mw_profile_hardware(profile), &work.workload, 0, &test_error);
+    REQUIRE(memory);
+    mw_counts sites[SCRIPTED_SITES] = {0};
+    mw_event request = strided_request(LOCAL_SITE, 0, 0);
+    request.is_affine = true;
+    for (unsigned trial = 0; trial < 5000; trial++) {
+        request.address[0] = random_below(4096);
+        request.stride = random_below(8) ? request.stride : random_below(70);
+        request.mask = random_below(8) ? request.mask : random_below(UINT32_MAX) | 1;
+        CU_ASSERT_EQUAL(
+            access_memory(memory, 0, &request, sites).wavefronts,
+            mw_data_wavefronts(&memory->router.banks, &work.workload.sites[LOCAL_SITE], &request));
+    }
+    mw_hierarchy_free(memory);
+    mw_profile_free(profile);
 }
 
 /* Sends a request of 32 lines whole, or a lane at a time. Returns its longest wait. */
@@ -139,6 +160,7 @@ static void compare_whole_with_single_lines(const char *settings)
                                      mw_profile_get(profile, "l1.bytes"), &test_error);
         REQUIRE(memory[k]);
     }
+    memory[1]->l2.has_l1_lines = false; /* which takes it through the general path */
     for (unsigned step = 0; step < 600; step++) {
         const unsigned sm = random_below(4);
         const uint32_t site = random_below(3) ? LOAD_SITE : STORE_SITE + random_below(2);
@@ -173,6 +195,7 @@ const mw_test mw_tests[] = {
     TEST(indices_agree_with_division),
     TEST(caches_agree_with_lists),
     TEST(coalescing_agrees_with_single_bytes),
+    TEST(remembered_passes_agree_with_counted_ones),
     TEST(a_batch_of_lines_agrees_with_one_at_a_time),
     {0},
 };

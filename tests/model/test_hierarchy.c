@@ -11,16 +11,34 @@ static scripted_workload work;
 static mw_hierarchy *memory;
 static mw_counts sites[SCRIPTED_SITES];
 
-static void build(const char *settings)
+/* With the scripted sites, unless others are given. */
+static void build_with(const char *settings, const mw_site *other_sites)
 {
     mw_hierarchy_free(memory);
     mw_profile_free(profile);
     profile = paper_profile(settings);
     work = scripted(NULL, 1, 1);
+    work.workload.sites = other_sites ? other_sites : work.workload.sites;
     memory = mw_hierarchy_new(mw_profile_hardware(profile), &work.workload,
                               mw_profile_get(profile, "l1.bytes"), &test_error);
     REQUIRE(memory);
     memset(sites, 0, sizeof sites);
+}
+
+static void build(const char *settings)
+{
+    build_with(settings, NULL);
+}
+
+/* HOST_SITE becomes a second load from the table. */
+static void build_with_second_load(const char *settings, bool bypasses_l1, bool is_scalar)
+{
+    static mw_site marked[SCRIPTED_SITES];
+    memcpy(marked, scripted(NULL, 1, 1).workload.sites, sizeof marked);
+    marked[HOST_SITE] = marked[LOAD_SITE];
+    marked[HOST_SITE].bypasses_l1 = bypasses_l1;
+    marked[HOST_SITE].is_scalar = is_scalar;
+    build_with(settings, marked);
 }
 
 static mw_source send_now(unsigned sm, uint32_t site, uint64_t address, int64_t stride)
@@ -59,7 +77,8 @@ static void the_least_recent_line_goes(void)
     static const uint32_t order[] = {10, 11, 12, 10, 13};
     for (size_t k = 0; k < 5; k++)
         mw_cache_touch(&cache, order[k]);
-    CU_ASSERT(mw_cache_peek(&cache, 10).set && mw_cache_peek(&cache, 12).set && mw_cache_peek(&cache, 13).set);
+    CU_ASSERT(mw_cache_peek(&cache, 10).set && mw_cache_peek(&cache, 12).set &&
+              mw_cache_peek(&cache, 13).set);
     CU_ASSERT_PTR_NULL(mw_cache_peek(&cache, 11).set);
     mw_cache_release(&cache);
 }
@@ -101,14 +120,9 @@ static void a_hit_on_a_miss_still_waits(void)
 
 static void a_load_can_ask_to_pass_the_l1_by(void)
 {
-    build("");
-    const mw_site *cached = work.workload.sites;
-    mw_site uncached = cached[LOAD_SITE];
-    uncached.bypasses_l1 = true;
-    work.workload.sites = &uncached;
-    send(0, LOAD_SITE, 0, 4);
-    CU_ASSERT_EQUAL(send(0, LOAD_SITE, 0, 4), MW_FROM_L2);
-    work.workload.sites = cached;
+    build_with_second_load("", true, false);
+    send(0, HOST_SITE, 0, 4);
+    CU_ASSERT_EQUAL(send(0, HOST_SITE, 0, 4), MW_FROM_L2);
     CU_ASSERT_EQUAL(send(0, LOAD_SITE, 0, 4), MW_FROM_L2);
     CU_ASSERT_EQUAL(send(0, LOAD_SITE, 0, 4), MW_FROM_L1);
 }
@@ -126,12 +140,7 @@ static void a_cluster_cache_serves_only_its_sms(void)
 
 static void scalar_loads_have_a_cache_of_their_own(void)
 {
-    build("scalar.bytes=16Ki scalar.units=2");
-    mw_site marked[SCRIPTED_SITES];
-    memcpy(marked, work.workload.sites, sizeof marked);
-    marked[HOST_SITE] = marked[LOAD_SITE];
-    marked[HOST_SITE].is_scalar = true;
-    work.workload.sites = marked;
+    build_with_second_load("scalar.bytes=16Ki scalar.units=2", false, true);
     CU_ASSERT_EQUAL(send(0, HOST_SITE, 0, 0), MW_FROM_DRAM);
     CU_ASSERT_EQUAL(send(1, HOST_SITE, 0, 0), MW_FROM_SCALAR_CACHE);
     CU_ASSERT_EQUAL(send(2, HOST_SITE, 0, 0), MW_FROM_L2);

@@ -17,7 +17,7 @@ static unsigned passes(const char *card, unsigned width, unsigned stride, unsign
     const mw_l1_pipeline l1 = mw_l1_pipeline_for(hardware);
     mw_profile_free(profile);
     mw_coalesce(&coalescer, &site, &request, &lines);
-    return mw_l1_passes(&l1, &site, &request, &lines, false);
+    return mw_l1_passes(&l1, &site, &request, &lines, mw_data_wavefronts(&l1.banks, &site, &request));
 }
 
 static unsigned strided(const char *card, unsigned width, unsigned elements)

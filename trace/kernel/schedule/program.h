@@ -17,7 +17,7 @@ typedef struct {
     uint64_t base, stride;
     bool is_affine;
     bool has_lanes; /* a constant, whose lanes are filled in as well */
-    _Alignas(32) uint64_t lane[];
+    _Alignas(64) uint64_t lane[];
 } warp_value;
 
 typedef struct {

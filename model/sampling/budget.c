@@ -1,0 +1,70 @@
+#include "model/sampling/budget.h"
+
+/* For a launch whose work rests on its data, where a short sample can look steady and not be. */
+static const mw_budget careful = {.regular_steps = 3e6,
+                                  .irregular_steps = 400e6,
+                                  .steering_steps = 300e6,
+                                  .least_pilot = 0.05e6,
+                                  .pilot = 0.4e6,
+                                  .least_warming = 1.5e6,
+                                  .settling = 1.5e6,
+                                  .warming = 6e6,
+                                  .least_window = 0.5e6,
+                                  .window = 1e6,
+                                  .whole = 6e6,
+                                  .wave = 10e6,
+                                  .narrow_wave = 0.4e6,
+                                  .miniature = 1.5e6,
+                                  .start_of_wave = 2.5e6,
+                                  .stragglers = 2e6};
+
+static const mw_budget plain = {.regular_steps = 3e6,
+                                .irregular_steps = 400e6,
+                                .least_pilot = 0.05e6,
+                                .pilot = 0.4e6,
+                                .least_warming = 0.6e6,
+                                .settling = 1.5e6,
+                                .warming = 6e6,
+                                .least_window = 0.12e6,
+                                .window = 1e6,
+                                .wave = 10e6,
+                                .narrow_wave = 0.4e6,
+                                .miniature = 1.5e6,
+                                .start_of_wave = 2.5e6,
+                                .stragglers = 2e6,
+                                .is_hasty = true};
+
+/* It saves nothing on filling the L2, since a cold one can double a time. */
+static const mw_budget rough = {.regular_steps = 0.3e6,
+                                .irregular_steps = 100e6,
+                                .least_pilot = 0.02e6,
+                                .pilot = 0.4e6,
+                                .least_warming = 0.15e6,
+                                .warming = 6e6,
+                                .least_window = 0.04e6,
+                                .window = 0.3e6,
+                                .wave = 10e6,
+                                .narrow_wave = 0.08e6,
+                                .miniature = 0.4e6,
+                                .start_of_wave = 2.5e6,
+                                .stragglers = 1e6,
+                                .is_hasty = true,
+                                .is_rough = true};
+
+static bool has_global_atomics(const mw_workload *workload)
+{
+    for (size_t k = 0; k < workload->site_count; k++)
+        if (workload->sites[k].access == MW_ATOMIC && workload->sites[k].space == MW_GLOBAL)
+            return true;
+    return false;
+}
+
+/* What atomics cost, and what groups that steer each other do, depends on how many run together. */
+const mw_budget *mw_budget_of(const mw_workload *workload, const mw_predict_options *options)
+{
+    if (options->exact || workload->steers_itself)
+        return &careful;
+    if (options->is_rough && !has_global_atomics(workload))
+        return &rough;
+    return workload->is_regular ? &plain : &careful;
+}
