@@ -124,11 +124,6 @@ static bool is_done(mw_relay *relay, size_t ticket)
            (relay->known_done = atomic_load_explicit(&relay->done, memory_order_acquire)) > ticket;
 }
 
-bool mw_relay_is_quick(mw_relay *relay, size_t ticket)
-{
-    return !relay->has_thread || is_done(relay, ticket);
-}
-
 void mw_relay_await(mw_relay *relay, size_t ticket)
 {
     while (!is_done(relay, ticket)) {
@@ -139,6 +134,13 @@ void mw_relay_await(mw_relay *relay, size_t ticket)
             sched_yield();
         }
     }
+}
+
+bool mw_relay_try(mw_relay *relay, size_t ticket)
+{
+    if (!relay->has_thread)
+        mw_relay_await(relay, ticket);
+    return is_done(relay, ticket);
 }
 
 void mw_relay_cancel(mw_relay *relay)

@@ -18,11 +18,11 @@ void mw_relay_free(mw_relay *relay);
 /* Returns the job's ticket. */
 size_t mw_relay_post(mw_relay *relay, void *item);
 
-/* Whether awaiting it would leave this thread idle for no time. */
-bool mw_relay_is_quick(mw_relay *relay, size_t ticket);
-
 /* Returns once that job, and so every earlier one, is done. */
 void mw_relay_await(mw_relay *relay, size_t ticket);
+
+/* The same, unless that means waiting for the second thread. Returns whether the job is done. */
+bool mw_relay_try(mw_relay *relay, size_t ticket);
 
 /* Waits for the job that is under way, and forgets the rest. */
 void mw_relay_cancel(mw_relay *relay);

@@ -1,5 +1,4 @@
-/* A window of consecutive groups on a device that stays full, from the warming until the counts are steady.
- */
+/* A window of consecutive groups on a device that stays full, until its counts are steady. */
 #include "model/sampling/runs.h"
 
 #include "base/alloc.h"
@@ -12,7 +11,7 @@
 /* A window is long enough once doubling it moves its estimate by less. */
 #define STEADY_CHANGE 0.01
 
-#define CROWDED_LIFE 1.03
+#define CROWDED_LIFE 1.03 /* over a group's life with the load spread evenly */
 
 /* The standard error of a window of one wave or less against the whole launch. */
 #define ONE_WAVE_ERROR 0.02
@@ -58,10 +57,8 @@ static double life_of(const mw_sample *sample, const mw_traffic *traffic, const 
 {
     const mw_hardware *h = sample->hardware;
     const mw_group_cost cost = mw_group_cost_of(h, traffic, stratum);
-    return mw_wave_life(
-               h, &cost,
-               fmin(traffic->occupancy.sm_groups * h->compute.units, (double)sample->workload->group_count))
-        .seconds;
+    const double places = traffic->occupancy.sm_groups * h->compute.units;
+    return mw_wave_life(h, &cost, fmin(places, (double)sample->workload->group_count)).seconds;
 }
 
 static double life_so_far(const mw_sample *sample, size_t stratum, mw_traffic *traffic)
@@ -184,13 +181,13 @@ bool mw_run_flow(mw_sample *sample, size_t stratum, double wave_effort, mw_traff
                    latest = mw_group_before(sample, count, warm + window + wave_effort),
                    first = centred < latest || !is_everywhere ? centred : latest;
     const double room = mw_effort_between(sample, first, count, MW_ALL_STRATA) - window - wave_effort / 2;
-    return mw_start_run(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error) &&
-           (is_everywhere ? mw_warm_up(sample,
-                                       fmin(WARM_WAVES * wave_effort / (budget->is_hasty ? 2 : 1),
-                                            budget->least_warming),
-                                       fmin(budget->warming, room), error)
-                          : warm_until(sample, mw_group_before(sample, median, (window - wave_effort) / 2),
-                                       wave_effort, error)) &&
-           measure_until_steady(sample, stratum, wave_effort, waves, is_everywhere ? room : 0, traffic,
-                                error);
+    const double least = fmin(WARM_WAVES * wave_effort / (budget->is_hasty ? 2 : 1), budget->least_warming);
+    if (!mw_start_run(sample, (mw_dispatch){.first = first, .count = count - first}, INFINITY, error))
+        return false;
+    if (is_everywhere)
+        return mw_warm_up(sample, least, fmin(budget->warming, room), error) &&
+               measure_until_steady(sample, stratum, wave_effort, waves, room, traffic, error);
+    return warm_until(sample, mw_group_before(sample, median, (window - wave_effort) / 2), wave_effort,
+                      error) &&
+           measure_until_steady(sample, stratum, wave_effort, waves, 0, traffic, error);
 }

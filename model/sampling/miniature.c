@@ -1,4 +1,5 @@
-/* Samples a stratum of which even one wave is too long to simulate. */
+/* Samples a stratum on a few SMs, where one wave of the whole device is too long to simulate or more than is
+ * needed. */
 #include "model/sampling/runs.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
  * 2. A survey counts every group's requests and instructions without their addresses (survey.c), and sorts
  * the groups into strata (strata.c).
  * 3. Windows of consecutive groups run on the whole device, until every stratum that matters has been seen. A
- *    stratum whose groups lie too far apart for that sends a few of them (windows.c, miniature.c,
+ *    stratum whose groups lie too far apart for that sends a few of them (windows.c, flow.c, miniature.c,
  * stragglers.c).
  * 4. Each site's requests in each stratum are priced at what they cost there (extrapolate.c).
  *

@@ -374,6 +374,14 @@ void mw_return_tape(mw_recorder *recorder, mw_tape *tape)
     recorder->unused = tape;
 }
 
+/* Its first take no longer counts as ahead. */
+static bool begin(mw_recorder *recorder, mw_tape *tape, mw_error *error)
+{
+    recorder->first_takes -= !tape->has_begun;
+    tape->has_begun = true;
+    return order_first_takes(recorder, error);
+}
+
 static bool collect_take(mw_recorder *recorder, mw_tape *tape, mw_error *error)
 {
     mw_relay_await(recorder->relay, tape->ticket);
@@ -392,20 +400,21 @@ static bool collect_take(mw_recorder *recorder, mw_tape *tape, mw_error *error)
         reuse_reels(recorder, &tape->reels, false);
         order_take(recorder, tape);
     }
-    recorder->first_takes -= !tape->has_begun;
-    tape->has_begun = true;
-    return order_first_takes(recorder, error);
+    return begin(recorder, tape, error);
 }
 
-/* A first take that is done is collected at once, so that its events can be fetched ahead of their turn. */
+/* A group that is all recorded is collected at once, so that its events can be fetched ahead of their turn.
+ * That orders nothing, so the takes do not depend on how far the other thread has got. */
 mw_tape *mw_take_tape(mw_recorder *recorder, mw_error *error)
 {
     if (!recorder->waiting && !add_tape(recorder, error))
         return NULL;
     mw_tape *tape = recorder->waiting;
-    if (tape->is_on_order && mw_relay_is_quick(recorder->relay, tape->ticket) &&
-        !collect_take(recorder, tape, error))
-        return NULL;
+    if (tape->is_on_order) {
+        const bool is_all_recorded = mw_relay_try(recorder->relay, tape->ticket) && tape->running == 0;
+        if (!(is_all_recorded ? collect_take(recorder, tape, error) : begin(recorder, tape, error)))
+            return NULL;
+    }
     recorder->waiting = tape->next;
     for (size_t at = 0; tape->next && at < recorder->tape_bytes; at += MW_HOST_LINE_BYTES)
         __builtin_prefetch((const char *)tape->next + at, 1);
