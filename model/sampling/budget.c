@@ -37,7 +37,7 @@ static const mw_budget plain = {.regular_steps = 3e6,
 
 /* It saves nothing on filling the L2, since a cold one can double a time. */
 static const mw_budget rough = {.regular_steps = 0.3e6,
-                                .irregular_steps = 100e6,
+                                .irregular_steps = 400e6,
                                 .steering_steps = 300e6,
                                 .least_pilot = 0.02e6,
                                 .pilot = 0.4e6,
@@ -61,12 +61,10 @@ static bool has_global_atomics(const mw_workload *workload)
     return false;
 }
 
-/* What atomics cost, and what groups that steer each other do, depends on how many run together. */
+/* What atomics cost depends on how many groups run together. */
 const mw_budget *mw_budget_of(const mw_workload *workload, const mw_predict_options *options)
 {
-    if (options->exact || workload->steers_itself)
+    if (options->exact || workload->steers_itself || !workload->is_regular)
         return &careful;
-    if (options->is_rough && !has_global_atomics(workload))
-        return &rough;
-    return workload->is_regular ? &plain : &careful;
+    return options->is_rough && !has_global_atomics(workload) ? &rough : &plain;
 }
