@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Rewrites the tables and figures of the docs from the recorded results. All parts take over two hours of two cores.
+# Rewrites the tables and figures of the docs from the recorded results. All parts take about an hour of two cores.
 # usage: experiments/regenerate.sh [--published FOLDER] [PART...]
 #   --published FOLDER  other people's measurements; without it, the tables that need them stay as they are
-#   PART                accuracy, driver, counters, budget, explain, harness, studies, tuning or published (default: all these);
-#                       profiles, which calibrates h100 and h200 again; or speed, which times this machine
+#   PART                accuracy, driver, counters, budget, explain, harness, studies, tuning, rough, derived or published (default: all
+#                       these); profiles, which calibrates h100 and h200 again; or speed, which times this machine
 set -euo pipefail
 export LC_ALL=C
 
@@ -17,7 +17,7 @@ case ${1:-} in
 --published) published=$(realpath -e "${2:?--published needs a folder}") && shift 2 ;;
 esac
 parts=("$@")
-[ $# -gt 0 ] || parts=(accuracy driver counters budget explain harness studies tuning ${published:+published})
+[ $# -gt 0 ] || parts=(accuracy driver counters budget explain harness studies tuning rough derived ${published:+published})
 root=$(cd "$(dirname "$0")/.." && pwd)
 memwall=$(realpath "${MEMWALL:-$root/build/memwall}")
 export MEMWALL=$memwall
@@ -190,6 +190,37 @@ part_studies() {
 
 part_tuning() {
     splice "$docs/tune.md" tuning "$root/experiments/tuning.sh" "$memwall" "$out/tuning"
+}
+
+# `tune` screens whatever it is given, so it serves to predict both suites from rough samples.
+tabulate_rough() {
+    local suites=("$root"/kernels/*.ini "$root"/kernels/validation/*.ini --profile h100 --format csv)
+    "$memwall" tune "${suites[@]}" >"$out/rough.csv"
+    "$memwall" predict "${suites[@]}" >"$out/full.csv"
+    echo "| points | median | mean | within 3% | within 10% | worst |"
+    echo "|--:|--:|--:|--:|--:|--:|"
+    "$memwall" query --bare "
+        with errors as (select abs(relative_error(a.seconds, b.seconds)) as error
+            from rough as a join thorough as b using (\"case\", params) where a.sample = 'rough')
+        select printf('| %d | %.1f%% | %.1f%% | %.0f%% | %.0f%% | %.0f%% |', count(*), 100 * median(error), 100 * avg(error),
+            100 * avg(error <= 0.03), 100 * avg(error <= 0.1), 100 * max(error)) from errors" \
+        "$out/rough.csv" "thorough=$out/full.csv"
+}
+
+part_rough() {
+    splice "$docs/performance.md" rough tabulate_rough
+}
+
+tabulate_derived() {
+    echo "| Profile | Set | Points | Mean error | Worst | In the interval | Its half-width |"
+    echo "|---|---|--:|--:|--:|--:|--:|"
+    "$root/experiments/derived.sh" "$memwall" "$out/derived" | "$memwall" query --bare "
+        select printf('| %s | %s | %d | %.1f%% | %.0f%% | %.0f%% | %.0f%% |', profile, \"set\", points, 100 * mean_error,
+            100 * worst_error, 100 * coverage, 100 * half_width) from stdin" -
+}
+
+part_derived() {
+    splice "$docs/profiles.md" derived tabulate_derived
 }
 
 part_published() {

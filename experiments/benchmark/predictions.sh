@@ -37,14 +37,17 @@ hard_points() {
 
 hard_points "${@:2}" | every "$step" >"$scratch/hard"
 
-# The programs alternate, so that a slow spell of the machine meets both.
+# The programs alternate, so that a slow spell of the machine meets both. A point's first run compiles its kernel,
+# unless an earlier point had the same code, and its second finds that in the cache.
 count=0
 suite_points | every "$step" | while IFS= read -r point; do
     clock_point old "$point" "$baseline" predict
+    clock_point first "$point" "$memwall" predict
     clock_point new "$point" "$memwall" predict
     ((count++ % 4)) || MEMWALL_CACHE=none clock_point uncached "$point" "$memwall" predict
 done
 while IFS= read -r point; do
+    clock_point "first hard" "$point" "$memwall" predict
     clock_point hard "$point" "$memwall" predict
 done <"$scratch/hard"
 
@@ -53,8 +56,13 @@ figure "sampled: points" %d "" "" "select count(*) from runs where kind = 'new'"
 figure "sampled: median" %.3f s "" "$(median new)"
 figure "sampled: median of $commit" %.3f s "" "$(median old)"
 figure "sampled: $commit over today" %.2f times "at least 3" "$(median old) / $(median new)"
+figure "sampled: median of first runs" %.3f s "" "$(median first)"
+figure "sampled: $commit over those" %.2f times "at least 3" "$(median old) / $(median first)"
 figure "sampled: median with no cache" %.3f s "" "$(median uncached)"
 figure "sampled: further hard points" %d "" "" "select count(*) from runs where kind = 'hard'"
 figure "sampled: worst point over the median" %.1f times "at most 10" "select max(seconds) / $(median new) $ours"
-figure "sampled: most memory" %.0f MiB "at most 1024" "select max(kib) / 1024 $ours"
+figure "sampled: worst first run over their median" %.1f times "at most 10" \
+    "select max(seconds) / $(median first) from runs where kind like 'first%'"
+figure "sampled: points beyond ten medians" %d "" "" "select count(*) $ours and seconds > 10 * $(median new)"
+figure "sampled: most memory" %.0f MiB "at most 1024" "select max(kib) / 1024 from runs where kind != 'old'"
 "$memwall" query --bare "select 'The worst point was', point $ours order by microseconds desc limit 1" "$scratch/runs.csv" >&2
