@@ -1,5 +1,7 @@
 #include "base/cache_key.h"
 
+#include "base/process.h"
+
 #include <elf.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -47,6 +49,32 @@ void mw_key_file(mw_cache_key *key, const char *path)
     mw_key_bytes(key, facts, sizeof facts);
 }
 
+enum { PATIENCE_SECONDS = 20 };
+
+static bool is_set_by_the_shell(const char *variable)
+{
+    static const char *const names[] = {"_=", "PWD=", "OLDPWD=", "SHLVL=", NULL};
+    for (const char *const *name = names; *name; name++)
+        if (strncmp(variable, *name, strlen(*name)) == 0)
+            return true;
+    return false;
+}
+
+/* The program behind a script shows only in its version, and the script may read any variable. */
+static void key_script(mw_cache_key *key, const char *path)
+{
+    mw_error ignored;
+    char *version = mw_process_run(&(mw_process){.argv = (const char *[]){path, "--version", NULL},
+                                                 .patience_seconds = PATIENCE_SECONDS},
+                                   &ignored);
+    key->is_unsure |= !version || !*version;
+    mw_key_text(key, version);
+    free(version);
+    for (char *const *variable = environ; *variable; variable++)
+        if (!is_set_by_the_shell(*variable))
+            mw_key_text(key, *variable);
+}
+
 static bool key_if_program(mw_cache_key *key, const char *path)
 {
     if (access(path, X_OK) != 0)
@@ -54,8 +82,8 @@ static bool key_if_program(mw_cache_key *key, const char *path)
     mw_key_file(key, path);
     char start[SELFMAG];
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    key->is_unsure |=
-        file < 0 || read(file, start, SELFMAG) != SELFMAG || memcmp(start, ELFMAG, SELFMAG) != 0;
+    if (file < 0 || read(file, start, SELFMAG) != SELFMAG || memcmp(start, ELFMAG, SELFMAG) != 0)
+        key_script(key, path);
     if (file >= 0)
         close(file);
     return true;

@@ -21,8 +21,8 @@ void mw_key_merge(mw_cache_key *key, const mw_cache_key *part);
 /* A file or a folder by its name, inode, size and times, or its absence. It is not read. */
 void mw_key_file(mw_cache_key *key, const char *path);
 
-/* The same for a program, which is looked for on PATH unless it has a "/". A script could run anything, so
- * it makes the key unsure. */
+/* The same for a program, which is looked for on PATH unless it has a "/". A script also adds the
+ * environment and what it prints for --version, and makes the key unsure if that is nothing. */
 void mw_key_program(mw_cache_key *key, const char *name);
 
 /* The values of environment variables. The list ends with NULL. */

@@ -159,6 +159,19 @@ static void a_change_to_a_file_is_noticed(void)
     CU_ASSERT(chmod(script, 0700) == 0 && !is_kept((job){.text = "d", .program = script}));
 }
 
+static void a_wrapper_is_known_by_its_version_and_environment(void)
+{
+    start_empty("wrapped");
+    test_file("wrapper.version", "1.0\n");
+    const job wrapped = {.text = "a", .program = test_file("wrapper", "#!/bin/sh\ncat \"$0.version\"\n")};
+    CU_ASSERT(chmod(wrapped.program, 0700) == 0 && is_kept(wrapped));
+    test_file("wrapper.version", "1.1\n");
+    CU_ASSERT(is_kept(wrapped));
+    CU_ASSERT(setenv("WRAPPED_FLAGS", "-O1", 1) == 0 && is_kept(wrapped));
+    CU_ASSERT(setenv("OLDPWD", "/elsewhere", 1) == 0 && !is_made(wrapped));
+    CU_ASSERT(unsetenv("WRAPPED_FLAGS") == 0 && !is_made(wrapped));
+}
+
 /* Among 17 entries two share one of the 16 shelves, which has room for only one of this size. */
 static void old_entries_make_room(void)
 {
@@ -198,6 +211,7 @@ const mw_test mw_tests[] = {TEST(only_a_lasting_success_is_kept),
                             TEST(a_damaged_entry_is_made_again),
                             TEST(the_folder_follows_the_environment_and_is_private),
                             TEST(a_change_to_a_file_is_noticed),
+                            TEST(a_wrapper_is_known_by_its_version_and_environment),
                             TEST(old_entries_make_room),
                             TEST(threads_and_processes_make_it_once),
                             {0}};

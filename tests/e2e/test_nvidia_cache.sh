@@ -2,7 +2,12 @@
 # What NVIDIA's tools made is reused until a header or a tool changes.
 # shellcheck source=tests/e2e/cache.sh
 source tests/e2e/cache.sh
+# A wrapper script is asked for its version on each run, which would look like compiling.
+PATH=${CUDA_HOME:-/usr/local/cuda}/bin:$PATH
 needs_vendor_code
+for tool in $(command -v ptxas nvdisasm nvcc gcc); do
+    [ "$(head -c 2 "$tool")" != '#!' ] || exit 77
+done
 expect_cold_then_hot predict examples/cuda/transpose-ptx.ini --set n=64 -p h100
 cd "$scratch"
 
@@ -21,6 +26,19 @@ for _ in 1 2; do
     ! was_hot || fail "a failure was kept"
     expect_text said estimated
 done
+
+# Behind a script, the tool is asked for nothing but its version again.
+if ptxas=$(command -v ptxas); then
+    mkdir -p wrapped/bin
+    printf '#!/bin/bash\necho "$*" >>%q\nexec %q "$@"\n' "$PWD/calls" "$ptxas" >wrapped/bin/ptxas
+    chmod +x wrapped/bin/ptxas
+    MEMWALL_CUDA=$PWD/wrapped cached "${copy[@]}"
+    expect_text calls sm_90
+    rm calls
+    MEMWALL_CUDA=$PWD/wrapped cached "${copy[@]}"
+    expect_text said vendor
+    [ "$(sort -u calls)" = --version ] || fail "the wrapped ptxas ran again: $(cat calls)"
+fi
 
 # Only the toolkit's own headers include <limits.h>.
 mkdir "my \$headers"
