@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -148,6 +149,9 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     signal(SIGCHLD, SIG_DFL); /* if it came ignored, no worker could be waited for */
+    /* Each prediction takes and frees tens of MiB, which the system would otherwise clear for the next. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mw_error error = {0};
     bool ok = dispatch(argc, argv, &error);
     if (ok && (fflush(stdout) != 0 || ferror(stdout)))

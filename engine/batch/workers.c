@@ -82,7 +82,7 @@ static _Noreturn void serve(const mw_workers *workers, int socket, pid_t parent)
 
 static size_t pool_size(const mw_workers *workers)
 {
-    const size_t count = workers->processes ? workers->processes : mw_core_count();
+    const size_t count = workers->processes ? workers->processes : mw_threads_at_hand();
     return count < workers->task_count ? count : workers->task_count;
 }
 

@@ -16,9 +16,10 @@
 /* Variants may differ in their padding and scratch space. Beyond this they work on different problems. */
 #define SAME_PROBLEM_FACTOR 1.25
 
-/* More variants than the first are screened with rough samples, and the second is how many are then predicted
- * in full. */
-enum { MOST_UNSCREENED = 24, FINALISTS = 8 };
+/* More variants than this are screened with rough samples. The best are then predicted in full, in rounds,
+ * until all of a round's times are within this factor of their rough ones. */
+enum { MOST_UNSCREENED = 24, ROUND_VARIANTS = 4, MOST_ROUNDS = 3 };
+#define AGREEING_FACTOR 1.03
 
 typedef struct {
     mw_study *study;
@@ -202,16 +203,22 @@ static void sort_outcomes(ranking *r)
     qsort_r(r->order, r->count, sizeof *r->order, by_time, r->outcomes);
 }
 
-/* A rough sample may have flattered a finalist, and then the next in line gets its chance, once. */
 static bool refine_the_best(ranking *r, mw_error *error)
 {
-    for (size_t places = FINALISTS; places >= FINALISTS / 2; places /= 2) {
-        size_t list[FINALISTS], count = 0;
-        for (size_t k = 0; k < places && k < r->count; k++)
-            if (r->outcomes[r->order[k]].is_rough)
+    bool agrees = false;
+    for (unsigned round = 0; round < MOST_ROUNDS && !agrees; round++) {
+        size_t list[ROUND_VARIANTS], count = 0;
+        double rough[ROUND_VARIANTS];
+        for (size_t k = 0; k < r->count && count < ROUND_VARIANTS; k++)
+            if (r->outcomes[r->order[k]].is_rough) {
+                rough[count] = r->outcomes[r->order[k]].seconds;
                 list[count++] = r->order[k];
+            }
         if (!mw_study_refine(r->study, r->outcomes, list, count, error))
             return false;
+        agrees = true;
+        for (size_t k = 0; k < count; k++)
+            agrees &= fabs(log(r->outcomes[list[k]].seconds / rough[k])) < log(AGREEING_FACTOR);
         sort_outcomes(r);
     }
     return true;

@@ -1,55 +1,46 @@
 #include "model/sampling/budget.h"
 
+/* No budget saves on these. The second is for filling the L2, and a cold one can double a time. */
+#define ALWAYS .pilot = 0.4e6, .warming = 6e6, .wave = 10e6, .start_of_wave = 2.5e6
+
 /* For a launch whose work rests on its data, where a short sample can look steady and not be. */
-static const mw_budget careful = {.regular_steps = 3e6,
-                                  .irregular_steps = 400e6,
-                                  .steering_steps = 300e6,
+static const mw_budget careful = {ALWAYS,
+                                  .regular_steps = 3e6,
                                   .least_pilot = 0.05e6,
-                                  .pilot = 0.4e6,
                                   .least_warming = 1.5e6,
                                   .settling = 1.5e6,
-                                  .warming = 6e6,
                                   .least_window = 0.5e6,
                                   .window = 1e6,
                                   .whole = 6e6,
-                                  .wave = 10e6,
                                   .narrow_wave = 0.4e6,
                                   .miniature = 1.5e6,
-                                  .start_of_wave = 2.5e6,
-                                  .stragglers = 2e6};
+                                  .stragglers = 2e6,
+                                  .crowded_life = 1.03};
 
-static const mw_budget plain = {.regular_steps = 3e6,
-                                .irregular_steps = 400e6,
-                                .steering_steps = 300e6,
+static const mw_budget plain = {ALWAYS,
+                                .regular_steps = 3e6,
                                 .least_pilot = 0.05e6,
-                                .pilot = 0.4e6,
                                 .least_warming = 0.6e6,
                                 .settling = 1.5e6,
-                                .warming = 6e6,
                                 .least_window = 0.12e6,
                                 .window = 1e6,
-                                .wave = 10e6,
                                 .narrow_wave = 0.4e6,
                                 .miniature = 1.5e6,
-                                .start_of_wave = 2.5e6,
                                 .stragglers = 2e6,
+                                .crowded_life = 1.03,
                                 .is_hasty = true};
 
-/* It saves nothing on filling the L2, since a cold one can double a time. */
-static const mw_budget rough = {.regular_steps = 0.3e6,
-                                .irregular_steps = 400e6,
-                                .steering_steps = 300e6,
+/* Its few SMs reach few channels, and so look a little crowded by chance. */
+static const mw_budget rough = {ALWAYS,
+                                .regular_steps = 0.3e6,
                                 .least_pilot = 0.02e6,
-                                .pilot = 0.4e6,
                                 .least_warming = 0.15e6,
-                                .warming = 6e6,
                                 .least_window = 0.04e6,
                                 .window = 0.3e6,
-                                .wave = 10e6,
                                 .narrow_wave = 0.08e6,
                                 .miniature = 0.4e6,
-                                .start_of_wave = 2.5e6,
                                 .stragglers = 1e6,
+                                .crowded_life = 1.1,
                                 .is_hasty = true,
                                 .is_rough = true};
 

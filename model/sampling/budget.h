@@ -6,11 +6,9 @@
 #include "model/predict.h"
 
 typedef struct {
-    /* The survey's, in the steps of mw_sampling: if no loop depends on data, if one does, and if groups steer
-     * each other, which keeps it to one thread. A hundred million take about a third of a second. */
-    double regular_steps, irregular_steps, steering_steps;
+    double regular_steps; /* of the survey, if no loop depends on data; see mw_sampling */
 
-    /* The rest are efforts; see MW_EVENT_EFFORT. */
+    /* Efforts; see MW_EVENT_EFFORT. */
     double least_pilot, pilot;
     double least_warming, warming; /* the first is for the L1s, and for the groups to fall out of step */
     double settling;             /* or this much for that, if a first look at the counts finds them moving */
@@ -20,8 +18,9 @@ typedef struct {
     double narrow_wave;          /* of a few SMs with the whole L2 */
     double miniature, start_of_wave, stragglers;
 
-    bool is_hasty; /* the least warming is two waves and not four, and it ends once misses are few */
-    bool is_rough; /* a few SMs may then stand for the device, whatever the launch */
+    double crowded_life; /* over a group's life with the load spread evenly; see mw_is_crowded */
+    bool is_hasty;       /* the least warming is two waves and not four, and it ends once misses are few */
+    bool is_rough;       /* a few SMs may then stand for the device, whatever the launch */
 } mw_budget;
 
 const mw_budget *mw_budget_of(const mw_workload *workload, const mw_predict_options *options);

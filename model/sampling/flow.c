@@ -11,8 +11,6 @@
 /* A window is long enough once doubling it moves its estimate by less. */
 #define STEADY_CHANGE 0.01
 
-#define CROWDED_LIFE 1.03 /* over a group's life with the load spread evenly */
-
 /* The standard error of a window of one wave or less against the whole launch. */
 #define ONE_WAVE_ERROR 0.02
 
@@ -73,7 +71,7 @@ bool mw_is_crowded(const mw_sample *sample, size_t stratum, const mw_traffic *tr
     for (unsigned k = MW_N_CROWDED_READ_NS; k <= MW_N_CROWDED_BYTES; k++)
         even.total.n[k] = 0;
     return life_of(sample, traffic, &traffic->strata[stratum]) >
-           CROWDED_LIFE * life_of(sample, traffic, &even);
+           sample->budget->crowded_life * life_of(sample, traffic, &even);
 }
 
 static bool is_fairly_seen(const double *part, const double *whole, double due_requests)

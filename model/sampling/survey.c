@@ -18,7 +18,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* In the steps of mw_sampling. */
+/* In the steps of mw_sampling, of which a hundred million take about a third of a second. The first two are
+ * the budgets if a loop depends on data, and if groups steer each other, which keeps the survey to one
+ * thread. */
+#define IRREGULAR_STEPS 400e6
+#define STEERING_STEPS 300e6
 #define REPORTED_STEPS 8e6
 #define OVERDUE_STEPS 1200e6
 #define SAMPLED_LOOP_ERROR 0.01
@@ -224,8 +228,8 @@ static bool survey_outline(survey *s, uint64_t wave_groups, mw_error *error)
     const bool is_regular = outline->is_regular && !outline->steers_itself;
     s->budget = s->options->exact        ? INFINITY
                 : is_regular             ? budget->regular_steps
-                : outline->steers_itself ? budget->steering_steps
-                                         : budget->irregular_steps;
+                : outline->steers_itself ? STEERING_STEPS
+                                         : IRREGULAR_STEPS;
     s->may_cut_budget = !is_regular;
     s->strata->steers_itself = outline->steers_itself;
     s->place_count = outline->steers_itself ? wave_groups : 1;

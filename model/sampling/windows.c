@@ -10,7 +10,7 @@
 #define LEAST_NARROWING 3
 #define LONGEST_NARROW_EFFORT 1e6
 
-#define LONG_WAVE_EFFORT 0.64e6 /* its lines begin to fill an L2 */
+#define FILLING_EFFORT 1.5 /* of a wave, for each line of the L2 */
 
 /* A launch that inherits this share of its data needs no more warming than one that follows itself. */
 #define RESIDENT_SHARE 0.9
@@ -94,7 +94,8 @@ bool mw_run_whole(mw_sample *sample, mw_traffic *traffic, mw_error *error)
  * miniature has that right, and a narrow device has not. */
 static bool needs_only_miniature(const mw_sample *sample, double wave_effort)
 {
-    return sample->budget->is_rough && wave_effort > LONG_WAVE_EFFORT &&
+    const double lines = sample->hardware->l2.bytes / sample->hardware->l2.line_bytes;
+    return sample->budget->is_rough && wave_effort > FILLING_EFFORT * lines &&
            mw_widest_sharing(sample) == MW_UNSHARED && !mw_fits_easily(sample);
 }
 

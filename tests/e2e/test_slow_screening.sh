@@ -8,8 +8,8 @@ variants=(experiments/benchmark/diffuse.ini -p h100 -f csv --set 'rows=1,2,4' --
 "$memwall" tune "${variants[@]}" >"$scratch/screened.csv"
 "$memwall" tune "${variants[@]}" --thorough >"$scratch/thorough.csv"
 expect_value "select count(*) from rows where sample = 'full'" 27 "$scratch/thorough.csv"
-expect_value "select count(*) between 15 and 19 from rows where sample = 'rough'" 1 "$scratch/screened.csv"
-expect_value "select sample from rows limit 1" full "$scratch/screened.csv"
+expect_value "select count(*) in (4, 8, 12) from rows where sample = 'full'" 1 "$scratch/screened.csv"
+expect_value "select min(rank) from rows where sample = 'full'" 1 "$scratch/screened.csv"
 wrong=$("$memwall" query --bare "
     select params from screened as a join thorough as b using (params)
     where abs(relative_error(a.seconds, b.seconds)) > iif(a.sample = 'full', 0, 0.08)" "$scratch/screened.csv" "$scratch/thorough.csv")

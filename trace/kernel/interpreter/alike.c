@@ -225,15 +225,19 @@ bool mw_prepare_alike(interpreter *m, mw_error *error)
     return m->ranges != NULL;
 }
 
+/* A run most often ends with its row of groups, so that is tried before the search. */
 uint64_t mw_prove_alike(mw_workload *workload, uint64_t first)
 {
     const interpreter *m = (const interpreter *)workload;
-    const uint64_t left = workload->group_count - first;
+    const uint64_t left = workload->group_count - first,
+                   row_left = m->group_counts[0] - first % m->group_counts[0];
     uint64_t alike = 1, unproven = left + 1;
     while (alike + 1 < unproven) {
-        const uint64_t count = unproven <= left   ? alike + (unproven - alike) / 2
-                               : alike < left / 2 ? 2 * alike
-                                                  : left;
+        const uint64_t count = unproven <= left                 ? alike + (unproven - alike) / 2
+                               : alike == 2 && alike < row_left ? row_left
+                               : alike == row_left              ? alike + 1
+                               : alike < left / 2               ? 2 * alike
+                                                                : left;
         *(are_alike(m, first, first + count - 1) ? &alike : &unproven) = count;
     }
     return alike;
