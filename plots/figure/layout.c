@@ -255,7 +255,7 @@ double mw_layout_rule_name_x(const mw_layout *layout, const mw_figure *figure, s
             continue;
         const double half = mw_text_width(note->label.text, layout->medium) / 2;
         centre = layout->left + mw_axis_share(&layout->x, note->x) * (layout->right - layout->left);
-        centre = fmin(centre, limit - half);
+        centre = fmin(fmax(centre, layout->left + half), limit - half); /* clear of the top tick's label */
         limit = centre - half - KEY_GAP;
     }
     return centre;
