@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rewrites the tables and figures of the docs from the recorded results. All parts take about an hour of two cores.
+# Rewrites the tables and figures of the docs from the recorded results. All parts take about 70 minutes of two cores.
 # usage: experiments/regenerate.sh [--published FOLDER] [PART...]
 #   --published FOLDER  other people's measurements; without it, the tables that need them stay as they are
 #   PART                accuracy, driver, counters, budget, explain, harness, studies, tuning, rough, derived or published (default: all

@@ -2,7 +2,7 @@
 # Scores `memwall tune` against the recorded time of every variant of the kernels in kernels/tuning.
 # usage: experiments/tuning.sh MEMWALL FOLDER [KERNEL...]
 #   FOLDER  keeps each kernel's ranking, and one that is there is not made again
-#   KERNEL  such as transpose or held-out/gemv (default: all, which takes about an hour of two cores)
+#   KERNEL  such as transpose or held-out/gemv (default: all, which takes about ten minutes of two cores)
 # To measure them: memwall tune tuning/KERNEL -p h100 --measure 100 --format csv
 set -euo pipefail
 

@@ -301,12 +301,12 @@ static void order_take(mw_recorder *recorder, mw_tape *tape)
     tape->ticket = mw_relay_post(recorder->relay, tape);
 }
 
-static bool add_tape(mw_recorder *recorder, mw_error *error)
+static mw_tape *add_tape(mw_recorder *recorder, mw_error *error)
 {
     const size_t bytes = recorder->tape_bytes;
     mw_tape *tape = recorder->unused ? recorder->unused : mw_alloc_lines(bytes, error);
     if (!tape)
-        return false;
+        return NULL;
     recorder->unused = tape->next;
     memset(tape, 0, bytes);
     tape->index = mw_take_group(&recorder->groups, recorder->sms);
@@ -317,10 +317,17 @@ static bool add_tape(mw_recorder *recorder, mw_error *error)
         recorder->latest->next = tape;
     recorder->latest = tape;
     recorder->waiting = recorder->waiting ? recorder->waiting : tape;
-    if (recorder->is_live)
+    return tape;
+}
+
+/* For a group that is wanted before anything of it is ordered. */
+static bool add_due_tape(mw_recorder *recorder, mw_error *error)
+{
+    mw_tape *tape = add_tape(recorder, error);
+    if (tape && recorder->is_live)
         return (tape->group = recorder->workload->ops->open_group(recorder->workload, tape->index, error));
     recorder->unordered = recorder->unordered ? recorder->unordered : tape;
-    return true;
+    return tape;
 }
 
 static void order_first_take(mw_recorder *recorder)
@@ -335,7 +342,7 @@ static bool order_first_takes(mw_recorder *recorder, mw_error *error)
 {
     while (recorder->first_takes < recorder->most_first_takes &&
            (recorder->unordered || recorder->groups.count > 0)) {
-        if (!recorder->unordered && !add_tape(recorder, error))
+        if (!recorder->unordered && !(recorder->unordered = add_tape(recorder, error)))
             return false;
         order_first_take(recorder);
     }
@@ -407,7 +414,7 @@ static bool collect_take(mw_recorder *recorder, mw_tape *tape, mw_error *error)
  * That orders nothing, so the takes do not depend on how far the other thread has got. */
 mw_tape *mw_take_tape(mw_recorder *recorder, mw_error *error)
 {
-    if (!recorder->waiting && !add_tape(recorder, error))
+    if (!recorder->waiting && !add_due_tape(recorder, error))
         return NULL;
     mw_tape *tape = recorder->waiting;
     if (tape->is_on_order) {
