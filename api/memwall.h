@@ -119,7 +119,8 @@ enum {
     MEMWALL_NO_ADVICE = 2, /* explain without looking for fixes, which is quicker */
     /* Measure in a forked process, so that a kernel that crashes or hangs costs only its own point. The
      * caller must have one thread, and must not have used OpenCL or CUDA. */
-    MEMWALL_ISOLATE = 4
+    MEMWALL_ISOLATE = 4,
+    MEMWALL_THOROUGH = 8 /* tune without screening the variants with rough samples */
 };
 
 /* `flags` is 0 or MEMWALL_EXACT. The prediction does not need the profile or the launch afterwards. */
@@ -214,7 +215,7 @@ MEMWALL_API memwall_result *memwall_study_explain(const memwall_study *study, un
 MEMWALL_API memwall_result *memwall_study_measure(const memwall_study *study, unsigned flags);
 
 /* Ranks the points of all inputs on the one profile, and measures the first `measured` of them. `flags` may
- * have MEMWALL_EXACT and MEMWALL_ISOLATE. */
+ * have MEMWALL_EXACT, MEMWALL_THOROUGH and MEMWALL_ISOLATE. */
 MEMWALL_API memwall_result *memwall_study_tune(const memwall_study *study, unsigned measured, unsigned flags);
 
 MEMWALL_API void memwall_result_free(memwall_result *result);

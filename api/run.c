@@ -77,6 +77,7 @@ static bool fill(const order *o, const mw_points *points, memwall_result *result
             .points = points,
             .analyse = mw_points_analyse,
             .flags = o->flags & MEMWALL_EXACT ? MW_ANALYSE_EXACT : 0,
+            .is_thorough = o->flags & MEMWALL_THOROUGH,
             .device = {o->study->device, o->flags & MEMWALL_ISOLATE, o->study->timeout_seconds, NULL},
             .notes = notes.out,
             .rows = result->tables[MEMWALL_ROWS],
@@ -120,5 +121,5 @@ memwall_result *memwall_study_measure(const memwall_study *study, unsigned flags
 
 memwall_result *memwall_study_tune(const memwall_study *study, unsigned measured, unsigned flags)
 {
-    return run((order){study, TUNE, flags, measured}, MEMWALL_EXACT | MEMWALL_ISOLATE);
+    return run((order){study, TUNE, flags, measured}, MEMWALL_EXACT | MEMWALL_THOROUGH | MEMWALL_ISOLATE);
 }

@@ -22,7 +22,7 @@ Inputs = Input | Sequence[Input]
 Values = Mapping[str, Any] | None
 Conditions = str | Sequence[str]
 
-_EXACT, _NO_ADVICE, _ISOLATE = 1, 2, 4  # as in memwall.h
+_EXACT, _NO_ADVICE, _ISOLATE, _THOROUGH = 1, 2, 4, 8  # as in memwall.h
 _SM_ARCH = "compiler.sm_arch"
 _DEFAULT_SM_ARCH = 90  # as for a .cu file on a profile that is not NVIDIA's
 _TUNE_MEASURES = 5
@@ -232,17 +232,19 @@ def tune(
     where: Conditions = (),
     arrays: Values = None,
     exact: bool = False,
+    thorough: bool = False,
     measure: int | None = None,
     device: int | str | None = None,
     timeout: float | None = None,
 ) -> Rows:
     """Ranks the variants, best first, and measures the first `measure`: by default 5 if a device is named, else none.
 
-    The other arguments are predict's and measure's.
+    `thorough` screens no variant with a rough sample. The other arguments are predict's and measure's.
     """
     count = measure if measure is not None else 0 if device is None else _TUNE_MEASURES
     if not 0 <= count < 2**32:
         raise Error(f"measure must be a number of variants, not {count}")
     request = _Request.of(input, [profile], set, where, arrays)
     request = request.measuring(device, timeout) if count else request
-    return request.run("tune", int(count), _ISOLATE | (_EXACT if exact else 0)).rows
+    flags = _ISOLATE | (_EXACT if exact else 0) | (_THOROUGH if thorough else 0)
+    return request.run("tune", int(count), flags).rows

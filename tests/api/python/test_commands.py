@@ -26,6 +26,11 @@ stride = 1
 
 
 class Commands(Case):
+    def test_thorough_tuning_screens_nothing(self):
+        sizes = {"bytes": [4096 * k for k in range(1, 27)]}
+        self.assertIn("rough", column(memwall.tune("size-copy", set=sizes), "sample"))
+        self.assertEqual(set(column(memwall.tune("size-copy", set=sizes, thorough=True), "sample")), {"full"})
+
     def assert_same_as_csv(self, rows, printed):
         self.assertEqual([list(row) for row in rows], [list(row) for row in printed])
         for row, cells in zip(rows, printed, strict=True):
