@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/document.h"
 #include "base/files.h"
+#include "base/process.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -40,12 +41,6 @@ typedef struct {
     char folder[PATH_MAX - 64], shelf[PATH_MAX - 48], path[PATH_MAX];
 } entry;
 
-static const char *setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static bool make_private_folder(char *path)
 {
     struct stat status;
@@ -62,13 +57,13 @@ static bool make_private_folder(char *path)
 /* The entries get a folder of their own, because the one that the user names may hold other things. */
 static bool find_place(entry *e)
 {
-    const char *base = setting("MEMWALL_CACHE"), *below = "";
+    const char *base = mw_environment_value("MEMWALL_CACHE"), *below = "";
     if (base && strcmp(base, "none") == 0)
         return false;
-    if (!base && (base = setting("XDG_CACHE_HOME")))
+    if (!base && (base = mw_environment_value("XDG_CACHE_HOME")))
         below = "/memwall";
     if (!base || (*below && *base != '/')) {
-        base = setting("HOME");
+        base = mw_environment_value("HOME");
         below = "/.cache/memwall";
     }
     if (!base || snprintf(e->folder, sizeof e->folder, "%s%s/compiled", base, below) >= (int)sizeof e->folder)

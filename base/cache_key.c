@@ -1,6 +1,7 @@
 #include "base/cache_key.h"
 
 #include "base/process.h"
+#include "base/text.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -55,7 +56,7 @@ static bool is_set_by_the_shell(const char *variable)
 {
     static const char *const names[] = {"_=", "PWD=", "OLDPWD=", "SHLVL=", NULL};
     for (const char *const *name = names; *name; name++)
-        if (strncmp(variable, *name, strlen(*name)) == 0)
+        if (mw_starts_with(variable, *name))
             return true;
     return false;
 }

@@ -17,7 +17,8 @@ typedef struct {
     mw_error *error;
 } job_queue;
 
-unsigned mw_core_count(void)
+/* Those that this process may use. */
+static unsigned core_count(void)
 {
     cpu_set_t allowed;
     return (unsigned)(sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
@@ -28,7 +29,7 @@ static _Thread_local unsigned threads_of_job;
 
 unsigned mw_threads_at_hand(void)
 {
-    return threads_of_job ? threads_of_job : mw_core_count();
+    return threads_of_job ? threads_of_job : core_count();
 }
 
 void mw_set_threads_at_hand(unsigned threads)

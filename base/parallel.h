@@ -14,9 +14,6 @@ typedef bool (*mw_job)(void *context, size_t index, mw_error *error);
  * job starts, and the error is that of the lowest failed index. */
 bool mw_parallel_for(size_t count, unsigned threads, mw_job job, void *context, mw_error *error);
 
-/* The cores that this process may use. */
-unsigned mw_core_count(void);
-
 /* How many threads this one may keep busy, itself included: one for each core, unless that is set to other
  * than 0. A job has its share of those that were given for all the jobs. */
 unsigned mw_threads_at_hand(void);

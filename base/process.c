@@ -113,3 +113,9 @@ char *mw_process_run(mw_process *process, mw_error *error)
         close(files[k]);
     return output;
 }
+
+const char *mw_environment_value(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}

@@ -25,4 +25,7 @@ typedef struct {
 /* Returns what it wrote to stdout, if it exits with 0. Safe from several threads. */
 char *mw_process_run(mw_process *process, mw_error *error);
 
+/* Of this process's variable. NULL if it is unset or empty. */
+const char *mw_environment_value(const char *name);
+
 #endif

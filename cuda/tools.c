@@ -57,15 +57,9 @@ typedef struct {
 static finding findings[MW_CUDA_TOOL_COUNT];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static const char *setting(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static bool are_hidden(void)
 {
-    const char *chosen = setting("MEMWALL_CUDA");
+    const char *chosen = mw_environment_value("MEMWALL_CUDA");
     return chosen && !strcmp(chosen, "none");
 }
 
@@ -98,7 +92,7 @@ static bool find_in_toolkit(const char *base, const char *below, const tool_kind
 /* A folder on PATH stands for the toolkit above it. */
 static bool find_on_path(const tool_kind *kind, finding *found)
 {
-    for (const char *rest = setting("PATH"); rest && *rest; rest += *rest == ':') {
+    for (const char *rest = mw_environment_value("PATH"); rest && *rest; rest += *rest == ':') {
         char folder[PATH_MAX];
         const size_t length = strcspn(rest, ":");
         snprintf(folder, sizeof folder, "%.*s", (int)length, rest);
@@ -112,13 +106,14 @@ static bool find_on_path(const tool_kind *kind, finding *found)
 
 static bool seek(const tool_kind *kind, finding *found)
 {
-    const char *data = setting("XDG_DATA_HOME");
+    const char *data = mw_environment_value("XDG_DATA_HOME");
     return !are_hidden() &&
-           (find_in_toolkit(setting("MEMWALL_CUDA"), "", kind, found) || find_on_path(kind, found) ||
-            find_in_toolkit(setting("CUDA_HOME"), "", kind, found) ||
+           (find_in_toolkit(mw_environment_value("MEMWALL_CUDA"), "", kind, found) ||
+            find_on_path(kind, found) ||
+            find_in_toolkit(mw_environment_value("CUDA_HOME"), "", kind, found) ||
             find_in_toolkit("/usr/local/cuda", "", kind, found) ||
-            find_in_toolkit(setting("CONDA_PREFIX"), "", kind, found) ||
-            find_in_toolkit(data ? data : setting("HOME"),
+            find_in_toolkit(mw_environment_value("CONDA_PREFIX"), "", kind, found) ||
+            find_in_toolkit(data ? data : mw_environment_value("HOME"),
                             data ? "/memwall/nvidia" : "/.local/share/memwall/nvidia", kind, found));
 }
 

@@ -63,6 +63,7 @@ static inline const mw_recorded *mw_play(mw_recorder *recorder, mw_tape *tape, m
     if (!track->next && !mw_record_more(recorder, tape, track, error))
         return NULL;
     const mw_recorded *event = track->next;
+    /* The two lines after those that mw_look_ahead fetched. */
     __builtin_prefetch((const char *)event + 320);
     __builtin_prefetch((const char *)event + 384);
     track->next = event->next;
